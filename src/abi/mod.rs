@@ -1,0 +1,45 @@
+//! Everything that is known about Hakorune's runtime library, `libnyash_kernel.a`.
+//!
+//! `bridge.ll` holds the calls that compiled code makes of its own accord; `symbols` holds those
+//! that MIR can name as externs; `stand_in` implements the former for `--run`.
+
+pub mod stand_in;
+mod symbols;
+
+/// The support helpers that call the runtime.
+pub const BRIDGE: &str = include_str!("bridge.ll");
+
+/// The function that the runtime's `main` calls.
+pub const ENTRY_SYMBOL: &str = "ny_main";
+
+/// The file name of the runtime library.
+pub const ARCHIVE: &str = "libnyash_kernel.a";
+
+/// How a parameter or a result crosses into the runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Passing {
+    /// An index into the runtime's table of objects. Integers are boxed first.
+    Handle,
+    Integer,
+    Float,
+    CString,
+    /// A result that is raw for an integer or a bool and a handle otherwise, with no sign of which.
+    Mixed,
+    /// A result that means nothing.
+    Nothing,
+}
+
+/// A function that the runtime exports. Every use is weak, since releases differ in what they have.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    pub name: &'static str,
+    pub params: &'static [Passing],
+    pub result: Passing,
+}
+
+pub fn symbol(name: &str) -> Option<&'static Symbol> {
+    symbols::SYMBOLS.iter().find(|symbol| symbol.name == name)
+}
+
+/// The exit status of a program that a run-time error has stopped.
+pub const RUN_TIME_ERROR: u8 = 70;

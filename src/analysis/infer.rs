@@ -1,0 +1,280 @@
+//! Infers the kinds of a function's values, as the least fixed point of their transfer rules.
+//!
+//! Kinds only grow and there are few of them, so each instruction is visited a bounded number of times.
+
+use super::{Analysis, Dispatch, NewObject, Signature, Target, transfer};
+use crate::abi::Passing;
+use crate::mir::{Callee, Kinds, Name, Op, Operand, Site, ValueId};
+
+/// What a value can be. An empty set means that no run ever produces the value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Kind {
+    pub set: Kinds,
+    /// If the value can be a user box, and that box is always of one class: the class.
+    pub class: Option<Name>,
+}
+
+impl Kind {
+    pub fn instance_of(class: &Name) -> Self {
+        Self { set: Kinds::BOX, class: Some(class.clone()) }
+    }
+
+    /// Widens this to include `other`, and says whether that changed it.
+    pub(super) fn absorb(&mut self, other: &Kind) -> bool {
+        let before = (self.set, self.class.is_some());
+        if !self.set.may_be(Kinds::BOX) {
+            self.class = other.class.clone();
+        } else if other.set.may_be(Kinds::BOX) && self.class != other.class {
+            self.class = None;
+        }
+        self.set = self.set.or(other.set);
+        before != (self.set, self.class.is_some())
+    }
+
+    fn narrowed(&self, to: Kinds) -> Self {
+        Self { set: self.set.and(to), class: self.class.clone().filter(|_| to.may_be(Kinds::BOX)) }
+    }
+}
+
+impl From<Kinds> for Kind {
+    fn from(set: Kinds) -> Self {
+        Self { set, class: None }
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.class {
+            Some(class) if self.set == Kinds::BOX => write!(f, "{} box", crate::mir::Printable(class)),
+            _ => self.set.fmt(f),
+        }
+    }
+}
+
+/// The kind of each value, by `Defs::number`.
+#[derive(Clone, Debug, Default)]
+pub struct ValueKinds(Vec<Kind>);
+
+impl ValueKinds {
+    /// A value with no definition could be anything.
+    pub fn get(&self, analysis: &Analysis, id: ValueId) -> &Kind {
+        static UNKNOWN: Kind = Kind { set: Kinds::ANY, class: None };
+        analysis.defs.number(id).map_or(&UNKNOWN, |number| &self.0[number])
+    }
+}
+
+impl Analysis {
+    /// What this function alone says about a value.
+    pub fn kind(&self, id: ValueId) -> &Kind {
+        self.kinds.get(self, id)
+    }
+}
+
+/// The rest of the program, as one function's inference sees it.
+pub(super) trait Surroundings {
+    /// Every kind that can occur.
+    fn universe(&self) -> Kinds;
+    /// The instruction at `site` passes `args` to `callee`. Returns what is known of the result.
+    fn call(&mut self, site: Site, callee: &Signature, args: &[Kind]) -> Kind;
+    /// The same for a method call whose receiver's class is unknown.
+    fn call_any_override(&mut self, site: Site, dispatch: &Dispatch, args: &[Kind]) -> Kind;
+    fn returns(&mut self, kind: &Kind);
+}
+
+struct Alone;
+
+impl Surroundings for Alone {
+    fn universe(&self) -> Kinds {
+        Kinds::ANY
+    }
+
+    fn call(&mut self, _: Site, _: &Signature, _: &[Kind]) -> Kind {
+        Kinds::ANY.into()
+    }
+
+    fn call_any_override(&mut self, _: Site, dispatch: &Dispatch, _: &[Kind]) -> Kind {
+        Kinds::ANY.when(!dispatch.overrides.is_empty()).into()
+    }
+
+    fn returns(&mut self, _: &Kind) {}
+}
+
+pub(super) fn infer_alone(analysis: &Analysis) -> ValueKinds {
+    let mut solver = Solver::new(analysis);
+    for param in &analysis.function.params {
+        solver.widen(param.id, &Kinds::ANY.into());
+    }
+    solver.run(&mut Alone);
+    solver.kinds
+}
+
+pub(super) struct Solver<'a> {
+    analysis: &'a Analysis,
+    pub kinds: ValueKinds,
+    pending: std::collections::VecDeque<Site>,
+    is_pending: Vec<bool>,
+    /// Where each block's instructions start in `is_pending`.
+    offsets: Vec<usize>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(analysis: &'a Analysis) -> Self {
+        let function = &analysis.function;
+        let mut total = 0;
+        let starts = function.blocks.iter().map(|block| {
+            total += block.insts.len();
+            total - block.insts.len()
+        });
+        let offsets = starts.collect();
+        let kinds = ValueKinds(vec![Kind::default(); analysis.defs.count()]);
+        let mut solver =
+            Self { analysis, kinds, pending: Default::default(), is_pending: vec![false; total], offsets };
+        for &block in analysis.cfg.reverse_postorder() {
+            function.insts_in(block).for_each(|(site, _)| solver.revisit(site));
+        }
+        solver
+    }
+
+    fn pending_flag(&mut self, site: Site) -> &mut bool {
+        &mut self.is_pending[self.offsets[site.block.index()] + site.position as usize]
+    }
+
+    pub fn revisit(&mut self, site: Site) {
+        if !std::mem::replace(self.pending_flag(site), true) {
+            self.pending.push_back(site);
+        }
+    }
+
+    /// Lets a value be of `kind` too, and says whether that is news.
+    pub fn widen(&mut self, id: ValueId, kind: &Kind) -> bool {
+        let analysis = self.analysis;
+        let changed = analysis.defs.number(id).is_some_and(|number| self.kinds.0[number].absorb(kind));
+        if changed {
+            analysis.defs.uses(id).iter().for_each(|&site| self.revisit(site));
+        }
+        changed
+    }
+
+    pub fn run(&mut self, surroundings: &mut impl Surroundings) {
+        while let Some(site) = self.pending.pop_front() {
+            *self.pending_flag(site) = false;
+            let kind = self.result(site, surroundings).narrowed(surroundings.universe());
+            if let Some(dst) = self.analysis.function[site].dst {
+                self.widen(dst.id, &kind);
+            }
+        }
+    }
+
+    fn of(&self, operand: &Operand) -> &Kind {
+        self.kinds.get(self.analysis, operand.id)
+    }
+
+    fn joined<'o>(&self, operands: impl IntoIterator<Item = &'o Operand>) -> Kind {
+        let mut kind = Kind::default();
+        for operand in operands {
+            kind.absorb(self.of(operand));
+        }
+        kind
+    }
+
+    fn result(&self, site: Site, surroundings: &mut impl Surroundings) -> Kind {
+        let cfg = &self.analysis.cfg;
+        let set = match &self.analysis.function[site].op {
+            Op::Copy { src } | Op::RefNew { target: src } => return self.of(src).clone(),
+            Op::Select { then_value, else_value, .. } => return self.joined([then_value, else_value]),
+            Op::Phi { inputs, .. } => {
+                let live = inputs
+                    .iter()
+                    .filter(|input| cfg.position(input.block.id).is_none_or(|from| cfg.is_reachable(from)));
+                return self.joined(live.map(|input| &input.value));
+            }
+            Op::TypeCast { src, test } => {
+                let by_name = Kinds::BOX.or(Kinds::ENUM).or(Kinds::FOREIGN);
+                return self.of(src).narrowed(test.kinds.unwrap_or(by_name));
+            }
+            Op::Call { callee, args, .. } => return self.call(site, callee, args, surroundings),
+            Op::Return { value } => {
+                surroundings.returns(&value.map_or(Kinds::NULL.into(), |value| self.of(&value).clone()));
+                Kinds::NONE
+            }
+            Op::Const(constant) => constant.kind(),
+            Op::Binary { op, lhs, rhs, .. } => transfer::binary(*op, self.of(lhs).set, self.of(rhs).set),
+            Op::Unary { op, src } => transfer::unary(*op, self.of(src).set),
+            Op::Compare { .. } | Op::TypeCheck { .. } => Kinds::BOOL,
+            Op::VariantTag { .. } | Op::StaticLoad { .. } => Kinds::INTEGER,
+            Op::VariantMake { .. } => Kinds::ENUM,
+            Op::WeakNew { .. } => Kinds::WEAK,
+            _ => Kinds::ANY,
+        };
+        set.into()
+    }
+
+    fn call(
+        &self,
+        site: Site,
+        callee: &Callee,
+        args: &[Operand],
+        surroundings: &mut impl Surroundings,
+    ) -> Kind {
+        let set = match self.analysis.targets.get(site) {
+            Some(Target::Function(signature)) => return surroundings.call(site, signature, &self.all(args)),
+            Some(Target::Method { dispatch, expected }) => {
+                let Some((receiver, args)) = Target::split_receiver(callee, args) else {
+                    return Kind::default();
+                };
+                let receiver = self.of(&receiver);
+                let mut kind = Kind::from(dispatch.result_without_override(receiver, *expected));
+                match &receiver.class {
+                    Some(class) if let Some(method) = dispatch.overrides.get(class) => {
+                        let args = method.arguments(Kind::instance_of(class), &self.all(args));
+                        kind.absorb(&surroundings.call(site, &method.callee, &args));
+                    }
+                    None if receiver.set.may_be(Kinds::BOX) => {
+                        kind.absorb(&surroundings.call_any_override(site, dispatch, &self.all(args)));
+                    }
+                    _ => {}
+                }
+                return kind;
+            }
+            Some(Target::New(NewObject::User(class))) => return Kind::instance_of(class),
+            Some(Target::New(NewObject::Builtin(kind))) => *kind,
+            Some(Target::New(NewObject::Plugin(_))) => Kinds::FOREIGN,
+            Some(Target::Builtin(builtin)) => builtin.result,
+            Some(Target::Runtime { symbol, expected }) => transfer::imported(symbol.result, *expected),
+            Some(Target::Library { expected, .. }) => transfer::imported(Passing::Mixed, *expected),
+            Some(Target::Table(_) | Target::Unknown(_) | Target::Indirect) | None => Kinds::ANY,
+        };
+        set.into()
+    }
+
+    fn all(&self, operands: &[Operand]) -> Vec<Kind> {
+        operands.iter().map(|operand| self.of(operand).clone()).collect()
+    }
+}
+
+impl Dispatch {
+    /// Whether a plugin box gets this call, as it does unless a built-in method takes any receiver.
+    pub fn reaches_plugins(&self) -> bool {
+        !self.is_birth() && self.builtin.is_none_or(|(builtin, _)| !builtin.receivers.may_be(Kinds::FOREIGN))
+    }
+
+    /// Whether a method of the module can get the call.
+    pub fn may_be_overridden(&self, receiver: &Kind) -> bool {
+        match &receiver.class {
+            Some(class) => self.overrides.contains_key(class),
+            None => receiver.set.may_be(Kinds::BOX) && !self.overrides.is_empty(),
+        }
+    }
+
+    /// What the call can give when no method of the module takes it.
+    pub fn result_without_override(&self, receiver: &Kind, expected: Kinds) -> Kinds {
+        let is_overridden = receiver.class.as_ref().is_some_and(|class| self.overrides.contains_key(class));
+        let receivers = receiver.set.without(Kinds::BOX.when(is_overridden));
+        let builtin = self.builtin.filter(|(builtin, _)| builtin.receivers.may_be(receivers));
+        let plugin = transfer::imported(Passing::Mixed, expected);
+        builtin
+            .map_or(Kinds::NONE, |(builtin, _)| builtin.result)
+            .or(Kinds::NULL.when(self.is_birth() && !receivers.is_empty()))
+            .or(plugin.when(self.reaches_plugins() && receivers.may_be(Kinds::FOREIGN)))
+    }
+}

@@ -1,0 +1,76 @@
+//! Facts about a function: control flow, dominance, definitions, call targets and value kinds.
+//!
+//! Every analysis accepts a broken function, since the checks are built on them.
+
+mod adjacency;
+pub mod builtins;
+mod cfg;
+mod defs;
+mod dominators;
+mod index;
+mod infer;
+mod program;
+mod targets;
+pub mod transfer;
+
+pub use cfg::Cfg;
+pub use defs::{Def, Defs};
+pub use dominators::Dominators;
+pub use index::{Dispatch, ENTRY_NAMES, EntryArgument, ModuleIndex, Override, Signature};
+pub use infer::{Kind, ValueKinds};
+pub use program::{FunctionKinds, Root, infer_program};
+pub use targets::{NewObject, Target, Targets};
+
+use std::sync::Arc;
+
+use crate::mir::{BlockIdx, Function, Site, ValueId};
+
+/// A function with everything that is known about it.
+#[derive(Debug)]
+pub struct Analysis {
+    pub function: Arc<Function>,
+    pub cfg: Cfg,
+    pub dominators: Dominators,
+    pub defs: Defs,
+    pub targets: Targets,
+    /// The kinds that follow from this function alone, knowing callees only by signature.
+    pub kinds: ValueKinds,
+}
+
+impl Analysis {
+    pub fn new(function: Arc<Function>, index: &ModuleIndex) -> Self {
+        let cfg = Cfg::new(&function);
+        let dominators = Dominators::new(&cfg);
+        let defs = Defs::new(&function, &cfg);
+        let targets = Targets::new(&function, &defs, index);
+        let mut analysis = Self { function, cfg, dominators, defs, targets, kinds: ValueKinds::default() };
+        analysis.kinds = infer::infer_alone(&analysis);
+        analysis
+    }
+
+    /// Whether every path to the instruction at `site` has passed the definition of `value`.
+    pub fn is_available_at(&self, value: ValueId, site: Site) -> bool {
+        match self.defs.get(value) {
+            None => false,
+            Some(Def::Param(_)) => true,
+            Some(Def::Inst { site: def, scope_end }) if def.block == site.block => {
+                def.position < site.position && scope_end.is_none_or(|end| site.position < end)
+            }
+            Some(Def::Inst { site: def, scope_end }) => {
+                scope_end.is_none() && self.dominators.dominates(def.block, site.block)
+            }
+        }
+    }
+
+    /// The same for the edges that leave `block`, which is where a PHI reads its input.
+    pub fn is_available_after(&self, value: ValueId, block: BlockIdx) -> bool {
+        self.is_available_at(value, Site { block, position: u32::MAX })
+    }
+
+    /// The values that can be read on the edges that leave `block`, the latest definition first.
+    pub fn values_available_after(&self, block: BlockIdx) -> impl Iterator<Item = ValueId> {
+        let insts = self.dominators.chain(block).flat_map(|block| self.function[block].insts.iter().rev());
+        let defined = insts.filter(|inst| inst.depth == 0).filter_map(|inst| inst.dst);
+        defined.chain(self.function.params.iter().rev().copied()).map(|value| value.id)
+    }
+}

@@ -1,0 +1,133 @@
+//! Infers the kinds of parameters and results across a whole module, for emission.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::infer::{Solver, Surroundings};
+use super::{Analysis, Dispatch, Kind, ModuleIndex, NewObject, Signature, Target, ValueKinds};
+use crate::mir::{Kinds, Site};
+
+#[derive(Debug)]
+pub struct FunctionKinds {
+    pub values: ValueKinds,
+    pub result: Kind,
+    /// Whether a root can come to call this function.
+    pub is_live: bool,
+}
+
+/// A function that is called from outside the module: its position, and its arguments.
+pub type Root = (usize, Vec<Kind>);
+
+/// Returns the kinds of each function, and the kinds that can occur anywhere in the program.
+pub fn infer_program(
+    functions: &[&Analysis],
+    index: &ModuleIndex,
+    roots: &[Root],
+) -> (Vec<FunctionKinds>, Kinds) {
+    let mut targets = functions.iter().flat_map(|analysis| analysis.targets.iter());
+    let meets_runtime_objects = targets.any(|(_, target)| {
+        matches!(target, Target::New(NewObject::Plugin(_)) | Target::Runtime { .. } | Target::Library { .. })
+    });
+    let mut solvers: Vec<_> = functions.iter().map(|analysis| Solver::new(analysis)).collect();
+    let mut program = Program {
+        index,
+        universe: Kinds::ANY.without(Kinds::FOREIGN.when(!meets_runtime_objects)),
+        current: 0,
+        results: vec![Kind::default(); functions.len()],
+        callers: vec![FxHashSet::default(); functions.len()],
+        events: roots.iter().map(|(function, args)| Event::Called(*function, args.clone())).collect(),
+    };
+    let is_live = program.settle(functions, &mut solvers, &vec![false; functions.len()]);
+
+    // The rest never run. They are compiled for any arguments, and tell live functions nothing.
+    for (position, analysis) in functions.iter().enumerate().filter(|&(position, _)| !is_live[position]) {
+        let unknown = vec![program.universe.into(); analysis.function.params.len()];
+        program.events.push_back(Event::Called(position, unknown));
+    }
+    program.settle(functions, &mut solvers, &is_live);
+
+    let kinds = solvers.into_iter().zip(program.results).zip(is_live);
+    let kinds =
+        kinds.map(|((solver, result), is_live)| FunctionKinds { values: solver.kinds, result, is_live });
+    (kinds.collect(), program.universe)
+}
+
+enum Event {
+    Called(usize, Vec<Kind>),
+    /// The callee of this call can return more than was known.
+    ResultGrew(usize, Site),
+}
+
+struct Program<'a> {
+    index: &'a ModuleIndex,
+    universe: Kinds,
+    /// The function being solved.
+    current: usize,
+    results: Vec<Kind>,
+    callers: Vec<FxHashSet<(usize, Site)>>,
+    events: VecDeque<Event>,
+}
+
+impl Program<'_> {
+    /// Handles events until there are none, and returns which functions they reached.
+    fn settle(
+        &mut self,
+        functions: &[&Analysis],
+        solvers: &mut [Solver<'_>],
+        is_settled: &[bool],
+    ) -> Vec<bool> {
+        let mut is_reached = vec![false; functions.len()];
+        while let Some(event) = self.events.pop_front() {
+            self.current = match event {
+                Event::Called(function, _) if is_settled[function] => continue,
+                Event::Called(function, args) => {
+                    let null = Kinds::NULL.into();
+                    for (position, param) in functions[function].function.params.iter().enumerate() {
+                        solvers[function].widen(param.id, args.get(position).unwrap_or(&null));
+                    }
+                    function
+                }
+                Event::ResultGrew(function, site) => {
+                    solvers[function].revisit(site);
+                    function
+                }
+            };
+            is_reached[self.current] = true;
+            solvers[self.current].run(self);
+        }
+        is_reached
+    }
+}
+
+impl Surroundings for Program<'_> {
+    fn universe(&self) -> Kinds {
+        self.universe
+    }
+
+    fn call(&mut self, site: Site, callee: &Signature, args: &[Kind]) -> Kind {
+        let Some(callee) = self.index.position(&callee.name) else { return Kinds::ANY.into() };
+        self.callers[callee].insert((self.current, site));
+        self.events.push_back(Event::Called(callee, args.to_vec()));
+        self.results[callee].clone()
+    }
+
+    fn call_any_override(&mut self, site: Site, dispatch: &Dispatch, args: &[Kind]) -> Kind {
+        let mut result = Kind::default();
+        for (class, method) in &dispatch.overrides {
+            result.absorb(&self.call(
+                site,
+                &method.callee,
+                &method.arguments(Kind::instance_of(class), args),
+            ));
+        }
+        result
+    }
+
+    fn returns(&mut self, kind: &Kind) {
+        if self.results[self.current].absorb(kind) {
+            let callers = self.callers[self.current].iter();
+            self.events.extend(callers.map(|&(caller, site)| Event::ResultGrew(caller, site)));
+        }
+    }
+}

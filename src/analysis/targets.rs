@@ -1,0 +1,196 @@
+//! What each call calls. These answers are all that a function learns from its module.
+
+use std::sync::Arc;
+
+use super::builtins::{self, Builtin};
+use super::index::split_arity;
+use super::{Defs, Dispatch, ModuleIndex, Signature};
+use crate::abi::{self, Symbol};
+use crate::mir::{Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site};
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Target {
+    /// Missing arguments are null, and extra ones are dropped. The same holds for `Builtin`.
+    Function(Arc<Signature>),
+    Builtin(&'static Builtin),
+    /// `expected` is how to read the result if the receiver turns out to be a plugin box.
+    Method {
+        dispatch: Arc<Dispatch>,
+        expected: Kinds,
+    },
+    New(NewObject),
+    Runtime {
+        symbol: &'static Symbol,
+        expected: Kinds,
+    },
+    /// An extern that the runtime lacks, which a library may supply.
+    Library {
+        name: Name,
+        expected: Kinds,
+    },
+    /// The table that a `static_data_load` reads, with its length.
+    Table(usize),
+    Unknown(Name),
+    /// A call through a value that is not a constant name.
+    Indirect,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum NewObject {
+    /// An array, a map or a console; or the integer, bool, float or string that a box would wrap.
+    Builtin(Kinds),
+    User(Name),
+    /// A class that only the runtime or a plugin can know.
+    Plugin(Name),
+}
+
+/// The target of every call and `static_data_load` in a function.
+#[derive(Debug, PartialEq, Hash)]
+pub struct Targets(Vec<(Site, Target)>);
+
+impl Targets {
+    pub fn new(function: &Function, defs: &Defs, index: &ModuleIndex) -> Self {
+        let resolver = Resolver { function, defs, index };
+        Self(function.insts().filter_map(|(site, inst)| Some((site, resolver.target(inst)?))).collect())
+    }
+
+    pub fn get(&self, site: Site) -> Option<&Target> {
+        self.0.binary_search_by_key(&site, |&(site, _)| site).ok().map(|found| &self.0[found].1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Site, &Target)> {
+        self.0.iter().map(|(site, target)| (*site, target))
+    }
+}
+
+impl Target {
+    /// The receiver and the arguments of a call whose target is a `Method`.
+    pub fn split_receiver<'a>(callee: &'a Callee, args: &'a [Operand]) -> Option<(Operand, &'a [Operand])> {
+        match callee {
+            Callee::Method { receiver: Some(receiver), .. } => Some((*receiver, args)),
+            _ => args.split_first().map(|(receiver, args)| (*receiver, args)),
+        }
+    }
+}
+
+struct Resolver<'a> {
+    function: &'a Function,
+    defs: &'a Defs,
+    index: &'a ModuleIndex,
+}
+
+impl Resolver<'_> {
+    fn target(&self, inst: &Inst) -> Option<Target> {
+        match &inst.op {
+            Op::Call { callee, args, .. } => Some(self.call(inst, callee, args)),
+            Op::StaticLoad { symbol, .. } => Some(match self.index.declarations.tables.get(&symbol.node) {
+                Some(table) => Target::Table(table.values.len()),
+                None => Target::Unknown(symbol.node.clone()),
+            }),
+            _ => None,
+        }
+    }
+
+    fn call(&self, inst: &Inst, callee: &Callee, args: &[Operand]) -> Target {
+        let in_module = |name: &str| self.index.callee(name, args.len()).cloned().map(Target::Function);
+        let global = |name: &Name| {
+            let found = in_module(name).or_else(|| self.provided(inst, name, args.len()));
+            found.unwrap_or_else(|| Target::Unknown(name.clone()))
+        };
+        match callee {
+            Callee::Global(name) => global(&name.node),
+            Callee::Value(value) => match self.defs.origin_op(self.function, value.id) {
+                Some(Op::Const(Constant::String(name))) => global(name),
+                _ => Target::Indirect,
+            },
+            Callee::Extern(name) => {
+                let found = self.provided(inst, &name.node, args.len()).or_else(|| in_module(&name.node));
+                let name = split_arity(&name.node).0;
+                found.unwrap_or_else(|| match is_linkable(name) {
+                    true => Target::Library { name: name.into(), expected: self.expected(inst) },
+                    false => Target::Unknown(name.into()),
+                })
+            }
+            Callee::Constructor(class) => Target::New(self.new_object(&class.node)),
+            Callee::Method { name, receiver: Some(receiver), .. } => {
+                self.method(inst, &name.node, *receiver, args)
+            }
+            Callee::Method { name, class, receiver: None, certain } => {
+                let class = class.as_deref().unwrap_or_default();
+                let path = format!("{class}.{}", name.node);
+                in_module(&path).unwrap_or_else(|| match args.split_first() {
+                    Some((receiver, args)) if !certain || builtin_class(class).is_some() => {
+                        self.method(inst, &name.node, *receiver, args)
+                    }
+                    _ => self
+                        .provided(inst, &path, args.len())
+                        .unwrap_or_else(|| Target::Unknown(format!("{path}/{}", args.len()).into())),
+                })
+            }
+        }
+    }
+
+    /// A function that is built in, or that the runtime exports.
+    fn provided(&self, inst: &Inst, name: &str, arity: usize) -> Option<Target> {
+        let name = split_arity(name).0;
+        let any_overload = || builtins::FUNCTIONS.iter().rfind(|builtin| builtin.names.contains(&name));
+        let builtin = builtins::function(name, arity).or_else(any_overload).map(Target::Builtin);
+        builtin
+            .or_else(|| Some(Target::Runtime { symbol: abi::symbol(name)?, expected: self.expected(inst) }))
+    }
+
+    fn method(&self, inst: &Inst, name: &Name, receiver: Operand, args: &[Operand]) -> Target {
+        let repeats =
+            args.first().is_some_and(|first| self.defs.origin(first.id) == self.defs.origin(receiver.id));
+        let dispatch = self.index.dispatch(name, args.len(), repeats);
+        let expected = match dispatch.builtin.map(|(builtin, _)| builtin.result) {
+            Some(result @ (Kinds::INTEGER | Kinds::BOOL | Kinds::STRING)) => result,
+            _ => self.expected(inst),
+        };
+        Target::Method { dispatch, expected }
+    }
+
+    fn new_object(&self, class: &Name) -> NewObject {
+        match builtin_class(class) {
+            // A module's own `ConsoleBox` is a real class; merely declaring the name is not enough.
+            Some(kind) if self.index.fields(class).is_empty() => NewObject::Builtin(kind),
+            _ if self.index.is_class(class) => NewObject::User(class.clone()),
+            _ => NewObject::Plugin(class.clone()),
+        }
+    }
+
+    /// How to read a result that comes from outside, where only a hint can tell.
+    ///
+    /// `NULL` means that nothing reads it, `FOREIGN` that it is a handle, and `ANY` that there is no hint.
+    fn expected(&self, inst: &Inst) -> Kinds {
+        let Some(dst) = inst.dst.filter(|dst| !self.defs.uses(dst.id).is_empty()) else { return Kinds::NULL };
+        let declared = if let Op::Call { declared, .. } = inst.op { declared } else { None };
+        match declared.or(self.function.value_types.get(&dst.id).copied()).map(|hint| hint.kind) {
+            // The compiler writes `void` for results that it knows nothing about.
+            None | Some(Kinds::NULL | Kinds::ANY) => Kinds::ANY,
+            Some(kind @ (Kinds::INTEGER | Kinds::BOOL | Kinds::FLOAT)) => kind,
+            Some(_) => Kinds::FOREIGN,
+        }
+    }
+}
+
+fn builtin_class(name: &str) -> Option<Kinds> {
+    match name {
+        "ArrayBox" => Some(Kinds::ARRAY),
+        "MapBox" => Some(Kinds::MAP),
+        "ConsoleBox" => Some(Kinds::CONSOLE),
+        "StringBox" => Some(Kinds::STRING),
+        "IntegerBox" => Some(Kinds::INTEGER),
+        "BoolBox" => Some(Kinds::BOOL),
+        "FloatBox" => Some(Kinds::FLOAT),
+        _ => None,
+    }
+}
+
+/// Whether a library could export this name. `llvm.` is LLVM's own, and `ny.` is ours.
+fn is_linkable(name: &str) -> bool {
+    let is_reserved = name.starts_with("llvm.") || name.starts_with("ny.") || name.starts_with('.');
+    !name.is_empty()
+        && !is_reserved
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte))
+}

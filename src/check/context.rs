@@ -1,0 +1,78 @@
+//! What every check is given: the analysed function, and the list of findings.
+
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::{Block, BlockIdx, Function, Inst, Label, Op, Site, Span};
+
+pub struct Context<'a> {
+    pub analysis: &'a Analysis,
+    pub function: &'a Function,
+    pub found: Vec<Diagnostic>,
+    /// False if a fault may have cut an edge, so that what looks unreachable may not be meant to be.
+    pub has_sound_edges: bool,
+    /// How many more blocks the searches for example paths may visit.
+    pub search_budget: usize,
+    /// For each block, the position just past the instructions that can run.
+    ends: Vec<usize>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(analysis: &'a Analysis) -> Self {
+        let function = &*analysis.function;
+        let end = |block: &Block| block.terminator_position().map_or(block.insts.len(), |last| last + 1);
+        let mut cx = Self {
+            analysis,
+            function,
+            found: Vec::new(),
+            has_sound_edges: function.complete,
+            // Enough for any real function, yet linear in the size of a flood of errors.
+            search_budget: 100_000 + 20 * function.blocks.len(),
+            ends: function.blocks.iter().map(end).collect(),
+        };
+        let is_duplicate = |block: BlockIdx| analysis.cfg.position(function[block].label.id) != Some(block);
+        cx.has_sound_edges &= !function.block_indices().any(is_duplicate)
+            && function.entry.is_none_or(|entry| analysis.cfg.position(entry.id).is_some())
+            && cx.reachable_blocks().all(|block| cx.ends_soundly(block));
+        cx
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.found.push(diagnostic);
+    }
+
+    /// A diagnostic about the token `span` in the instruction at `site`.
+    pub fn fault(&self, code: Code, site: Site, span: Span, message: String) -> Diagnostic {
+        Diagnostic::new(code, span, message).at(self.function, site)
+    }
+
+    pub fn label(&self, block: BlockIdx) -> Label {
+        self.function[block].label
+    }
+
+    pub fn reachable_blocks(&self) -> impl Iterator<Item = BlockIdx> + use<'a> {
+        let cfg = &self.analysis.cfg;
+        self.function.block_indices().filter(|&block| cfg.is_reachable(block))
+    }
+
+    /// A block's instructions up to its terminator.
+    pub fn live_insts(&self, block: BlockIdx) -> impl DoubleEndedIterator<Item = (Site, &'a Inst)> + use<'a> {
+        let insts = self.function[block].insts[..self.ends[block.index()]].iter().enumerate();
+        insts.map(move |(position, inst)| (Site { block, position: position as u32 }, inst))
+    }
+
+    pub fn is_live(&self, site: Site) -> bool {
+        self.analysis.cfg.is_reachable(site.block) && (site.position as usize) < self.ends[site.block.index()]
+    }
+
+    pub fn terminator(&self, block: BlockIdx) -> Option<(Site, &'a Inst)> {
+        self.live_insts(block).next_back().filter(|(_, inst)| inst.ends_block())
+    }
+
+    /// Whether a block has one terminator, whose targets all exist.
+    pub fn ends_soundly(&self, block: BlockIdx) -> bool {
+        let mut after = self.function[block].insts[self.ends[block.index()]..].iter();
+        let exists = |label: Label| self.analysis.cfg.position(label.id).is_some();
+        self.terminator(block).is_some_and(|(_, inst)| inst.op.targets().all(exists))
+            && !after.any(|inst| inst.ends_block() || inst.op == Op::Invalid)
+    }
+}

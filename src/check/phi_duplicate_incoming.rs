@@ -1,0 +1,25 @@
+//! A PHI gives one predecessor two different values.
+
+use super::{Context, Wiring};
+use crate::diagnostic::Code;
+use crate::mir::Site;
+
+pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
+    for &(first, second) in &wiring.conflicts {
+        let from = second.block;
+        let message = format!("this PHI takes both {} and {} from {from}", first.value, second.value);
+        let fault = cx
+            .fault(Code::PhiDuplicateIncoming, site, from.span, message)
+            .about(second.value.id)
+            .related(first.block.span, format!("{from} already gives {} here", first.value));
+        let help = match wiring.missing[..] {
+            [] => "keep one of the two; if two edges are meant, give each a block of its own".to_owned(),
+            _ => format!(
+                "there is no input for {}; perhaps one of these is meant for it",
+                cx.list_blocks(&wiring.missing)
+            ),
+        };
+        let fault = cx.with_predecessors(fault, site.block);
+        cx.report(fault.strict("keep one of them, not always the first as the VM does").help(help));
+    }
+}

@@ -1,0 +1,20 @@
+//! A PHI is in the entry block, where no edge has been taken yet.
+
+use super::Context;
+use crate::diagnostic::Code;
+use crate::mir::Site;
+
+/// Returns whether it reported the PHI.
+pub fn check(cx: &mut Context<'_>, site: Site) -> bool {
+    let inst = &cx.function[site];
+    let Some(dst) = inst.dst.filter(|_| site.block == cx.analysis.cfg.entry) else { return false };
+    let message =
+        format!("the PHI for {dst} is in the entry block, so it has no value when the function starts");
+    let fault = cx.with_predecessors(cx.fault(Code::PhiInEntry, site, inst.op_span, message), site.block);
+    let help = match cx.analysis.cfg.predecessors(site.block) {
+        [] => "use a `copy` in its place",
+        _ => "add an entry block that jumps here, and give the PHI an input for it",
+    };
+    cx.report(fault.about(dst.id).strict(&format!("start {dst} at 0")).help(help));
+    true
+}

@@ -1,0 +1,47 @@
+//! A PHI has no input for one of its block's predecessors.
+
+use super::{Context, Wiring};
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::MOST_LISTED;
+use crate::mir::{BlockIdx, Site};
+
+pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
+    let missing = unexplained(cx, wiring);
+    let inst = &cx.function[site];
+    let Some(dst) = inst.dst.filter(|_| !missing.is_empty()) else { return };
+    let message = format!("the PHI for {dst} has no input for {}", cx.list_blocks(&missing));
+    let mut fault =
+        cx.with_predecessors(cx.fault(Code::PhiMissingIncoming, site, inst.op_span, message), site.block);
+    for &from in missing.iter().take(MOST_LISTED) {
+        fault = cx.with_available_values(fault, from);
+    }
+    let from = cx.label(missing[0]);
+    let help = match cx.analysis.dominators.dominates(site.block, missing[0]) {
+        true => format!(
+            "add `[VALUE, {}]`; `[{}, {}]` keeps the value unchanged around the loop",
+            from.id.0, dst.id.0, from.id.0
+        ),
+        false => format!("add `[VALUE, {}]` with the value that arrives from {from}", from.id.0),
+    };
+    cx.report(fault.about(dst.id).strict(&format!("use 0 for {dst} on that edge")).help(help));
+}
+
+/// The missing predecessors that no mislabelled input was meant for. Those have their own error.
+fn unexplained(cx: &Context<'_>, wiring: &Wiring) -> Vec<BlockIdx> {
+    if wiring.missing.len() <= wiring.stale.len() + wiring.conflicts.len() {
+        return Vec::new();
+    }
+    let analysis = cx.analysis;
+    let named: Vec<_> = wiring
+        .stale
+        .iter()
+        .take(MOST_LISTED)
+        .filter_map(|input| analysis.cfg.position(input.block.id))
+        .collect();
+    let (explained, mut rest): (Vec<_>, Vec<_>) = wiring
+        .missing
+        .iter()
+        .partition(|&&from| named.iter().any(|&stale| analysis.dominators.dominates(stale, from)));
+    let unspent = (wiring.stale.len() + wiring.conflicts.len()).saturating_sub(explained.len());
+    rest.split_off(unspent.min(rest.len()))
+}

@@ -1,0 +1,39 @@
+//! A PHI's input names a block that does not jump to the PHI's block.
+
+use super::{Context, Wiring};
+use crate::diagnostic::Code;
+use crate::mir::Site;
+
+pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
+    let cfg = &cx.analysis.cfg;
+    for input in &wiring.stale {
+        let (named, here) = (input.block, cx.label(site.block));
+        let from = cfg.position(named.id);
+        // The edge may be missing only because of a fault that has been reported.
+        let is_explained = match from {
+            Some(from) => !cx.has_sound_edges && cfg.is_reachable(from) && !cx.ends_soundly(from),
+            None => !cx.function.complete,
+        };
+        if is_explained {
+            continue;
+        }
+        let message = match from {
+            Some(_) => format!("{named} is not a predecessor of {here}"),
+            None => format!("{named} is not a predecessor of {here}: there is no such block"),
+        };
+        let mut fault = cx.fault(Code::PhiNotPredecessor, site, named.span, message).about(input.value.id);
+        if let Some((_, terminator)) = from.and_then(|from| cx.terminator(from)) {
+            fault = fault.related(terminator.op_span, format!("{named} ends with `{terminator}`"));
+        }
+        fault = cx.with_predecessors(fault, site.block);
+        let help = match wiring.missing[..] {
+            [] => "remove this input: every predecessor already has one".to_owned(),
+            [only] => {
+                fault = cx.with_available_values(fault, only);
+                format!("name {}, the predecessor that has no input", cx.label(only))
+            }
+            _ => format!("name a predecessor that has no input: {}", cx.list_blocks(&wiring.missing)),
+        };
+        cx.report(fault.strict("move this input to the nearest predecessor, or drop it").help(help));
+    }
+}

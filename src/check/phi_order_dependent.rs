@@ -1,0 +1,30 @@
+//! A PHI reads an earlier PHI of its own block, on which the VM and LLVM disagree.
+
+use super::{Context, Wiring};
+use crate::diagnostic::Code;
+use crate::mir::{Op, Site};
+
+pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
+    let analysis = cx.analysis;
+    let earlier_phi = wiring.wired.iter().find_map(|&(from, input)| {
+        let def = analysis.defs.get(input.value.id)?;
+        let earlier = def.site().filter(|def| def.block == site.block && def.position < site.position)?;
+        let Op::Phi { inputs, .. } = &cx.function[earlier].op else { return None };
+        // A PHI that keeps its value on this edge is the same before and after it is assigned.
+        let keeps_value =
+            inputs.iter().any(|other| other.block.id == input.block.id && other.value.id == input.value.id);
+        (analysis.is_available_after(input.value.id, from) && !keeps_value).then_some((input, def))
+    });
+    let Some((input, def)) = earlier_phi else { return };
+    let value = input.value;
+    let message = format!(
+        "this PHI reads {value}, an earlier PHI of {}, so the VM will give another result",
+        cx.label(site.block)
+    );
+    let fault = cx.fault(Code::PhiOrderDependent, site, value.span, message).about(value.id);
+    let fault = cx
+        .with_definition(fault, def, "assigned first")
+        .note(format!("here all PHIs of a block are assigned at once; Hakorune's VM goes in order, and sees the new {value}"))
+        .help(format!("copy {value} at the end of {}, and name the copy", input.block));
+    cx.report(fault);
+}

@@ -1,0 +1,27 @@
+//! A value is used earlier in its block than it is defined.
+
+use super::Context;
+use crate::diagnostic::Code;
+use crate::mir::{Operand, Site};
+
+pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
+    let Some(def) = cx.analysis.defs.get(used.id) else { return };
+    let Some(later) = def.site().filter(|def| def.block == site.block && def.position >= site.position)
+    else {
+        return;
+    };
+    // A PHI that stands too late has its own error, and mending that mends this.
+    if cx.function[later].op.is_phi() && cx.is_live(later) {
+        return;
+    }
+    let fault = cx.fault(Code::UseBeforeDef, site, used.span, format!("{used} is used before it is defined"));
+    let (lead, help) = match later == site {
+        true => (
+            "defined by the same instruction",
+            "give the result a new id; a value that changes in a loop needs a PHI",
+        ),
+        false => ("defined later", "move the definition above this use"),
+    };
+    let fault = cx.with_definition(fault.about(used.id), def, lead);
+    cx.report(fault.strict(&format!("use 0 for {used}, or skip the instruction")).help(help));
+}

@@ -1,0 +1,163 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Parser, ValueEnum};
+
+use super::environment;
+use crate::diagnostic::{Code, Severity};
+use crate::emit::{OptLevel, Target};
+use crate::engine::{Levels, Mode};
+
+const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
+       nyllvm-lsp --check PATH...            check files, folders or `-`
+       nyllvm-lsp FILE [-o OUT] [--emit X]   write an object, or IR, assembly, ...
+       nyllvm-lsp --run FILE                 compile in memory and run
+       nyllvm-lsp --explain CODE             describe a diagnostic";
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 no errors, 1 errors found, 2 wrong usage or a file that cannot be read or written.
+Under --run it is the program's own; 125 if it could not be started, 70 if a run-time error stopped it.";
+
+#[derive(Debug, Parser)]
+#[command(version, about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
+#[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "explain", "dummy"])))]
+pub struct Args {
+    /// MIR JSON files. With --check also folders; `-` is standard input
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// Serve the Language Server Protocol on standard input and output
+    #[arg(long, conflicts_with = "paths")]
+    pub stdio: bool,
+    /// Print the manual page of a diagnostic
+    #[arg(long, value_name = "CODE", conflicts_with = "paths")]
+    pub explain: Option<Code>,
+    /// Report every fault as an error (the default); overrides --lenient
+    #[arg(long)]
+    pub strict: bool,
+    /// Repair faults in memory, and report each repair as a warning
+    #[arg(long)]
+    pub lenient: bool,
+
+    /// Check, lower and verify, without writing anything
+    #[arg(long, help_heading = "Checking", requires = "paths")]
+    pub check: bool,
+    /// How to print diagnostics
+    #[arg(long, help_heading = "Checking", value_enum, default_value_t)]
+    pub format: Format,
+    /// Hide a warning
+    #[arg(long, help_heading = "Checking", value_name = "CODE", value_delimiter = ',')]
+    pub allow: Vec<Code>,
+    /// Treat a warning or hint as an error
+    #[arg(long, help_heading = "Checking", value_name = "CODE", value_delimiter = ',')]
+    pub deny: Vec<Code>,
+    /// Treat every warning as an error
+    #[arg(long, help_heading = "Checking")]
+    pub deny_warnings: bool,
+
+    /// Where to write [default: tmp/nyash_llvm_py.o for an object, standard output for text]
+    #[arg(short = 'o', help_heading = "Emitting", value_name = "OUT", conflicts_with_all = NOT_EMITTING)]
+    pub output: Option<PathBuf>,
+    /// What to write [default: obj]
+    #[arg(long, help_heading = "Emitting", value_enum, value_name = "KIND", conflicts_with_all = NOT_EMITTING)]
+    pub emit: Option<Emit>,
+    /// Optimisation level, 0 to 3 [default: 2; IR is unoptimised unless this is given]
+    #[arg(short = 'O', help_heading = "Emitting", value_name = "LEVEL")]
+    pub level: Option<OptLevel>,
+    /// Generate code for this x86-64 or AArch64 Linux target
+    #[arg(long, help_heading = "Emitting", value_name = "TRIPLE", conflicts_with = "run")]
+    pub target: Option<Target>,
+    /// Add a global `i64(i64...)` wrapper for a function
+    #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with_all = NOT_EMITTING)]
+    pub export: Vec<String>,
+    /// Print only this function
+    #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with = "check")]
+    pub function: Option<String>,
+    /// Write an object whose `ny_main` returns 0
+    #[arg(long, help_heading = "Emitting")]
+    pub dummy: bool,
+
+    /// Compile in memory and run on the built-in runtime
+    #[arg(long, help_heading = "Running")]
+    pub run: bool,
+
+    /// The input [default with --out: standard input]
+    #[arg(long = "in", help_heading = "As ny-llvmc", value_name = "FILE", conflicts_with_all = ["paths", "check"])]
+    pub input: Option<PathBuf>,
+    /// Where to write
+    #[arg(long, help_heading = "As ny-llvmc", conflicts_with = "output", conflicts_with_all = NOT_EMITTING)]
+    pub out: Option<PathBuf>,
+    /// The folder that holds libnyash_kernel.a, for --emit exe
+    #[arg(long, help_heading = "As ny-llvmc", value_name = "DIR")]
+    pub nyrt: Option<PathBuf>,
+    /// Further linker arguments, for --emit exe
+    #[arg(long, help_heading = "As ny-llvmc", value_name = "FLAGS", allow_hyphen_values = true)]
+    pub libs: Option<String>,
+    /// Accepted and ignored
+    #[arg(long, help_heading = "As ny-llvmc", value_name = "NAME")]
+    pub driver: Option<String>,
+    /// Accepted and ignored
+    #[arg(long, help_heading = "As ny-llvmc", value_name = "FILE")]
+    pub harness: Option<PathBuf>,
+}
+
+const NOT_EMITTING: [&str; 4] = ["stdio", "check", "run", "explain"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// With source excerpts and evidence
+    #[default]
+    Human,
+    /// One line each
+    Short,
+    /// One JSON document
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    /// An object file
+    Obj,
+    /// An executable, linked with Hakorune's runtime
+    Exe,
+    /// LLVM IR
+    Ir,
+    /// Assembly
+    Asm,
+    /// MIR in compact text form
+    Mir,
+    /// The control-flow graph, for Graphviz
+    Dot,
+}
+
+impl Args {
+    pub fn mode(&self) -> Mode {
+        if self.strict || environment::demands_strict() {
+            Mode::Strict
+        } else if self.lenient {
+            Mode::Lenient
+        } else if !self.check && environment::asks_for_prepass() {
+            Mode::Prepass
+        } else {
+            Mode::Strict
+        }
+    }
+
+    /// A code that is both allowed and denied is denied.
+    pub fn levels(&self) -> Levels {
+        let allowed = self.allow.iter().map(|&code| (code, None));
+        let denied = self.deny.iter().map(|&code| (code, Some(Severity::Error)));
+        Levels { codes: allowed.chain(denied).collect(), deny_warnings: self.deny_warnings }
+    }
+
+    /// The one input of a command that takes one.
+    pub fn single_input(&self) -> anyhow::Result<PathBuf> {
+        match (&self.input, &self.paths[..]) {
+            (Some(path), _) | (None, [path]) => Ok(path.clone()),
+            (None, []) if self.out.is_some() => Ok("-".into()),
+            (None, []) => anyhow::bail!("no input file was named; see --help"),
+            (None, _) => anyhow::bail!("only --check takes more than one file"),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Emission: objects and executables as the old backend made them, and text.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use inkwell::context::Context;
+
+use super::args::{Args, Emit};
+use super::input::Input;
+use super::{Status, dumps, environment, print};
+use crate::analysis::{ENTRY_NAMES, ModuleIndex};
+use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel, write_atomically};
+use crate::engine::CheckedModule;
+use crate::lower::{self, Program, ProgramOptions, Style};
+
+const DEFAULT_OBJECT: &str = "tmp/nyash_llvm_py.o";
+
+pub fn run(args: &Args) -> Result<Status> {
+    let kind = args.emit.unwrap_or(Emit::Obj);
+    if args.function.is_some() && matches!(kind, Emit::Obj | Emit::Exe) {
+        bail!("--function goes with --emit ir, asm, mir or dot");
+    }
+    if args.dummy {
+        return emit_program(args, kind, &Program { functions: Vec::new(), index: &ModuleIndex::default() });
+    }
+    let input = Input::open(&args.single_input()?)?;
+    dumps::input(&input)?;
+    let module = input.check(args);
+    let has_errors = input.report(args, &module)?;
+    if let (Emit::Ir, Some(name), None) = (kind, &args.function, args.level) {
+        return emit_function_alone(args, &module, name);
+    }
+    match module.program().filter(|_| !has_errors) {
+        Some(program) => emit_program(args, kind, &program),
+        None => Ok(Status::ErrorsFound),
+    }
+}
+
+/// One function's IR, as a hover shows it. Errors in other functions do not stand in its way.
+fn emit_function_alone(args: &Args, module: &CheckedModule, name: &str) -> Result<Status> {
+    if !module.read.faults.is_empty() {
+        return Ok(Status::ErrorsFound);
+    }
+    match module.units[position_of(&module.index, name)?].verified() {
+        Some(function) => write_text(args, &lower::function_module_text(function)?),
+        None => Ok(Status::ErrorsFound),
+    }
+}
+
+fn position_of(index: &ModuleIndex, name: &str) -> Result<usize> {
+    let signature = index.named_by_user(name).map_err(|message| anyhow!(message))?;
+    index.position(&signature.name).context("a function has no position")
+}
+
+pub fn options(args: &Args) -> Result<EmitOptions> {
+    Ok(EmitOptions {
+        program: ProgramOptions {
+            exports: args.export.clone(),
+            passes_argv: environment::passes_argv(),
+            ..ProgramOptions::default()
+        },
+        level: args.level.map_or_else(environment::opt_level, Ok)?,
+        target: args.target.clone().unwrap_or_default(),
+    })
+}
+
+pub fn require_entry(program: &Program<'_>) -> Result<()> {
+    if program.index.entry().is_none() && !program.functions.is_empty() {
+        bail!("the module has no entry function: none is called {}", ENTRY_NAMES.join(", "));
+    }
+    Ok(())
+}
+
+fn emit_program(args: &Args, kind: Emit, program: &Program<'_>) -> Result<Status> {
+    let mut options = options(args)?;
+    dumps::phi_trace(program, matches!(kind, Emit::Obj | Emit::Exe) || output_path(args).is_some())?;
+    match kind {
+        Emit::Obj | Emit::Exe => emit_binary(args, kind, program, &options),
+        Emit::Ir | Emit::Asm => {
+            if kind == Emit::Ir && args.level.is_none_or(|level| level == OptLevel::O0) {
+                (options.level, options.program.style) = (OptLevel::O0, Style::Readable);
+                options.program.for_reading = true;
+            }
+            options.program.for_reading |= args.function.is_some();
+            write_text(args, &program_text(args, kind, program, &options)?)
+        }
+        Emit::Mir | Emit::Dot => bail!("this kind of output is not part of this build"),
+    }
+}
+
+fn program_text(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOptions) -> Result<String> {
+    let context = Context::create();
+    let compilation = Compilation::new(&context, program, options)?.optimize()?;
+    let wanted = args.function.as_deref().map(|name| position_of(program.index, name)).transpose()?;
+    let symbol = wanted.map(|position| compilation.symbols[position].clone());
+    let text = if kind == Emit::Ir { compilation.ir() } else { compilation.assembly()? };
+    match symbol {
+        Some(symbol) => {
+            Ok(emit::function_text(&text, &symbol).context("the function has no code")?.to_owned())
+        }
+        None => Ok(text),
+    }
+}
+
+fn emit_binary(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOptions) -> Result<Status> {
+    let path = match output_path(args) {
+        Some(path) => path.to_owned(),
+        None if kind == Emit::Obj => PathBuf::from(DEFAULT_OBJECT),
+        None => bail!("--emit exe needs --out or -o"),
+    };
+    let link = (kind == Emit::Exe).then(|| prepare_link(args, program, options)).transpose()?;
+    dumps::ir(program, options, &path)?;
+    let object = emit::object(program, options)?;
+    match &link {
+        Some(link) => {
+            link.run(&object, &path)?;
+            // Scripts look for the object beside the executable.
+            let beside = path.with_extension("o");
+            if beside != path {
+                write_atomically(&beside, &object)?;
+            }
+        }
+        None => write_atomically(&path, &object)?,
+    }
+    let path = path.display();
+    print(&match (args.out.is_some() || args.input.is_some(), link.is_some(), args.dummy) {
+        (_, true, _) => format!("[ny-llvmc] executable written: {path}\n"),
+        (true, _, true) => format!("[ny-llvmc] dummy object written: {path}\n"),
+        (true, _, false) => format!("[ny-llvmc] object written: {path}\n"),
+        (false, ..) => format!("Compiled to {path}\n"),
+    })?;
+    Ok(Status::Clean)
+}
+
+fn prepare_link<'a>(args: &'a Args, program: &Program<'_>, options: &EmitOptions) -> Result<Link<'a>> {
+    require_entry(program)?;
+    if !options.target.is_this_architecture() {
+        bail!("--emit exe links only for this machine; emit an object and link it with a cross linker");
+    }
+    Ok(Link {
+        runtime: emit::find_runtime(args.nyrt.as_deref())?,
+        libs: args.libs.as_deref().unwrap_or_default(),
+    })
+}
+
+fn output_path(args: &Args) -> Option<&Path> {
+    args.output.as_deref().or(args.out.as_deref())
+}
+
+fn write_text(args: &Args, text: &str) -> Result<Status> {
+    match output_path(args).filter(|&path| path != Path::new("-")) {
+        Some(path) => write_atomically(path, text.as_bytes())?,
+        None => print(text)?,
+    }
+    Ok(Status::Clean)
+}

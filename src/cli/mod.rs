@@ -1,0 +1,78 @@
+//! The command line: arguments in, reports and files out.
+
+mod args;
+mod check;
+mod compile;
+mod dumps;
+mod environment;
+mod input;
+mod report;
+mod run;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use clap::{CommandFactory, Parser};
+
+use crate::mir::Printable;
+use args::Args;
+
+/// How a command ended, when it is not a program's own status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    ErrorsFound = 1,
+    /// Wrong usage, or a file that cannot be read or written.
+    Trouble = 2,
+    NotStarted = 125,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        ExitCode::from(status as u8)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let args = Args::parse();
+    dispatch(&args).unwrap_or_else(|error| {
+        complain(&error);
+        if args.run { Status::NotStarted } else { Status::Trouble }.into()
+    })
+}
+
+fn dispatch(args: &Args) -> Result<ExitCode> {
+    let is_bare = std::env::args_os().len() == 1;
+    if is_bare && io::stdin().is_terminal() {
+        print(&Args::command().render_help().to_string())?;
+    } else if is_bare || args.stdio {
+        anyhow::bail!("the language server is not part of this build");
+    } else if let Some(code) = args.explain {
+        print(code.explanation())?;
+    } else if args.check {
+        return check::run(args).map(Into::into);
+    } else if args.run {
+        return run::run(args);
+    } else {
+        return compile::run(args).map(Into::into);
+    }
+    Ok(Status::Clean.into())
+}
+
+/// Writes to standard output. Unlike `print!`, it does not panic on a closed pipe or a full disk.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write to standard output")
+}
+
+/// Writes a line to standard error, with anything that could drive a terminal escaped.
+fn say(message: &str) {
+    let lines: Vec<_> = message.lines().map(|line| format!("{}\n", Printable(line))).collect();
+    // There is nowhere left to report a failure to write here.
+    let _ = io::stderr().write_all(lines.concat().as_bytes());
+}
+
+fn complain(error: &anyhow::Error) {
+    say(&format!("error: {error:#}"));
+}

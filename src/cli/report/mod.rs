@@ -1,0 +1,149 @@
+//! Prints diagnostics in each `--format`.
+
+mod excerpt;
+mod human;
+mod json;
+mod lines;
+mod short;
+
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::{Context as _, Result};
+use serde::Serialize;
+
+use super::args::Format;
+use super::input::Input;
+use crate::diagnostic::wording::counted;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Levels;
+use lines::Lines;
+
+/// A person reads no more than this many diagnostics for one file. Programs get them all.
+const MOST_SHOWN: usize = 100;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    format: Format,
+    has_color: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Summary {
+    pub files: usize,
+    pub functions: usize,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+/// One file's diagnostics, rendered while its text is still in memory.
+pub struct FileReport {
+    summary: Summary,
+    rendered: Vec<String>,
+}
+
+impl FileReport {
+    pub fn new(
+        input: &Input,
+        functions: usize,
+        found: Vec<Diagnostic>,
+        levels: &Levels,
+        style: Style,
+    ) -> Self {
+        let found = found.into_iter().filter_map(|diagnostic| levels.apply(diagnostic));
+        let mut found: Vec<_> = found.filter(|diagnostic| diagnostic.severity > Severity::Hint).collect();
+        let errors = found.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        let summary = Summary { files: 1, functions, errors, warnings: found.len() - errors };
+        if found.is_empty() {
+            return Self { summary, rendered: Vec::new() };
+        }
+        let omitted = if style.format == Format::Json { 0 } else { found.len().saturating_sub(MOST_SHOWN) };
+        if omitted > 0 {
+            // Warnings must not crowd out the errors.
+            found.sort_by_key(|diagnostic| !diagnostic.is_error());
+            found.truncate(MOST_SHOWN);
+            found.sort_by_key(|diagnostic| diagnostic.span);
+        }
+        let lines = Lines::new(&input.source.text);
+        let render = |diagnostic| match style.format {
+            Format::Human => human::render(&input.name, &lines, diagnostic, style.has_color),
+            Format::Short => short::render(&input.name, &lines, diagnostic),
+            Format::Json => json::render(&input.name, &lines, diagnostic),
+        };
+        let mut rendered: Vec<_> = found.iter().map(render).collect();
+        if omitted > 0 {
+            let name = crate::mir::Printable(&input.name);
+            rendered.push(format!("{name}: {omitted} more not shown; `--format json` lists them all\n"));
+        }
+        Self { summary, rendered }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rendered.is_empty()
+    }
+}
+
+pub struct Reporter {
+    style: Style,
+    out: Box<dyn Write>,
+    summary: Summary,
+    /// The diagnostics of a format that is one document.
+    held: Vec<String>,
+}
+
+impl Reporter {
+    pub fn on_stdout(format: Format) -> Self {
+        Self::new(format, io::stdout())
+    }
+
+    pub fn on_stderr(format: Format) -> Self {
+        Self::new(format, io::stderr())
+    }
+
+    fn new(format: Format, out: impl Write + IsTerminal + 'static) -> Self {
+        let has_color =
+            out.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        Self {
+            style: Style { format, has_color },
+            out: Box::new(out),
+            summary: Summary::default(),
+            held: Vec::new(),
+        }
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    pub fn add(&mut self, report: FileReport) -> Result<()> {
+        self.summary.files += report.summary.files;
+        self.summary.functions += report.summary.functions;
+        self.summary.errors += report.summary.errors;
+        self.summary.warnings += report.summary.warnings;
+        match self.style.format {
+            Format::Json => self.held.extend(report.rendered),
+            Format::Human | Format::Short => self.write(&report.rendered.concat())?,
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Summary> {
+        let Summary { files, functions, errors, warnings } = self.summary;
+        match self.style.format {
+            Format::Json => self.write(&json::document(&self.held, self.summary))?,
+            Format::Human if files > 0 => {
+                let checked = format!("{} in {}", counted(functions, "function"), counted(files, "file"));
+                self.write(&format!(
+                    "Checked {checked}: {}, {}\n",
+                    counted(errors, "error"),
+                    counted(warnings, "warning")
+                ))?;
+            }
+            Format::Human | Format::Short => {}
+        }
+        Ok(self.summary)
+    }
+
+    fn write(&mut self, text: &str) -> Result<()> {
+        self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush()).context("cannot write the report")
+    }
+}

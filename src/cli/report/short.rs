@@ -1,0 +1,11 @@
+//! `--format short`: `file:line:column: severity[code]: message`.
+
+use super::lines::{Lines, Position};
+use crate::diagnostic::Diagnostic;
+use crate::mir::Printable;
+
+pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String {
+    let Position { line, column } = lines.position(diagnostic.span.start);
+    let (severity, code) = (diagnostic.severity.name(), diagnostic.code);
+    format!("{}:{line}:{column}: {severity}[{code}]: {}\n", Printable(file), Printable(&diagnostic.message))
+}

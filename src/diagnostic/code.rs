@@ -1,0 +1,92 @@
+//! The kinds of diagnostic, and their manual pages.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Severity, wording};
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $name,)*
+                }
+            }
+
+            pub fn default_severity(self) -> Severity {
+                match self {
+                    $(Code::$variant => Severity::$severity,)*
+                }
+            }
+
+            /// The manual page, in Markdown.
+            pub fn explanation(self) -> &'static str {
+                match self {
+                    $(Code::$variant => include_str!(concat!("explain/", $name, ".md")),)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    JsonSyntax "json-syntax" Error,
+    Malformed "malformed" Error,
+    UnknownOp "unknown-op" Error,
+    LimitExceeded "limit-exceeded" Error,
+    DuplicateFunction "duplicate-function" Error,
+    DuplicateBlock "duplicate-block" Error,
+    DuplicateDef "duplicate-def" Error,
+    UnknownBlock "unknown-block" Error,
+    MissingTerminator "missing-terminator" Error,
+    AfterTerminator "after-terminator" Error,
+    UndefinedValue "undefined-value" Error,
+    UseBeforeDef "use-before-def" Error,
+    NotDominated "not-dominated" Error,
+    PhiIncomingNotDominated "phi-incoming-not-dominated" Error,
+    PhiMissingIncoming "phi-missing-incoming" Error,
+    PhiNotPredecessor "phi-not-predecessor" Error,
+    PhiDuplicateIncoming "phi-duplicate-incoming" Error,
+    PhiEmpty "phi-empty" Error,
+    PhiInEntry "phi-in-entry" Error,
+    PhiNotFirst "phi-not-first" Error,
+    Internal "internal" Error,
+    ArityMismatch "arity-mismatch" Warning,
+    UnknownFunction "unknown-function" Warning,
+    Unsupported "unsupported" Warning,
+    PhiTypeMismatch "phi-type-mismatch" Warning,
+    TypeMismatch "type-mismatch" Warning,
+    PhiOrderDependent "phi-order-dependent" Warning,
+    UnreachableBlock "unreachable-block" Hint,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Code {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let names = || Code::ALL.iter().map(|code| code.name());
+        Code::ALL.iter().copied().find(|code| code.name() == text).ok_or_else(|| {
+            match wording::nearest(text, names()) {
+                Some(name) => format!("there is no diagnostic `{text}`; did you mean `{name}`?"),
+                None => format!(
+                    "there is no diagnostic `{text}`; the codes are {}",
+                    names().collect::<Vec<_>>().join(", ")
+                ),
+            }
+        })
+    }
+}

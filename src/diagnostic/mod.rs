@@ -1,0 +1,145 @@
+//! What the reader and the checks report. The command line and the server each render these.
+
+mod code;
+pub mod wording;
+
+pub use code::Code;
+
+use crate::mir::{BlockId, BlockIdx, Function, Name, Site, Span, ValueId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Hint,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    /// The offending token.
+    pub span: Span,
+    /// A few words to print under that token.
+    pub label: String,
+    pub related: Vec<Related>,
+    /// Evidence and advice, each beginning with its kind: `note:`, `STRICT:` or `help:`.
+    pub notes: Vec<String>,
+    pub place: Place,
+    /// For a dominance error, the blocks of a path that avoids the definition.
+    pub path: Vec<BlockId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    pub span: Span,
+    pub message: String,
+}
+
+/// Where a diagnostic is, in MIR's own terms.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    pub function: Option<Name>,
+    pub block: Option<BlockId>,
+    /// The index in the block's JSON array of instructions.
+    pub index: Option<u32>,
+    pub value: Option<ValueId>,
+    /// The same instruction in the typed function.
+    pub site: Option<Site>,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Hint => "hint",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity: code.default_severity(),
+            message: message.into(),
+            span,
+            label: String::new(),
+            related: Vec::new(),
+            notes: Vec::new(),
+            place: Place::default(),
+            path: Vec::new(),
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn in_function(mut self, function: &Function) -> Self {
+        self.place.function = Some(function.name.node.clone());
+        self
+    }
+
+    pub fn in_block(mut self, function: &Function, block: BlockIdx) -> Self {
+        self.place.block = Some(function[block].label.id);
+        self.in_function(function)
+    }
+
+    /// Places the diagnostic at an instruction, and quotes that in compact form as the label.
+    pub fn at(mut self, function: &Function, site: Site) -> Self {
+        self.place.index = Some(function[site].index);
+        self.place.site = Some(site);
+        self.label = quoted(function, site);
+        self.in_block(function, site.block)
+    }
+
+    pub fn about(mut self, value: ValueId) -> Self {
+        self.place.value = Some(value);
+        self
+    }
+
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = label.into();
+        self
+    }
+
+    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push(Related { span, message: message.into() });
+        self
+    }
+
+    pub fn note(self, text: impl AsRef<str>) -> Self {
+        self.with_note("note", text.as_ref())
+    }
+
+    /// What Hakorune's llvmlite backend would have done here, without saying so.
+    pub fn strict(self, old_backend_would: &str) -> Self {
+        self.with_note("STRICT", &format!("the llvmlite backend would silently {old_backend_would}"))
+    }
+
+    pub fn help(self, text: impl AsRef<str>) -> Self {
+        self.with_note("help", text.as_ref())
+    }
+
+    fn with_note(mut self, kind: &str, text: &str) -> Self {
+        self.notes.push(format!("{kind}: {text}"));
+        self
+    }
+
+    /// Turns spans that count from a function's first byte, `origin`, into spans of the file.
+    pub fn shifted(mut self, origin: u32) -> Self {
+        self.span = self.span.shifted(origin);
+        for related in &mut self.related {
+            related.span = related.span.shifted(origin);
+        }
+        self
+    }
+}
+
+/// An instruction in compact form, with its block: ``bb5: `v12 = v10 + v3` ``.
+pub fn quoted(function: &Function, site: Site) -> String {
+    format!("{}: `{}`", function[site.block].label, wording::abridged(&function[site]))
+}

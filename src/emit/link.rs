@@ -1,0 +1,73 @@
+//! Links an object with Hakorune's runtime, through the system's C compiler.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context as _, Result, bail};
+
+use super::output;
+use crate::abi::ARCHIVE;
+
+const LINKERS: [&str; 3] = ["cc", "clang", "gcc"];
+
+/// The runtime library in `folder`, or else in the places where Hakorune's own tools look.
+pub fn find_runtime(folder: Option<&Path>) -> Result<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let folders: Vec<PathBuf> = match folder.map(Path::to_owned).or_else(|| variable("NYASH_EMIT_EXE_NYRT")) {
+        Some(folder) => vec![folder],
+        None => {
+            let roots = ["HAKO_ROOT", "NYASH_ROOT"].into_iter().filter_map(variable);
+            let relative = ["target/release", "crates/nyash_kernel/target/release"].map(PathBuf::from);
+            roots.map(|root| root.join("target/release")).chain(relative).collect()
+        }
+    };
+    folders.iter().map(|folder| folder.join(ARCHIVE)).find(|archive| archive.is_file()).with_context(|| {
+        let folders: Vec<_> = folders.iter().map(|folder| folder.display().to_string()).collect();
+        format!(
+            "there is no {ARCHIVE} in {}; build Hakorune's `nyash_kernel` crate and name its folder with --nyrt",
+            folders.join(" or ")
+        )
+    })
+}
+
+pub struct Link<'a> {
+    pub runtime: PathBuf,
+    /// Further linker arguments, separated by white space.
+    pub libs: &'a str,
+}
+
+impl Link<'_> {
+    /// Replaces `executable` only once the linker has succeeded.
+    pub fn run(&self, object: &[u8], executable: &Path) -> Result<()> {
+        let unwritable = || format!("cannot write {}", executable.display());
+        let mut object_file =
+            tempfile::Builder::new().suffix(".o").tempfile().context("cannot make a temporary file")?;
+        object_file.write_all(object).context("cannot write a temporary file")?;
+        let (staged, destination) = output::stage(executable).with_context(unwritable)?;
+        let staged = staged.into_temp_path();
+        for linker in LINKERS {
+            let outcome = Command::new(linker)
+                .arg("-o")
+                .args([&*staged, object_file.path()])
+                .arg("-Wl,--whole-archive")
+                .arg(&self.runtime)
+                .args(["-Wl,--no-whole-archive", "-ldl", "-lpthread", "-lm"])
+                // A linker drops a shared library that only weak symbols refer to, as all externs do.
+                .arg("-Wl,--no-as-needed")
+                .args(self.libs.split_whitespace())
+                .output();
+            match outcome {
+                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                Err(error) => return Err(error).with_context(|| format!("cannot run `{linker}`")),
+                Ok(done) if done.status.success() => {
+                    return staged.persist(destination).with_context(unwritable);
+                }
+                Ok(done) => {
+                    bail!("`{linker}` could not link:\n{}", String::from_utf8_lossy(&done.stderr).trim_end())
+                }
+            }
+        }
+        bail!("there is no linker: none of {} is on PATH", LINKERS.join(", "))
+    }
+}

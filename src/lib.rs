@@ -1,0 +1,22 @@
+//! A language server, checker and LLVM backend for Hakorune's MIR JSON.
+//!
+//! The public API is the entry point of the binary and no more. `docs/architecture.md` maps the rest.
+
+mod abi;
+mod analysis;
+mod check;
+mod cli;
+mod diagnostic;
+mod emit;
+mod engine;
+mod lower;
+mod mir;
+mod read;
+mod run;
+#[cfg(test)]
+mod testing;
+
+/// Runs `nyllvm-lsp` with the arguments of this process, and returns its exit status.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

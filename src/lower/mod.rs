@@ -1,0 +1,63 @@
+//! A checked function, or a whole checked module, as LLVM IR.
+//!
+//! One lowering serves two scopes. Checks and hovers put one function in a throwaway module that
+//! only declares its helpers and callees. Emission puts all functions in one module, with kinds
+//! inferred across it, and links in the helpers that they use.
+
+mod arithmetic;
+mod body;
+mod calls;
+mod codegen;
+mod constants;
+mod dispatch;
+mod entry;
+mod externs;
+mod listing;
+mod objects;
+mod program;
+mod support;
+mod value;
+
+pub use listing::{FunctionIr, LineOrigin};
+pub use program::{Program, ProgramOptions, lower_program};
+
+use inkwell::context::Context;
+
+use crate::check::Verified;
+use codegen::Codegen;
+
+/// What to do with a `const` or a `copy`, which need no instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    /// Give each a `freeze`, so that every MIR value has a line and a name.
+    Readable,
+    /// Use the value itself, which is quicker to compile and hides nothing from the optimiser.
+    #[default]
+    Direct,
+}
+
+/// Lowers one function and runs LLVM's verifier on it. An error is always our own bug.
+pub fn verify_function(function: Verified<'_>) -> anyhow::Result<()> {
+    let context = Context::create();
+    let codegen = Codegen::new(&context, None, Style::Direct);
+    body::lower(&codegen, function.analysis())?;
+    codegen.verify()
+}
+
+/// The readable IR of one function, with the origin of each line.
+pub fn function_ir(function: Verified<'_>) -> anyhow::Result<FunctionIr> {
+    let context = Context::create();
+    let codegen = Codegen::new(&context, None, Style::Readable);
+    let lowered = body::lower(&codegen, function.analysis())?;
+    codegen.verify()?;
+    Ok(FunctionIr::new(&function.analysis().function, &lowered))
+}
+
+/// The readable IR of one function, as a module that also declares what the function refers to.
+pub fn function_module_text(function: Verified<'_>) -> anyhow::Result<String> {
+    let context = Context::create();
+    let codegen = Codegen::new(&context, None, Style::Readable);
+    body::lower(&codegen, function.analysis())?;
+    codegen.verify()?;
+    Ok(codegen.module.print_to_string().to_string())
+}

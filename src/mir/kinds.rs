@@ -1,0 +1,97 @@
+//! The kinds of value that exist at run time.
+
+use std::fmt;
+
+/// A set of kinds. The position of a kind's bit is its tag in compiled code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Kinds(u16);
+
+const NAMES: [&str; 13] = [
+    "null",
+    "integer",
+    "bool",
+    "float",
+    "string",
+    "array",
+    "map",
+    "box",
+    "enum",
+    "weak reference",
+    "future",
+    "console",
+    "runtime object",
+];
+
+impl Kinds {
+    pub const NONE: Self = Self(0);
+    pub const NULL: Self = Self(1 << 0);
+    pub const INTEGER: Self = Self(1 << 1);
+    pub const BOOL: Self = Self(1 << 2);
+    pub const FLOAT: Self = Self(1 << 3);
+    pub const STRING: Self = Self(1 << 4);
+    pub const ARRAY: Self = Self(1 << 5);
+    pub const MAP: Self = Self(1 << 6);
+    /// An instance of a user's class.
+    pub const BOX: Self = Self(1 << 7);
+    pub const ENUM: Self = Self(1 << 8);
+    pub const WEAK: Self = Self(1 << 9);
+    pub const FUTURE: Self = Self(1 << 10);
+    pub const CONSOLE: Self = Self(1 << 11);
+    /// A handle to an object that Hakorune's runtime owns, such as a plugin box.
+    pub const FOREIGN: Self = Self(1 << 12);
+    pub const ANY: Self = Self((1 << NAMES.len()) - 1);
+
+    /// What integer arithmetic accepts: a bool counts as 0 or 1.
+    pub const INTEGRAL: Self = Self::INTEGER.or(Self::BOOL);
+    /// What a branch accepts as its condition.
+    pub const TESTABLE: Self = Self::INTEGRAL.or(Self::FLOAT).or(Self::STRING);
+
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// This set if `condition` holds, else the empty one.
+    pub const fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub const fn may_be(self, other: Self) -> bool {
+        !self.and(other).is_empty()
+    }
+
+    /// Whether there is a kind in this set, and every one is in `other`.
+    pub const fn must_be(self, other: Self) -> bool {
+        !self.is_empty() && self.without(other).is_empty()
+    }
+
+    /// The tag of the only kind in the set.
+    pub const fn tag(self) -> Option<u64> {
+        if self.0.is_power_of_two() { Some(self.0.trailing_zeros() as u64) } else { None }
+    }
+}
+
+impl fmt::Display for Kinds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_LISTED: u32 = 4;
+        match self.0.count_ones() {
+            0 => f.write_str("no value"),
+            1..=MOST_LISTED => {
+                let present = (0..NAMES.len()).filter(|tag| self.0 >> tag & 1 == 1);
+                f.write_str(&present.map(|tag| NAMES[tag]).collect::<Vec<_>>().join(" or "))
+            }
+            _ => f.write_str("unknown"),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Typed access to the members of a JSON object, with a `malformed` diagnostic for each misfit.
+
+use super::json::{Json, Value};
+use crate::diagnostic::{Code, Diagnostic, wording};
+use crate::mir::{BlockId, Label, Name, Operand, Span, Spanned, ValueId};
+
+pub type Read<T> = Result<T, Box<Diagnostic>>;
+
+/// The spellings of one key, the canonical one first.
+pub type Keys = &'static [&'static str];
+
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    pub json: &'a Json<'a>,
+    /// What to call the object in a message, and the token that stands for it.
+    owner: Spanned<&'a str>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(json: &'a Json<'a>, owner: &'a str) -> Read<Self> {
+        match json.value {
+            Value::Object(_) => Ok(Self { json, owner: Spanned { node: owner, span: json.span.opening() } }),
+            _ => Err(expected(&format!("an object for the {owner}"), json)),
+        }
+    }
+
+    pub fn called(self, node: &'a str, span: Span) -> Self {
+        Self { owner: Spanned { node, span }, ..self }
+    }
+
+    /// The value under the first of `keys` that is present and not null.
+    pub fn find(&self, keys: Keys) -> Option<&'a Json<'a>> {
+        keys.iter().find_map(|key| self.json.get(key).filter(|json| !json.is_null()))
+    }
+
+    pub fn optional<T>(&self, keys: Keys, read: impl FnOnce(&'a Json<'a>) -> Read<T>) -> Read<Option<T>> {
+        self.find(keys).map(read).transpose()
+    }
+
+    pub fn required<T>(&self, keys: Keys, read: impl FnOnce(&'a Json<'a>) -> Read<T>) -> Read<T> {
+        read(self.find(keys).or_else(|| self.json.get(keys[0])).ok_or_else(|| self.missing(keys[0]))?)
+    }
+
+    pub fn value(&self, keys: Keys) -> Read<Operand> {
+        self.required(keys, operand)
+    }
+
+    /// A list of values, which is empty if the key is absent.
+    pub fn values(&self, keys: Keys) -> Read<Vec<Operand>> {
+        self.optional(keys, array)?.unwrap_or_default().iter().map(operand).collect()
+    }
+
+    pub fn name(&self, keys: Keys) -> Read<Spanned<Name>> {
+        self.required(keys, name)
+    }
+
+    fn missing(&self, key: &str) -> Box<Diagnostic> {
+        let fault = malformed(self.owner.span, format!("this {} has no `{key}`", self.owner.node));
+        let members = self.json.members().unwrap_or_default();
+        let near = wording::nearest(key, members.iter().map(|member| &*member.key.name));
+        match members.iter().find(|member| Some(&*member.key.name) == near) {
+            Some(member) => Box::new(fault.related(member.key.span, format!("did you mean `{key}`?"))),
+            None => fault,
+        }
+    }
+}
+
+pub fn malformed(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::new(Code::Malformed, span, message))
+}
+
+pub fn expected(what: &str, found: &Json<'_>) -> Box<Diagnostic> {
+    let (span, description) = match &found.value {
+        Value::Null => (found.span, "null".to_owned()),
+        Value::Bool(value) => (found.span, value.to_string()),
+        Value::Number(digits) => (found.span, wording::abridged(digits)),
+        Value::String(text) => (found.span, wording::abridged(format_args!("the string {text:?}"))),
+        Value::Array(items) => (found.span.opening(), format!("an array of {}", items.len())),
+        Value::Object(_) => (found.span.opening(), "an object".to_owned()),
+    };
+    malformed(span, format!("expected {what}, found {description}"))
+}
+
+pub fn operand(json: &Json<'_>) -> Read<Operand> {
+    let id = json.as_number().ok_or_else(|| expected("a value id (0 to 4294967295)", json))?;
+    Ok(Operand { id: ValueId(id), span: json.span })
+}
+
+pub fn label(json: &Json<'_>) -> Read<Label> {
+    let id = json.as_number().ok_or_else(|| expected("a block id (0 to 4294967295)", json))?;
+    Ok(Label { id: BlockId(id), span: json.span })
+}
+
+pub fn integer(json: &Json<'_>) -> Read<i64> {
+    json.as_number().ok_or_else(|| expected("an integer that fits in 64 signed bits", json))
+}
+
+pub fn name(json: &Json<'_>) -> Read<Spanned<Name>> {
+    let text = json.as_str().ok_or_else(|| expected("a string", json))?;
+    Ok(Spanned { node: text.into(), span: json.span })
+}
+
+pub fn array<'a>(json: &'a Json<'a>) -> Read<&'a [Json<'a>]> {
+    json.elements().ok_or_else(|| expected("an array", json))
+}
+
+/// Looks a word up in a table of spellings, in any case.
+pub fn keyword<T: Copy>(json: &Json<'_>, what: &str, table: &[(&[&str], T)]) -> Read<T> {
+    let word = json.as_str().unwrap_or_default();
+    super::spelling::lookup(word, table).ok_or_else(|| {
+        let spellings = table.iter().flat_map(|(spellings, _)| spellings.iter().copied());
+        let canonical: Vec<_> = table.iter().map(|(spellings, _)| format!("`{}`", spellings[0])).collect();
+        let fault = expected(what, json).note(format!("the choices are {}", canonical.join(", ")));
+        Box::new(match wording::nearest(word, spellings).filter(|near| near.len() > 2) {
+            Some(near) => fault.help(format!("did you mean `{near}`?")),
+            None => fault,
+        })
+    })
+}

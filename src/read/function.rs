@@ -1,0 +1,232 @@
+//! One function object: its name, parameters and blocks.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::fields::{self, Fields, Read, expected, malformed};
+use super::inst;
+use super::json::{Json, Keep, Value};
+use super::metadata::{self, Metadata};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::{Block, BlockId, Function, Inst, Label, Name, Op, Operand, Span, Spanned, ValueId};
+
+/// LLVM's cost grows faster than the number of parameters, and `/N` can claim any number.
+const MAX_PARAMS: usize = 4096;
+
+pub const KEEP: Keep = Keep::Members(|key| match key {
+    "name" | "params" | "blocks" | "entry_block" | "entry" => Some(Keep::All),
+    "metadata" => Some(metadata::KEEP),
+    _ => None,
+});
+
+/// A function and its place in the file.
+#[derive(Clone, Debug)]
+pub struct ReadFunction {
+    /// The function's JSON object, in the file. All other spans count from its start.
+    pub span: Span,
+    pub function: Arc<Function>,
+    pub faults: Vec<Diagnostic>,
+}
+
+/// `unnamed` is the function's name if it has none of its own.
+pub fn read<'a>(span: Span, json: &'a Json<'a>, unnamed: &str) -> ReadFunction {
+    let mut reader = Reader {
+        function: Function {
+            name: Spanned { node: unnamed.into(), span: json.span.opening() },
+            params: Vec::new(),
+            blocks: Vec::new(),
+            entry: None,
+            recorded_entry: None,
+            value_types: Default::default(),
+            complete: true,
+        },
+        metadata: json.get("metadata").map(Metadata::read).unwrap_or_default(),
+        faults: Vec::new(),
+    };
+    let outcome = reader.function(json);
+    reader.attempt(outcome);
+    let Reader { mut function, metadata, faults } = reader;
+    function.value_types = metadata.value_types;
+    let faults = faults.into_iter().map(|fault| fault.in_function(&function)).collect();
+    ReadFunction { span, function: Arc::new(function), faults }
+}
+
+struct Reader {
+    function: Function,
+    metadata: Metadata,
+    faults: Vec<Diagnostic>,
+}
+
+impl Reader {
+    /// Records a fault that leaves a hole in the function, and lets the reading go on.
+    fn attempt<T>(&mut self, outcome: Read<T>) -> Option<T> {
+        self.function.complete &= outcome.is_ok();
+        outcome.map_err(|fault| self.faults.push(*fault)).ok()
+    }
+
+    fn function<'a>(&mut self, json: &'a Json<'a>) -> Read<()> {
+        let mut fields = Fields::of(json, "function")?;
+        if let Some(name) = self.attempt(fields.optional(&["name"], fields::name)).flatten() {
+            fields = fields.called("function", name.span);
+            self.function.name = name;
+        }
+        self.function.entry =
+            self.attempt(fields.optional(&["entry_block", "entry"], fields::label)).flatten();
+        let blocks = fields.required(&["blocks"], |blocks| self.blocks(blocks));
+        self.attempt(blocks);
+        let params = fields.optional(&["params"], fields::array)?.unwrap_or_default();
+        self.function.params = self.params(params)?;
+        Ok(())
+    }
+
+    fn params(&self, params: &[Json<'_>]) -> Read<Vec<Operand>> {
+        let name = &self.function.name;
+        let count = if params.is_empty() { arity_suffix(&name.node) } else { params.len() };
+        if count > MAX_PARAMS {
+            let message = format!("this function has more than {MAX_PARAMS} parameters");
+            return Err(Box::new(Diagnostic::new(Code::LimitExceeded, name.span, message)));
+        }
+        let is_unnumbered = |param: &Json<'_>| match param.value {
+            Value::Object(_) => param.get("id").is_none(),
+            _ => param.as_str().is_some(),
+        };
+        if !params.iter().all(is_unnumbered) {
+            return params.iter().map(|param| fields::operand(param.get("id").unwrap_or(param))).collect();
+        }
+        let span_of = |position| params.get(position).map_or(name.span, |param: &Json<'_>| param.span);
+        let ids = implicit_param_ids(&self.function.blocks, count).into_iter().enumerate();
+        Ok(ids.map(|(position, id)| Operand { id, span: span_of(position) }).collect())
+    }
+
+    fn blocks<'a>(&mut self, json: &'a Json<'a>) -> Read<()> {
+        let blocks: Vec<(Option<Label>, &Json<'_>)> = match &json.value {
+            Value::Array(blocks) => blocks.iter().map(|block| (None, block)).collect(),
+            Value::Object(members) => members
+                .iter()
+                .map(|member| {
+                    let id = member.key.name.trim_start_matches("bb").parse().ok();
+                    (id.map(|id| Label { id: BlockId(id), span: member.key.span }), &member.json)
+                })
+                .collect(),
+            _ => return Err(expected("an array of blocks", json)),
+        };
+        if blocks.is_empty() {
+            return Err(malformed(json.span, "a function needs at least one block"));
+        }
+        for (key, block) in blocks {
+            let outcome = self.block(key, block);
+            self.attempt(outcome);
+        }
+        Ok(())
+    }
+
+    fn block<'a>(&mut self, key: Option<Label>, json: &'a Json<'a>) -> Read<()> {
+        let fields = Fields::of(json, "block")?;
+        let label = match key {
+            Some(key) => fields.optional(&["id"], fields::label)?.unwrap_or(key),
+            None => fields.required(&["id"], fields::label)?,
+        };
+        let mut block = Block { label, insts: Vec::new(), span: json.span };
+        let terminator = fields.find(&["terminator"]).filter(|json| json.members().is_some());
+        let insts = match terminator {
+            Some(_) => {
+                fields.optional(&["instructions", "inst"], fields::array).map(Option::unwrap_or_default)
+            }
+            None => fields.called("block", label.span).required(&["instructions", "inst"], fields::array),
+        };
+        let insts = insts.inspect_err(|_| block.insts.push(invalid(json.span.opening(), 0, 0)));
+        let insts = self.attempt(insts).unwrap_or_default();
+        block.insts.reserve(insts.len());
+        for (index, inst) in insts.iter().enumerate() {
+            self.inst(&mut block, inst, index as u32, 0);
+        }
+        if let Some(terminator) = terminator {
+            self.inst(&mut block, terminator, insts.len() as u32, 0);
+            drop_repeated_terminator(&mut block);
+        }
+        self.function.blocks.push(block);
+        Ok(())
+    }
+
+    /// Appends an instruction to the block, or `Op::Invalid` in its place.
+    fn inst<'a>(&mut self, block: &mut Block, json: &'a Json<'a>, index: u32, depth: u8) {
+        let mut inst = invalid(json.span, index, depth);
+        let body = self.fill(&mut inst, json).unwrap_or_else(|mut fault| {
+            inst.dst = json.get("dst").and_then(|dst| fields::operand(dst).ok());
+            // With its `dst` known, the instruction hides no definition.
+            self.function.complete &= inst.dst.is_some();
+            (fault.place.block, fault.place.index) = (Some(block.label.id), Some(index));
+            self.faults.push(*fault);
+            None
+        });
+        block.insts.push(inst);
+        if let Some(body) = body {
+            body.iter().for_each(|inner| self.inst(block, inner, index, depth + 1));
+            let closing_brace = Span { start: json.span.end - 1, end: json.span.end };
+            block.insts.push(Inst { op: Op::EndWhile, ..invalid(closing_brace, index, depth) });
+        }
+    }
+
+    /// Reads `json` into `inst`. Returns the body, if it is a `while`.
+    fn fill<'a>(&self, inst: &mut Inst, json: &'a Json<'a>) -> Read<Option<&'a [Json<'a>]>> {
+        let fields = Fields::of(json, "instruction")?;
+        let name = fields.required(&["op"], |op| match op.as_str() {
+            Some(node) => Ok(Spanned { node, span: op.span }),
+            None => Err(expected("the name of an op", op)),
+        })?;
+        inst.op_span = name.span;
+        let fields = fields.called(name.node, name.span);
+        let (op, dst) = inst::read(fields, name)?;
+        if inst.depth > 0 && matches!(op, Op::Phi { .. } | Op::Jump { .. } | Op::Branch { .. }) {
+            return Err(malformed(name.span, format!("the body of a `while` cannot hold a `{}`", name.node)));
+        }
+        let body =
+            matches!(op, Op::While { .. }).then(|| fields.required(&["body"], fields::array)).transpose()?;
+        (inst.op, inst.dst) = (op, dst);
+        self.metadata.refine(inst);
+        Ok(body)
+    }
+}
+
+fn invalid(span: Span, index: u32, depth: u8) -> Inst {
+    Inst { op: Op::Invalid, dst: None, span, op_span: span.opening(), index, depth }
+}
+
+/// A block's `terminator` key may say again what its last instruction says.
+fn drop_repeated_terminator(block: &mut Block) {
+    if let [.., last, repeat] = &block.insts[..]
+        && last.ends_block()
+        && last.to_string() == repeat.to_string()
+    {
+        block.insts.pop();
+    }
+}
+
+/// The `N` of `Box.method/N`, or 0.
+fn arity_suffix(name: &Name) -> usize {
+    name.rsplit_once('/').and_then(|(_, digits)| digits.parse().ok()).unwrap_or(0)
+}
+
+/// The ids of `count` parameters that have none written.
+///
+/// They are `0..count` if that explains every value which is used and never defined. Otherwise they
+/// are the lowest such values, then ids that nothing mentions.
+fn implicit_param_ids(blocks: &[Block], count: usize) -> Vec<ValueId> {
+    if count == 0 {
+        return Vec::new();
+    }
+    let insts = || blocks.iter().flat_map(|block| &block.insts);
+    let defined: FxHashSet<ValueId> = insts().filter_map(|inst| Some(inst.dst?.id)).collect();
+    let mut free = BTreeSet::new();
+    for inst in insts() {
+        inst.op.for_each_use(|used| free.extend((!defined.contains(&used.id)).then_some(used.id)));
+    }
+    let counted = (0..count as u32).map(ValueId);
+    if free.last().is_none_or(|id| id.0 < count as u32) && !counted.clone().any(|id| defined.contains(&id)) {
+        return counted.collect();
+    }
+    let unmentioned = (0..).map(ValueId).filter(|id| !defined.contains(id) && !free.contains(id));
+    free.iter().copied().chain(unmentioned).take(count).collect()
+}

@@ -1,0 +1,158 @@
+//! One instruction object, read into an [`Op`].
+
+use super::fields::{self, Fields, Keys, Read};
+use super::spelling::{self, BINARY, COMPARE, TYPES, UNARY};
+use super::{call, constant, phi};
+use crate::diagnostic::{Code, Diagnostic, wording};
+use crate::mir::{Callee, Op, Operand, Printable, Spanned, TypeTest};
+
+const OPERATION: Keys = &["operation", "cmp", "op_kind", "kind"];
+
+/// Reads the op called `name`, and the value that it defines.
+pub fn read(inst: Fields<'_>, name: Spanned<&str>) -> Read<(Op, Option<Operand>)> {
+    let op = op(inst, name)?;
+    let dst = match op {
+        Op::Call { .. } | Op::Unsupported { .. } => inst.optional(&["dst"], fields::operand)?,
+        Op::Jump { .. }
+        | Op::Branch { .. }
+        | Op::Return { .. }
+        | Op::FieldSet { .. }
+        | Op::Store { .. }
+        | Op::Marker { .. }
+        | Op::While { .. } => None,
+        _ => Some(inst.value(&["dst"])?),
+    };
+    Ok((op, dst))
+}
+
+fn op(inst: Fields<'_>, name: Spanned<&str>) -> Read<Op> {
+    let named = |node: &str| Spanned { node: node.into(), span: name.span };
+    let operands = |keys: &[Keys]| keys.iter().map(|keys| inst.value(keys)).collect::<Read<Vec<_>>>();
+    // Several ops are only other spellings of a call.
+    let method = |method: &str, receiver: Keys, args: &[Keys]| {
+        let receiver = Some(inst.value(receiver)?);
+        let callee = Callee::Method { name: named(method), class: None, receiver, certain: false };
+        Ok(call::with_args(inst, callee, operands(args)?))
+    };
+    let builtin = |function: &str, args: &[Keys]| {
+        Ok(call::with_args(inst, Callee::Extern(named(function)), operands(args)?))
+    };
+    let marker = |name, keys| Ok(Op::Marker { name, values: inst.values(keys)? });
+    let marker_of_one =
+        |name, keys| Ok(Op::Marker { name, values: Vec::from_iter(inst.optional(keys, fields::operand)?) });
+    let cell = || inst.value(&["ptr"]).map(|ptr| Spanned { node: ptr.id, span: ptr.span });
+
+    Ok(match name.node {
+        "const" => Op::Const(constant::read(inst)?),
+        "copy" => Op::Copy { src: inst.value(&["src"])? },
+        "phi" => phi::read(inst)?,
+        "binop" => binop(inst)?,
+        "compare" => compare(inst)?,
+        "unop" | "unaryop" => Op::Unary {
+            op: inst.required(OPERATION, |json| fields::keyword(json, "a unary operator", UNARY))?,
+            src: inst.value(&["src", "operand"])?,
+        },
+        "select" => Op::Select {
+            cond: inst.value(&["cond"])?,
+            then_value: inst.value(&["then_val"])?,
+            else_value: inst.value(&["else_val"])?,
+        },
+        "jump" => Op::Jump { target: inst.required(&["target"], fields::label)? },
+        "branch" => Op::Branch {
+            cond: inst.value(&["cond", "condition"])?,
+            then_block: inst.required(&["then", "then_bb"], fields::label)?,
+            else_block: inst.required(&["else", "else_bb"], fields::label)?,
+        },
+        "ret" => Op::Return { value: inst.optional(&["value"], fields::operand)? },
+        "while" => Op::While { cond: inst.value(&["cond"])? },
+
+        "mir_call" => call::unified(inst)?,
+        "call" => call::legacy(inst)?,
+        "boxcall" => call::boxcall(inst)?,
+        "externcall" => call::to(inst, Callee::Extern(inst.name(&["func", "name"])?))?,
+        "newbox" => call::to(inst, Callee::Constructor(inst.name(&["type", "box_type"])?))?,
+        "array_get" => return method("get", &["array"], &[&["index"]]),
+        "array_set" => return method("set", &["array"], &[&["index"], &["value"]]),
+        "map_get" => return method("get", &["map"], &[&["key"]]),
+        "map_set" => return method("set", &["map"], &[&["key"], &["value"]]),
+        "print" => return builtin("print", &[&["value"]]),
+        "future_new" => return builtin("env.future.new", &[&["value"]]),
+        "future_set" => return builtin("env.future.set", &[&["future"], &["value"]]),
+        "await" => return builtin("env.future.await", &[&["future"]]),
+
+        "typeop" => typeop(inst)?,
+        "field_get" | "ref_get" => {
+            Op::FieldGet { object: inst.value(&["box", "reference"])?, field: inst.name(&["field"])?.node }
+        }
+        "field_set" | "ref_set" => Op::FieldSet {
+            object: inst.value(&["box", "reference"])?,
+            field: inst.name(&["field"])?.node,
+            value: inst.value(&["value"])?,
+        },
+        "variant_make" => Op::VariantMake {
+            enum_name: inst.name(&["enum"])?.node,
+            variant: inst.name(&["variant"])?.node,
+            tag: inst.required(&["tag"], fields::integer)?,
+            payload: inst.optional(&["payload"], fields::operand)?,
+        },
+        "variant_tag" => Op::VariantTag { value: inst.value(&["value"])? },
+        "variant_project" => Op::VariantProject {
+            value: inst.value(&["value"])?,
+            variant: inst.name(&["variant"])?.node,
+            tag: inst.required(&["tag"], fields::integer)?,
+        },
+        "static_data_load" => {
+            Op::StaticLoad { symbol: inst.name(&["symbol", "source_name"])?, index: inst.value(&["index"])? }
+        }
+        "weak_new" => Op::WeakNew { target: inst.value(&["box_val"])? },
+        "weak_load" => Op::WeakLoad { weak: inst.value(&["weak_ref"])? },
+        "ref_new" => Op::RefNew { target: inst.value(&["box_val"])? },
+        "load" => Op::Load { cell: cell()? },
+        "store" => Op::Store { cell: cell()?, value: inst.value(&["value"])? },
+
+        "nop" => return marker("nop", &[]),
+        "keepalive" => return marker("keepalive", &["values"]),
+        "release_strong" => return marker("release_strong", &["values"]),
+        "safepoint" => return marker("safepoint", &["live"]),
+        "debug_log" => return marker("debug_log", &["values"]),
+        "debug" => return marker_of_one("debug", &["value"]),
+        "barrier" => return marker_of_one("barrier", &["ptr"]),
+        "new_closure" => call::closure(inst, Vec::new())?,
+        "loopform" => Op::Unsupported { what: "loopform", values: Vec::new() },
+        _ => return Err(Box::new(unknown_op(name))),
+    })
+}
+
+fn binop(inst: Fields<'_>) -> Read<Op> {
+    let operator = inst.required(OPERATION, Ok)?;
+    if operator.as_str().is_some_and(|word| spelling::lookup(word, COMPARE).is_some()) {
+        return compare(inst);
+    }
+    let op = fields::keyword(operator, "a binary operator", BINARY)?;
+    Ok(Op::Binary { op, lhs: inst.value(&["lhs"])?, rhs: inst.value(&["rhs"])?, exact: None })
+}
+
+fn compare(inst: Fields<'_>) -> Read<Op> {
+    let op = inst.required(OPERATION, |json| fields::keyword(json, "a comparison operator", COMPARE))?;
+    Ok(Op::Compare { op, lhs: inst.value(&["lhs"])?, rhs: inst.value(&["rhs"])?, exact: None })
+}
+
+fn typeop(inst: Fields<'_>) -> Read<Op> {
+    const IS_CAST: &[(&[&str], bool)] = &[(&["check", "is"], false), (&["cast", "as"], true)];
+    let is_cast = inst.required(OPERATION, |json| fields::keyword(json, "a type operation", IS_CAST))?;
+    let src = inst.value(&["src", "value"])?;
+    let name = inst.required(&["target_type", "ty"], |json| {
+        fields::name(json.get("box_type").or_else(|| json.get("kind")).unwrap_or(json))
+    })?;
+    let test = TypeTest { kinds: spelling::lookup(&name.node, TYPES), name: name.node };
+    Ok(if is_cast { Op::TypeCast { src, test } } else { Op::TypeCheck { src, test } })
+}
+
+fn unknown_op(name: Spanned<&str>) -> Diagnostic {
+    let message = format!("there is no op `{}`", wording::abridged(Printable(name.node)));
+    let fault = Diagnostic::new(Code::UnknownOp, name.span, message);
+    match spelling::nearest_op(name.node) {
+        Some(op) => fault.help(format!("did you mean `{op}`?")),
+        None => fault,
+    }
+}

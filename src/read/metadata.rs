@@ -1,0 +1,71 @@
+//! The few parts of a function's `metadata` that affect what it means.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::json::{Json, Keep};
+use super::spelling::{self, TYPES};
+use crate::mir::{Constant, ExactType, Inst, Kinds, Op, TypeHint, ValueId};
+
+const EXACT_ROUTES: [&str; 3] =
+    ["exact_numeric_binary_op_routes", "exact_numeric_compare_routes", "exact_numeric_shift_routes"];
+
+pub const KEEP: Keep =
+    Keep::Members(|key| (key == "value_types" || EXACT_ROUTES.contains(&key)).then_some(Keep::All));
+
+#[derive(Default)]
+pub struct Metadata {
+    pub value_types: BTreeMap<ValueId, TypeHint>,
+    exact_types: FxHashMap<ValueId, ExactType>,
+}
+
+impl Metadata {
+    /// Hints are advice, so one that cannot be read is no fault.
+    pub fn read(json: &Json<'_>) -> Self {
+        let types = json.get("value_types").and_then(Json::members).unwrap_or_default();
+        let routes = EXACT_ROUTES.iter().filter_map(|key| json.get(key)?.elements()).flatten();
+        let unknown = TypeHint { kind: Kinds::ANY };
+        Self {
+            value_types: types
+                .iter()
+                .filter_map(|entry| {
+                    Some((ValueId(entry.key.name.parse().ok()?), type_hint(&entry.json).unwrap_or(unknown)))
+                })
+                .collect(),
+            exact_types: routes.filter_map(exact_route).collect(),
+        }
+    }
+
+    /// Gives an instruction the meaning that only the metadata records.
+    pub fn refine(&self, inst: &mut Inst) {
+        let Some(dst) = inst.dst else { return };
+        match &mut inst.op {
+            // The emitter writes a bool constant as an integer.
+            Op::Const(Constant::Integer(bit @ (0 | 1)))
+                if self.value_types.get(&dst.id).is_some_and(|hint| hint.kind == Kinds::BOOL) =>
+            {
+                inst.op = Op::Const(Constant::Bool(*bit == 1));
+            }
+            Op::Binary { exact, .. } | Op::Compare { exact, .. } => {
+                *exact = self.exact_types.get(&dst.id).copied();
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn type_hint(json: &Json<'_>) -> Option<TypeHint> {
+    let kind = match json.get("box_type") {
+        Some(class) => spelling::lookup(class.as_str()?, TYPES).unwrap_or(Kinds::FOREIGN),
+        None => spelling::lookup(json.get("kind").unwrap_or(json).as_str()?, TYPES)?,
+    };
+    Some(TypeHint { kind })
+}
+
+fn exact_route(route: &Json<'_>) -> Option<(ValueId, ExactType)> {
+    let (sign, width) = route.get("declared_type")?.as_str()?.split_at_checked(1)?;
+    let bits = if width == "size" { 64 } else { width.parse().ok()? };
+    let known = matches!(sign, "i" | "u") && matches!(bits, 8 | 16 | 32 | 64);
+    known.then_some((ValueId(route.get("dst")?.as_number()?), ExactType { signed: sign == "i", bits }))
+}

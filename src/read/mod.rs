@@ -1,0 +1,22 @@
+//! Every dialect of MIR JSON, read into [`crate::mir`]. Aliases end here.
+//!
+//! Bad MIR is ordinary input: the reader returns what it could read together with the faults.
+
+mod call;
+mod constant;
+mod fields;
+mod function;
+mod inst;
+pub mod json;
+mod metadata;
+mod module;
+mod phi;
+mod source;
+pub mod spelling;
+mod syntax_error;
+#[cfg(test)]
+mod tests;
+
+pub use function::ReadFunction;
+pub use module::{ReadModule, looks_like_mir, read_function_text, read_module};
+pub use source::{MAX_FILE_BYTES, Source};

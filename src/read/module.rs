@@ -1,0 +1,183 @@
+//! The root object: functions, declarations, and the entry blocks that `cfg` records.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::fields::{self, Fields, Read, expected};
+use super::function::{self, ReadFunction};
+use super::json::{self, Json, Keep, Parser, SyntaxError};
+use super::syntax_error;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::{BlockId, Declarations, Name, Span, StaticTable};
+
+const DEFAULT_FUNCTION_NAME: &str = "main";
+
+const KEEP_CFG: Keep = Keep::Members(|key| {
+    let entry = Keep::Members(|key| matches!(key, "name" | "entry_block").then_some(Keep::All));
+    (key == "functions").then_some(entry)
+});
+const KEEP_CLASSES: Keep = Keep::Members(|key| matches!(key, "name" | "fields").then_some(Keep::All));
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadModule {
+    pub functions: Vec<ReadFunction>,
+    pub declarations: Arc<Declarations>,
+    /// The entry block of each function, as `cfg` records it.
+    pub recorded_entries: Arc<FxHashMap<Name, BlockId>>,
+    /// Faults outside any function, with spans of the file.
+    pub faults: Vec<Diagnostic>,
+    /// Whether a function has `blocks`, which is what tells MIR from other JSON.
+    pub is_mir: bool,
+}
+
+impl ReadModule {
+    pub fn failed(fault: Diagnostic) -> Self {
+        Self { faults: vec![fault], ..Self::default() }
+    }
+
+    /// Tells a function which entry block `cfg` records for it.
+    pub fn record_entry(&self, read: &mut ReadFunction) {
+        Arc::make_mut(&mut read.function).recorded_entry =
+            self.recorded_entries.get(&read.function.name.node).copied();
+    }
+}
+
+/// A cheap test that all MIR passes and most other JSON fails. `ReadModule::is_mir` settles it.
+pub fn looks_like_mir(text: &str) -> bool {
+    let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
+    has("\"functions\"") && has("\"blocks\"")
+}
+
+pub fn read_module(text: &str) -> ReadModule {
+    // An editor may pass the byte order mark on as text.
+    let body = text.trim_start_matches('\u{feff}');
+    let origin = (text.len() - body.len()) as u32;
+    let mut reader = Reader::default();
+    let mut module = match reader.root(&mut Parser::new(body)) {
+        Ok(()) => reader.finish(),
+        Err(error) => ReadModule {
+            is_mir: reader.module.is_mir,
+            ..ReadModule::failed(syntax_error::explain(body, &error))
+        },
+    };
+    module.functions.iter_mut().for_each(|read| read.span = read.span.shifted(origin));
+    module.faults = module.faults.into_iter().map(|fault| fault.shifted(origin)).collect();
+    module
+}
+
+/// Reads the text of one function, which starts at `origin` in its file.
+///
+/// A syntax error comes back with a span that counts from the start of `text`.
+pub fn read_function_text(text: &str, origin: u32, unnamed: &str) -> Result<ReadFunction, Box<Diagnostic>> {
+    let json = json::parse(text, function::KEEP).map_err(|error| syntax_error::explain(text, &error))?;
+    Ok(function::read(Span::new(0, text.len()).shifted(origin), &json, unnamed))
+}
+
+#[derive(Default)]
+struct Reader {
+    module: ReadModule,
+    has_functions: bool,
+    /// A key that marks the file as Hakorune's AST or Program JSON.
+    ast_key: Option<Span>,
+}
+
+impl Reader {
+    fn root(&mut self, parser: &mut Parser<'_>) -> Result<(), SyntaxError> {
+        if parser.peek()? != b'{' {
+            let json = parser.tree(Keep::Members(|_| None))?;
+            self.has_functions = true;
+            self.module.faults.push(*expected("an object with `functions`", &json));
+            return parser.finish();
+        }
+        parser.each_member(|parser, key| {
+            let outcome = match &*key.name {
+                "functions" => return self.functions(parser),
+                "cfg" => self.cfg(&parser.tree(KEEP_CFG)?),
+                "user_box_decls" | "record_decls" => self.classes(&parser.tree(KEEP_CLASSES)?),
+                "static_data_plans" => self.tables(&parser.tree(Keep::All)?),
+                "statements" | "body" => {
+                    self.ast_key = Some(key.span);
+                    return parser.skip();
+                }
+                _ => return parser.skip(),
+            };
+            self.module.faults.extend(outcome.err().map(|fault| *fault));
+            Ok(())
+        })?;
+        parser.finish()
+    }
+
+    fn functions(&mut self, parser: &mut Parser<'_>) -> Result<(), SyntaxError> {
+        self.has_functions = true;
+        self.module.functions.clear();
+        match parser.peek()? {
+            b'[' => parser.each_element(|parser| self.function(parser, DEFAULT_FUNCTION_NAME)),
+            b'{' => parser.each_member(|parser, key| self.function(parser, &key.name)),
+            _ => parser
+                .tree(Keep::All)
+                .map(|json| self.module.faults.push(*expected("an array of functions", &json))),
+        }
+    }
+
+    fn function(&mut self, parser: &mut Parser<'_>, unnamed: &str) -> Result<(), SyntaxError> {
+        let (span, json) = parser.detached_tree(function::KEEP)?;
+        self.module.is_mir |= json.get("blocks").is_some();
+        self.module.functions.push(function::read(span, &json, unnamed));
+        Ok(())
+    }
+
+    fn cfg(&mut self, json: &Json<'_>) -> Read<()> {
+        let entry = |function: &Json<'_>| {
+            Some((function.get("name")?.as_str()?.into(), BlockId(function.get("entry_block")?.as_number()?)))
+        };
+        let functions = json.get("functions").and_then(Json::elements).unwrap_or_default();
+        self.module.recorded_entries = Arc::new(functions.iter().filter_map(entry).collect());
+        Ok(())
+    }
+
+    fn classes<'a>(&mut self, json: &'a Json<'a>) -> Read<()> {
+        for class in optional_array(json)? {
+            let class = Fields::of(class, "box declaration")?;
+            let fields = class.optional(&["fields"], fields::array)?.unwrap_or_default().iter();
+            let fields = fields.map(|field| Ok(fields::name(field.get("name").unwrap_or(field))?.node));
+            let classes = &mut Arc::make_mut(&mut self.module.declarations).classes;
+            classes.insert(class.name(&["name"])?.node, fields.collect::<Read<_>>()?);
+        }
+        Ok(())
+    }
+
+    fn tables<'a>(&mut self, json: &'a Json<'a>) -> Read<()> {
+        for plan in optional_array(json)? {
+            let plan = Fields::of(plan, "static data plan")?;
+            let values = plan.required(&["values"], fields::array)?.iter().map(fields::integer);
+            let table = StaticTable { values: values.collect::<Read<_>>()? };
+            let tables = &mut Arc::make_mut(&mut self.module.declarations).tables;
+            tables.insert(plan.name(&["symbol", "source_name"])?.node, table);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> ReadModule {
+        if !self.has_functions {
+            let fault = match self.ast_key {
+                Some(span) => Diagnostic::new(Code::Malformed, span, "this is Hakorune's AST JSON, not MIR"),
+                None => Diagnostic::new(
+                    Code::Malformed,
+                    Span::new(0, 1),
+                    "this is not MIR: it has no `functions`",
+                ),
+            };
+            return ReadModule::failed(
+                fault.help("`hakorune --emit-mir-json OUT.json SOURCE.hako` writes MIR"),
+            );
+        }
+        let mut functions = std::mem::take(&mut self.module.functions);
+        functions.iter_mut().for_each(|read| self.module.record_entry(read));
+        ReadModule { functions, ..self.module }
+    }
+}
+
+fn optional_array<'a>(json: &'a Json<'a>) -> Read<&'a [Json<'a>]> {
+    if json.is_null() { Ok(&[]) } else { fields::array(json) }
+}

@@ -1,0 +1,3 @@
+//! Running a program without Hakorune.
+
+pub mod jit;
