@@ -2,7 +2,7 @@
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Block, BlockIdx, Function, Inst, Label, Op, Site, Span};
+use crate::mir::{Block, BlockIdx, CompareOp, Function, Inst, Kinds, Label, Op, Operand, Site, Span};
 
 pub struct Context<'a> {
     pub analysis: &'a Analysis,
@@ -12,6 +12,9 @@ pub struct Context<'a> {
     pub has_sound_edges: bool,
     /// How many more blocks the searches for example paths may visit.
     pub search_budget: usize,
+    /// The kinds of values whose type the function tests although it is certain. What follows such a
+    /// test may be ruled out by it, so an operation that does not fit these kinds is no sign of a fault.
+    pub guarded_kinds: Kinds,
     /// For each block, the position just past the instructions that can run.
     ends: Vec<usize>,
 }
@@ -27,6 +30,7 @@ impl<'a> Context<'a> {
             has_sound_edges: function.complete,
             // Enough for any real function, yet linear in the size of a flood of errors.
             search_budget: 100_000 + 20 * function.blocks.len(),
+            guarded_kinds: guarded_kinds(analysis),
             ends: function.blocks.iter().map(end).collect(),
         };
         let is_duplicate = |block: BlockIdx| analysis.cfg.position(function[block].label.id) != Some(block);
@@ -75,4 +79,19 @@ impl<'a> Context<'a> {
         self.terminator(block).is_some_and(|(_, inst)| inst.op.targets().all(exists))
             && !after.any(|inst| inst.ends_block() || inst.op == Op::Invalid)
     }
+}
+
+fn guarded_kinds(analysis: &Analysis) -> Kinds {
+    let certain = |operand: &Operand| {
+        let kinds = analysis.kind(operand.id).set;
+        kinds.when(kinds.tag().is_some())
+    };
+    let guarded = analysis.function.insts().map(|(_, inst)| match &inst.op {
+        Op::TypeCheck { src, .. } => certain(src),
+        Op::Compare { op: CompareOp::Eq | CompareOp::Ne, lhs, rhs, .. } => {
+            certain(lhs).and(certain(rhs)).and(Kinds::NULL)
+        }
+        _ => Kinds::NONE,
+    });
+    guarded.fold(Kinds::NONE, Kinds::or)
 }

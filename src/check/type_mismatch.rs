@@ -17,7 +17,8 @@ pub fn check(cx: &mut Context<'_>, site: Site) {
 
 fn mismatch(cx: &Context<'_>, op: &Op) -> Option<(Operand, String)> {
     // An operand with no kinds comes from an operation that has been reported already.
-    let kinds = |operand: &Operand| Some(cx.analysis.kind(operand.id).set).filter(|kinds| !kinds.is_empty());
+    let is_telling = |kinds: &Kinds| !kinds.without(cx.guarded_kinds).is_empty();
+    let kinds = |operand: &Operand| Some(cx.analysis.kind(operand.id).set).filter(is_telling);
     let described = |operand: &Operand| format!("{operand} ({})", cx.analysis.kind(operand.id));
     let needs = |operand: &Operand, accepted: Kinds, complaint: &str| {
         (!kinds(operand)?.may_be(accepted)).then(|| (*operand, format!("{} {complaint}", described(operand))))

@@ -31,6 +31,7 @@ pub fn check(cx: &mut Context<'_>) {
             (Target::Method { dispatch, expected }, Op::Call { callee, args, .. }) => {
                 let receiver =
                     Target::split_receiver(callee, args).map(|(receiver, _)| analysis.kind(receiver.id));
+                let receiver = receiver.filter(|kind| !kind.set.may_be(cx.guarded_kinds));
                 let Some(kind) = receiver.filter(|kind| lacks_method(kind, dispatch, *expected)) else {
                     continue;
                 };
