@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Parser, ValueEnum};
 
 use super::environment;
-use crate::diagnostic::{Code, Severity};
+use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
-use crate::engine::{Levels, Mode};
+use crate::engine::{Config, Levels, Mode};
 
 const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
        nyllvm-lsp --check PATH...            check files, folders or `-`
@@ -132,10 +132,11 @@ pub enum Emit {
 }
 
 impl Args {
-    pub fn mode(&self) -> Mode {
+    /// Flags and variables win over `nyllvm.toml`.
+    pub fn mode(&self, config: &Config) -> Mode {
         if self.strict || environment::demands_strict() {
             Mode::Strict
-        } else if self.lenient {
+        } else if self.lenient || config.mode == Mode::Lenient {
             Mode::Lenient
         } else if !self.check && environment::asks_for_prepass() {
             Mode::Prepass
@@ -144,11 +145,11 @@ impl Args {
         }
     }
 
-    /// A code that is both allowed and denied is denied.
-    pub fn levels(&self) -> Levels {
-        let allowed = self.allow.iter().map(|&code| (code, None));
-        let denied = self.deny.iter().map(|&code| (code, Some(Severity::Error)));
-        Levels { codes: allowed.chain(denied).collect(), deny_warnings: self.deny_warnings }
+    pub fn levels(&self, config: &Config) -> Levels {
+        let mut levels = config.levels.clone();
+        levels.choose(&self.allow, &self.deny);
+        levels.deny_warnings |= self.deny_warnings;
+        levels
     }
 
     /// The one input of a command that takes one.

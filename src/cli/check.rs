@@ -1,6 +1,7 @@
 //! `--check`: files, folders and standard input.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
@@ -9,7 +10,8 @@ use super::args::Args;
 use super::input::Input;
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain};
-use crate::engine::{CheckedModule, discover};
+use crate::diagnostic::wording::counted;
+use crate::engine::{CheckedModule, Config, Configs, discover};
 
 /// Files are checked in parallel and reported in order, this many at a time.
 const BATCH: usize = 32;
@@ -18,10 +20,19 @@ struct Candidate {
     path: PathBuf,
     /// A file named on the command line is MIR whatever it holds.
     is_named: bool,
+    config: Arc<Config>,
+}
+
+impl Candidate {
+    fn is_selected(&self) -> bool {
+        self.is_named || self.config.selects(&self.path)
+    }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let candidates = candidates(&args.paths);
+    let mut candidates = candidates(&args.paths)?;
+    let found = candidates.len();
+    candidates.retain(|candidate| candidate.as_ref().map_or(true, Candidate::is_selected));
     let mut reporter = Reporter::on_stdout(args.format);
     let mut status = Status::Clean;
     for batch in candidates.chunks(BATCH) {
@@ -44,37 +55,49 @@ pub fn run(args: &Args) -> Result<Status> {
     let summary = reporter.finish()?;
     if summary.files == 0 && status == Status::Clean {
         let paths: Vec<_> = args.paths.iter().map(|path| path.display().to_string()).collect();
-        bail!(
-            "found no MIR file in {}: one is named `*.mir.json`, or is a `.json` whose `functions` have `blocks`",
-            paths.join(", ")
-        );
+        let reason = match found - candidates.len() {
+            0 => "one is named `*.mir.json`, or is a `.json` whose `functions` have `blocks`".to_owned(),
+            left_out => {
+                format!("the patterns in {} leave out {}", Config::FILE_NAME, counted(left_out, "JSON file"))
+            }
+        };
+        bail!("found no MIR file in {}: {reason}", paths.join(", "));
     }
     Ok(if summary.errors > 0 { status.max(Status::ErrorsFound) } else { status })
 }
 
-fn candidates(paths: &[PathBuf]) -> Vec<Result<Candidate>> {
+/// A folder that cannot be read is an error among the candidates. A faulty configuration ends the run.
+fn candidates(paths: &[PathBuf]) -> Result<Vec<Result<Candidate>>> {
+    let mut configs = Configs::default();
     let mut found = Vec::new();
     for path in paths {
-        if path.is_dir() {
-            found.extend(
-                discover::json_files(path).map(|path| Ok(Candidate { path: path?, is_named: false })),
-            );
-        } else {
-            found.push(Ok(Candidate { path: path.clone(), is_named: true }));
+        let is_named = !path.is_dir();
+        let files = if is_named { vec![Ok(path.clone())] } else { discover::json_files(path).collect() };
+        for file in files {
+            found.push(match file {
+                Ok(path) => Ok(Candidate { config: configs.for_file(&path)?, path, is_named }),
+                Err(error) => Err(error.into()),
+            });
         }
     }
-    found
+    Ok(found)
 }
 
 /// Gives nothing for JSON that is not MIR.
 fn check_file(args: &Args, candidate: &Candidate, style: Style) -> Result<Option<FileReport>> {
-    let input = Input::open(&candidate.path)?;
+    let input = Input::with_config(&candidate.path, Arc::clone(&candidate.config))?;
     let read = match candidate.is_named {
         true => Some(discover::read_source(&input.source)),
         false => discover::read_if_mir(&candidate.path, &input.source),
     };
     Ok(read.map(|read| {
-        let module = CheckedModule::new(read, args.mode());
-        FileReport::new(&input, module.units.len(), module.compiled_diagnostics(), &args.levels(), style)
+        let module = CheckedModule::new(read, args.mode(&input.config));
+        FileReport::new(
+            &input,
+            module.units.len(),
+            module.compiled_diagnostics(),
+            &args.levels(&input.config),
+            style,
+        )
     }))
 }

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 use clap::{CommandFactory, Parser};
 
+use crate::diagnostic::Severity;
 use crate::mir::Printable;
 use args::Args;
 
@@ -36,10 +37,19 @@ impl From<Status> for ExitCode {
 
 pub fn main() -> ExitCode {
     let args = Args::parse();
+    warn_of_allowed_errors(&args);
     dispatch(&args).unwrap_or_else(|error| {
         complain(&error);
         if args.run { Status::NotStarted } else { Status::Trouble }.into()
     })
+}
+
+fn warn_of_allowed_errors(args: &Args) {
+    for code in args.allow.iter().filter(|code| code.default_severity() == Severity::Error && !args.lenient) {
+        say(&format!(
+            "warning: `--allow {code}` cannot hide an error; it hides only the warning that `--lenient` leaves for a repair"
+        ));
+    }
 }
 
 fn dispatch(args: &Args) -> Result<ExitCode> {

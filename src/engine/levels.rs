@@ -12,11 +12,19 @@ pub struct Levels {
 }
 
 impl Levels {
+    /// Overrides earlier choices for these codes. One that is both allowed and denied is denied.
+    pub fn choose(&mut self, allowed: &[Code], denied: &[Code]) {
+        self.codes.extend(allowed.iter().map(|&code| (code, None)));
+        self.codes.extend(denied.iter().map(|&code| (code, Some(Severity::Error))));
+    }
+
     /// An error cannot be hidden or softened: the MIR has no meaning, so nothing can be built from it.
     pub fn apply(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
         if !diagnostic.is_error() {
             diagnostic.severity =
                 *self.codes.get(&diagnostic.code).unwrap_or(&Some(diagnostic.severity)).as_ref()?;
+        } else if self.codes.get(&diagnostic.code) == Some(&None) {
+            diagnostic = diagnostic.note("this code is allowed, but an error cannot be hidden");
         }
         if self.deny_warnings && diagnostic.severity == Severity::Warning {
             diagnostic.severity = Severity::Error;

@@ -1,0 +1,199 @@
+//! The optional `nyllvm.toml`. The nearest one at or above a file applies to it, alone.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, anyhow};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Levels, Mode};
+use crate::diagnostic::Code;
+use crate::read::Source;
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub mode: Mode,
+    pub levels: Levels,
+    /// The folder that holds the file. Patterns count from there.
+    root: PathBuf,
+    /// `None` includes everything.
+    include: Option<GlobSet>,
+    exclude: GlobSet,
+}
+
+/// The file as it is written.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Written {
+    mode: WrittenMode,
+    allow: Vec<Spanned<String>>,
+    deny: Vec<Spanned<String>>,
+    deny_warnings: bool,
+    include: Option<Vec<Spanned<String>>>,
+    exclude: Vec<Spanned<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum WrittenMode {
+    #[default]
+    Strict,
+    Lenient,
+}
+
+/// What is wrong, and at which bytes of the file.
+type Fault = (Range<usize>, String);
+
+impl Config {
+    pub const FILE_NAME: &str = "nyllvm.toml";
+
+    /// The configuration of a file or folder, which is the default if there is no `nyllvm.toml`.
+    ///
+    /// An error reads `path:line:column: what is wrong`.
+    pub fn for_path(path: &Path) -> Result<Self> {
+        let path = resolved(path);
+        let found = path.ancestors().map(|folder| folder.join(Self::FILE_NAME)).find(|file| file.is_file());
+        found.map_or_else(|| Ok(Self::default()), |file| Self::open(&file))
+    }
+
+    /// Whether a search of a folder should pick this file up. A file that the user names always is.
+    pub fn selects(&self, path: &Path) -> bool {
+        if self.include.is_none() && self.exclude.is_empty() {
+            return true;
+        }
+        let path = resolved(path);
+        let Ok(path) = path.strip_prefix(&self.root) else { return true };
+        let matches = |patterns: &GlobSet| path.ancestors().any(|part| patterns.is_match(part));
+        self.include.as_ref().is_none_or(matches) && !matches(&self.exclude)
+    }
+
+    fn open(file: &Path) -> Result<Self> {
+        let text = Source::open(file).with_context(|| format!("cannot read {}", file.display()))?.text;
+        Self::parse(&text, file.parent().unwrap_or(file)).map_err(|(span, message)| {
+            let before = &text[..text.floor_char_boundary(span.start)];
+            let line = before.matches('\n').count() + 1;
+            let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+            anyhow!("{}:{line}:{column}: {message}", file.display())
+        })
+    }
+
+    fn parse(text: &str, root: &Path) -> Result<Self, Fault> {
+        let written: Written = toml::from_str(text).map_err(|error| {
+            // Serde's words for these mean nothing to someone who is writing TOML.
+            let message = error.message().replace("unknown field", "unknown key");
+            let message =
+                message.replace("unknown variant", "unknown mode").replace("a sequence", "an array");
+            (error.span().unwrap_or_default(), message)
+        })?;
+        let mut levels = Levels { deny_warnings: written.deny_warnings, ..Levels::default() };
+        levels.choose(&codes(&written.allow)?, &codes(&written.deny)?);
+        Ok(Self {
+            mode: match written.mode {
+                WrittenMode::Strict => Mode::Strict,
+                WrittenMode::Lenient => Mode::Lenient,
+            },
+            levels,
+            root: root.to_owned(),
+            include: written.include.as_deref().map(patterns).transpose()?,
+            exclude: patterns(&written.exclude)?,
+        })
+    }
+}
+
+/// The configurations of many files, looked up once for each folder.
+#[derive(Debug, Default)]
+pub struct Configs {
+    by_folder: FxHashMap<PathBuf, Arc<Config>>,
+}
+
+impl Configs {
+    pub fn for_file(&mut self, file: &Path) -> Result<Arc<Config>> {
+        let folder = file.parent().unwrap_or(file);
+        if !self.by_folder.contains_key(folder) {
+            self.by_folder.insert(folder.to_owned(), Arc::new(Config::for_path(file)?));
+        }
+        Ok(Arc::clone(&self.by_folder[folder]))
+    }
+}
+
+/// An absolute path without `..`. A link to a file stays where it is, and the file need not exist.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut folders = path.ancestors().filter(|folder| folder.is_dir());
+    let real =
+        folders.find_map(|folder| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?)));
+    real.unwrap_or(path)
+}
+
+fn codes(names: &[Spanned<String>]) -> Result<Vec<Code>, Fault> {
+    names.iter().map(|name| name.get_ref().parse().map_err(|message| (name.span(), message))).collect()
+}
+
+/// As in `.gitignore`, a pattern with no slash before its end matches at any depth.
+fn patterns(written: &[Spanned<String>]) -> Result<GlobSet, Fault> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in written {
+        let text = pattern.get_ref().trim_end_matches('/');
+        let fault =
+            |reason: &dyn std::fmt::Display| (pattern.span(), format!("bad pattern `{text}`: {reason}"));
+        if text.starts_with('!') {
+            return Err(fault(&"patterns cannot be negated; use `include` and `exclude`"));
+        }
+        let anchored = match text.contains('/') {
+            true => text.trim_start_matches("./").trim_start_matches('/').to_owned(),
+            false if text == "." => "**".to_owned(),
+            false => format!("**/{text}"),
+        };
+        set.add(
+            GlobBuilder::new(&anchored)
+                .literal_separator(true)
+                .build()
+                .map_err(|error| fault(error.kind()))?,
+        );
+    }
+    set.build().map_err(|error| (0..0, error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_match_as_in_gitignore() {
+        let text = r#"include = ["out", "./src/*.json"]
+                      exclude = ["*.old.json", "out/tmp/"]"#;
+        let config = Config::parse(text, Path::new("/project")).unwrap();
+        for (path, is_selected) in [
+            ("out/a.json", true),
+            ("deep/out/er/a.json", true),
+            ("src/a.json", true),
+            ("src/deeper/a.json", false),
+            ("a.json", false),
+            ("out/er/a.old.json", false),
+            ("out/tmp/a.json", false),
+            ("deep/out/tmp/a.json", true),
+        ] {
+            assert_eq!(config.selects(&Path::new("/project").join(path)), is_selected, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_fault_is_named_at_its_token() {
+        for (text, token, words) in [
+            ("mode = 'strict'\nexlude = []", "exlude", "unknown key `exlude`, expected one of `mode`"),
+            ("mode = 'lax'", "'lax'", "unknown mode `lax`, expected `strict` or `lenient`"),
+            ("allow = ['unsupported', 'phi-emty']", "'phi-emty'", "did you mean `phi-empty`?"),
+            ("deny = 'unsupported'", "'unsupported'", "expected an array"),
+            ("exclude = ['a[']", "'a['", "bad pattern `a[`"),
+            ("exclude = ['!a']", "'!a'", "cannot be negated"),
+        ] {
+            let (span, message) = Config::parse(text, Path::new("/")).unwrap_err();
+            assert_eq!(&text[span], token);
+            assert!(message.contains(words), "{message}");
+        }
+    }
+}
