@@ -13,6 +13,7 @@ mod lower;
 mod mir;
 mod read;
 mod run;
+mod server;
 #[cfg(test)]
 mod testing;
 

@@ -57,7 +57,7 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
     if is_bare && io::stdin().is_terminal() {
         print(&Args::command().render_help().to_string())?;
     } else if is_bare || args.stdio {
-        anyhow::bail!("the language server is not part of this build");
+        return crate::server::serve();
     } else if let Some(code) = args.explain {
         print(code.explanation())?;
     } else if args.check {

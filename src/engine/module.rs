@@ -9,6 +9,7 @@ use crate::analysis::{ModuleIndex, Signature};
 use crate::check;
 use crate::diagnostic::Diagnostic;
 use crate::lower::Program;
+use crate::mir::Function;
 use crate::read::ReadModule;
 
 pub struct CheckedModule {
@@ -41,25 +42,47 @@ impl CheckedModule {
         self.diagnostics_with(|position| internal_errors[position].as_ref())
     }
 
-    fn diagnostics_with<'a>(&'a self, extra: impl Fn(usize) -> Option<&'a Diagnostic>) -> Vec<Diagnostic> {
-        let mut all = self.read.faults.clone();
+    pub(super) fn diagnostics_with<'a>(
+        &'a self,
+        extra: impl Fn(usize) -> Option<&'a Diagnostic>,
+    ) -> Vec<Diagnostic> {
         let functions: Vec<_> =
             self.read.functions.iter().map(|read| (read.span.start, &*read.function)).collect();
-        all.extend(check::duplicate_functions(&functions, &self.index));
-        for (position, (read, unit)) in self.read.functions.iter().zip(&self.units).enumerate() {
-            let found = read.faults.iter().chain(unit.diagnostics()).chain(extra(position));
-            all.extend(found.map(|diagnostic| diagnostic.clone().shifted(read.span.start)));
-        }
-        all.sort_by_key(|diagnostic| diagnostic.span);
-        all
+        let found =
+            self.read.functions.iter().zip(&self.units).enumerate().flat_map(|(position, (read, unit))| {
+                let found = read.faults.iter().chain(unit.diagnostics()).chain(extra(position));
+                found.map(|diagnostic| diagnostic.clone().shifted(read.span.start))
+            });
+        in_file_order(self.read.faults.iter().cloned(), &functions, &self.index, found)
     }
 
     /// The module as something that can be compiled, unless it has errors.
     pub fn program(&self) -> Option<Program<'_>> {
-        let names = self.read.functions.iter().map(|read| &read.function.name.node);
-        let has_duplicates =
-            names.enumerate().any(|(position, name)| self.index.position(name) != Some(position));
-        let functions = self.units.iter().map(Unit::verified).collect::<Option<_>>()?;
-        (self.read.faults.is_empty() && !has_duplicates).then_some(Program { functions, index: &self.index })
+        program(&self.read.faults, self.units.iter(), &self.index)
     }
+}
+
+/// A module's diagnostics: the `faults` outside its functions, their clashes, and what was `found` in them.
+///
+/// Each function comes with the offset at which it starts.
+pub(super) fn in_file_order(
+    faults: impl Iterator<Item = Diagnostic>,
+    functions: &[(u32, &Function)],
+    index: &ModuleIndex,
+    found: impl Iterator<Item = Diagnostic>,
+) -> Vec<Diagnostic> {
+    let mut all: Vec<_> = faults.chain(check::duplicate_functions(functions, index)).chain(found).collect();
+    all.sort_by_key(|diagnostic| diagnostic.span);
+    all
+}
+
+pub(super) fn program<'a>(
+    faults: &[Diagnostic],
+    units: impl Iterator<Item = &'a Unit> + Clone,
+    index: &'a ModuleIndex,
+) -> Option<Program<'a>> {
+    let names = units.clone().map(|unit| &unit.written.analysis.function.name.node);
+    let has_duplicates = names.enumerate().any(|(position, name)| index.position(name) != Some(position));
+    let functions = units.map(Unit::verified).collect::<Option<_>>()?;
+    (faults.is_empty() && !has_duplicates).then_some(Program { functions, index })
 }

@@ -36,6 +36,11 @@ impl ReadModule {
         Self { faults: vec![fault], ..Self::default() }
     }
 
+    /// Whether the text is not JSON, so that nothing of it could be read.
+    pub fn is_unparsed(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault.code, Code::JsonSyntax | Code::LimitExceeded))
+    }
+
     /// Tells a function which entry block `cfg` records for it.
     pub fn record_entry(&self, read: &mut ReadFunction) {
         Arc::make_mut(&mut read.function).recorded_entry =

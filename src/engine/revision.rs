@@ -1,0 +1,88 @@
+//! The versions of an open document. Making one is cheap; its snapshot is computed on demand.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use ropey::Rope;
+
+use super::edit::Edit;
+use super::{Mode, Snapshot};
+use crate::read::{looks_like_mir, read_module};
+
+pub struct Revision {
+    text: Rope,
+    mode: Mode,
+    /// Whether the document is MIR whatever it holds.
+    is_named_as_mir: bool,
+    /// Taken by whoever computes the snapshot, so that old revisions are freed.
+    history: Mutex<Option<History>>,
+    snapshot: OnceLock<Option<Arc<Snapshot>>>,
+}
+
+#[derive(Clone, Default)]
+struct History {
+    /// The last revision whose snapshot somebody asked for.
+    base: Option<Arc<Revision>>,
+    edits: Vec<Edit>,
+}
+
+/// The next revision, while it is being edited.
+pub struct Draft {
+    text: Rope,
+    is_named_as_mir: bool,
+    history: History,
+}
+
+impl Draft {
+    pub fn new(text: &str, is_named_as_mir: bool) -> Self {
+        Self { text: Rope::from_str(text), is_named_as_mir, history: History::default() }
+    }
+
+    pub fn text(&self) -> &Rope {
+        &self.text
+    }
+
+    /// Replaces a range of bytes, which must begin and end between characters.
+    pub fn replace(&mut self, range: Range<usize>, replacement: &str) {
+        self.history.edits.extend(Edit::apply(&mut self.text, range, replacement));
+    }
+
+    pub fn finish(self, mode: Mode) -> Arc<Revision> {
+        let Self { text, is_named_as_mir, history } = self;
+        let history = Mutex::new(Some(history));
+        Arc::new(Revision { text, mode, is_named_as_mir, history, snapshot: OnceLock::new() })
+    }
+}
+
+impl Revision {
+    /// Starts the next revision. If nobody has asked for this one's snapshot, it is passed over.
+    pub fn draft(self: &Arc<Self>) -> Draft {
+        let unused = self.history.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let history = unused.unwrap_or_else(|| History { base: Some(Arc::clone(self)), edits: Vec::new() });
+        Draft { text: self.text.clone(), is_named_as_mir: self.is_named_as_mir, history }
+    }
+
+    /// Reads and checks the text, once. It gives nothing until the document has been seen to be MIR.
+    pub fn snapshot(&self) -> Option<&Arc<Snapshot>> {
+        self.snapshot.get_or_init(|| self.compute().map(Arc::new)).as_ref()
+    }
+
+    fn compute(&self) -> Option<Snapshot> {
+        // After a panic the history is gone, so the next attempt starts afresh.
+        let History { base, edits } =
+            self.history.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_default();
+        let base = base.as_ref().and_then(|base| base.snapshot_if_computable());
+        if let Some(base) = base {
+            return Some(base.edited(self.text.clone(), &edits, self.mode));
+        }
+        let text = Cow::from(&self.text);
+        let read = (self.is_named_as_mir || looks_like_mir(&text)).then(|| read_module(&text))?;
+        (self.is_named_as_mir || read.is_mir).then(|| Snapshot::new(self.text.clone(), read, self.mode))
+    }
+
+    /// A text that makes us panic must not spoil the revisions that follow it.
+    fn snapshot_if_computable(&self) -> Option<&Arc<Snapshot>> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.snapshot())).ok()?
+    }
+}

@@ -1,0 +1,89 @@
+//! Diagnostics in the protocol's terms.
+
+use tower_lsp::ls_types as lsp;
+
+use super::abilities::Abilities;
+use super::positions::Positions;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::engine::Levels;
+
+/// Editors slow down under a flood, and nobody reads that far.
+const MAX_DIAGNOSTICS: usize = 500;
+
+const SOURCE: &str = "nyllvm";
+
+/// Converts the diagnostics of one file.
+pub struct Converter<'a> {
+    pub uri: &'a lsp::Uri,
+    pub positions: Positions<'a>,
+    pub abilities: &'a Abilities,
+}
+
+impl Converter<'_> {
+    /// What is to be published. Of a flood it keeps the most severe, and counts the rest.
+    pub fn convert_all(&self, diagnostics: Vec<Diagnostic>, levels: &Levels) -> Vec<lsp::Diagnostic> {
+        let mut shown: Vec<_> = diagnostics.into_iter().filter_map(|found| levels.apply(found)).collect();
+        let mut summary = None;
+        if shown.len() > MAX_DIAGNOSTICS {
+            shown.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
+            summary = Some(self.summary(&shown.split_off(MAX_DIAGNOSTICS)));
+            shown.sort_by_key(|diagnostic| diagnostic.span);
+        }
+        shown.iter().map(|diagnostic| self.convert(diagnostic)).chain(summary).collect()
+    }
+
+    pub fn convert(&self, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+        let mut lines = vec![diagnostic.message.clone()];
+        lines.extend(Some(diagnostic.label.clone()).filter(|label| !label.is_empty()));
+        let mut related_information = Vec::new();
+        for related in &diagnostic.related {
+            let range = self.positions.range(related.span);
+            if self.abilities.has("/textDocument/publishDiagnostics/relatedInformation") {
+                let location = lsp::Location::new(self.uri.clone(), range);
+                related_information
+                    .push(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() });
+            } else {
+                lines.push(format!("line {}: {}", range.start.line + 1, related.message));
+            }
+        }
+        lines.extend(diagnostic.notes.iter().cloned());
+        let is_faded = diagnostic.code == Code::UnreachableBlock
+            && self.abilities.lists("/textDocument/publishDiagnostics/tagSupport/valueSet", 1);
+        lsp::Diagnostic {
+            range: self.positions.range(diagnostic.span),
+            severity: Some(severity(diagnostic.severity)),
+            code: Some(lsp::NumberOrString::String(diagnostic.code.name().to_owned())),
+            source: Some(SOURCE.to_owned()),
+            message: lines.join("\n"),
+            related_information: Some(related_information).filter(|related| !related.is_empty()),
+            tags: is_faded.then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
+            ..lsp::Diagnostic::default()
+        }
+    }
+
+    /// Stands at the first of the diagnostics that are left out.
+    fn summary(&self, hidden: &[Diagnostic]) -> lsp::Diagnostic {
+        let errors = hidden.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        lsp::Diagnostic {
+            range: self.positions.range(hidden[0].span),
+            severity: Some(severity(hidden[0].severity)),
+            source: Some(SOURCE.to_owned()),
+            message: format!("diagnostics not shown: {} (errors among them: {errors})", hidden.len()),
+            ..lsp::Diagnostic::default()
+        }
+    }
+}
+
+/// Stands in for the diagnostics of a file that could not be checked.
+pub fn failure(message: String) -> lsp::Diagnostic {
+    let (severity, source) = (Some(lsp::DiagnosticSeverity::ERROR), Some(SOURCE.to_owned()));
+    lsp::Diagnostic { severity, source, message, ..lsp::Diagnostic::default() }
+}
+
+fn severity(severity: Severity) -> lsp::DiagnosticSeverity {
+    match severity {
+        Severity::Error => lsp::DiagnosticSeverity::ERROR,
+        Severity::Warning => lsp::DiagnosticSeverity::WARNING,
+        Severity::Hint => lsp::DiagnosticSeverity::HINT,
+    }
+}

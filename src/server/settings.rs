@@ -1,0 +1,104 @@
+//! The user's settings, which `docs/protocol.md` lists.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::diagnostic::{Code, Severity};
+use crate::engine::{Levels, Mode};
+
+/// The section of the client's configuration that is ours.
+pub const SECTION: &str = "nyllvm";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub mode: Option<Mode>,
+    pub allow: Vec<Code>,
+    pub deny: Vec<Code>,
+    pub watch: bool,
+    pub inlay_hints: InlayHints,
+    pub code_lens: bool,
+    pub status: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InlayHints {
+    pub predecessors: bool,
+    pub kinds: bool,
+    pub run: bool,
+}
+
+/// How one file is checked.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub mode: Mode,
+    pub levels: Levels,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            mode: None,
+            allow: Vec::new(),
+            deny: Vec::new(),
+            watch: true,
+            inlay_hints: InlayHints { predecessors: true, kinds: true, run: true },
+            code_lens: true,
+            status: false,
+        }
+    }
+}
+
+impl Settings {
+    /// Takes what `json` sets, in our section or at its top, and says what is wrong with the rest.
+    ///
+    /// Unknown keys pass, since an editor keeps settings of its own in the same section.
+    pub fn overlay(&mut self, json: &Value) -> Vec<String> {
+        let mut reader = Reader { json: json.get(SECTION).unwrap_or(json), complaints: Vec::new() };
+        reader.read_with("mode", &mut self.mode, |name: String| match &*name {
+            "strict" => Ok(Some(Mode::Strict)),
+            "lenient" => Ok(Some(Mode::Lenient)),
+            _ => Err(format!("expected \"strict\" or \"lenient\", found {name:?}")),
+        });
+        let codes = |names: Vec<String>| names.iter().map(|name| name.parse()).collect();
+        reader.read_with("allow", &mut self.allow, codes);
+        reader.read_with("deny", &mut self.deny, codes);
+        reader.read_with("watch", &mut self.watch, Ok);
+        reader.read_with("inlayHints.predecessors", &mut self.inlay_hints.predecessors, Ok);
+        reader.read_with("inlayHints.kinds", &mut self.inlay_hints.kinds, Ok);
+        reader.read_with("inlayHints.run", &mut self.inlay_hints.run, Ok);
+        reader.read_with("codeLens", &mut self.code_lens, Ok);
+        reader.read_with("status", &mut self.status, Ok);
+        reader.complaints
+    }
+
+    /// These settings laid over a project's own options. A code both allowed and denied is denied.
+    pub fn over(&self, mut options: Options) -> Options {
+        options.mode = self.mode.unwrap_or(options.mode);
+        options.levels.codes.extend(self.allow.iter().map(|&code| (code, None)));
+        options.levels.codes.extend(self.deny.iter().map(|&code| (code, Some(Severity::Error))));
+        options
+    }
+}
+
+struct Reader<'a> {
+    json: &'a Value,
+    complaints: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn read_with<Raw: DeserializeOwned, T>(
+        &mut self,
+        key: &str,
+        setting: &mut T,
+        convert: impl Fn(Raw) -> Result<T, String>,
+    ) {
+        let nested = || key.split('.').try_fold(self.json, |json, part| json.get(part));
+        let Some(json) = self.json.get(key).or_else(nested).filter(|json| !json.is_null()) else { return };
+        match Raw::deserialize(json).map_err(|error| error.to_string()).and_then(convert) {
+            Ok(value) => *setting = value,
+            Err(reason) => {
+                self.complaints.push(format!("the setting `{SECTION}.{key}` is ignored: {reason}"))
+            }
+        }
+    }
+}
