@@ -24,7 +24,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
     let fault = cx.fault(Code::PhiOrderDependent, site, value.span, message).about(value.id);
     let fault = cx
         .with_definition(fault, def, "assigned first")
-        .note(format!("here all PHIs of a block are assigned at once; Hakorune's VM goes in order, and sees the new {value}"))
-        .help(format!("copy {value} at the end of {}, and name the copy", input.block));
+        .note(format!("compiled code assigns a block's PHIs at once; Hakorune's VM goes in order, and sees the new {value}"))
+        .help(format!("copy {value} at the end of {}, and make the copy the input", input.block));
     cx.report(fault);
 }

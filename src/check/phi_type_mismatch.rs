@@ -29,11 +29,12 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
     };
     let (value, kind) = (input.value, analysis.kind(input.value.id));
     let wanted = if declared.node.kind == Kinds::FOREIGN { Kinds::BOX } else { declared.node.kind };
-    let message = format!("this PHI is declared {wanted}, but its input {value} is {kind}");
+    let message = format!("this PHI is declared with type {wanted}, but its input {value} has type {kind}");
     let fault = cx
         .fault(Code::PhiTypeMismatch, site, value.span, message)
         .about(value.id)
-        .related(declared.span, format!("declared {wanted} here"))
-        .note("the declaration is ignored here; a backend that trusts it would misread the value");
+        .related(declared.span, "declared here")
+        .note("nyllvm-lsp ignores the declaration; a backend that trusts it would misread the value")
+        .help("correct or remove `dst_type`");
     cx.report(fault);
 }

@@ -1,5 +1,7 @@
 //! An operation always fails on the kinds that its operands are certain to have.
 
+use std::fmt::Display;
+
 use super::Context;
 use crate::analysis::transfer;
 use crate::diagnostic::Code;
@@ -9,8 +11,13 @@ pub fn check(cx: &mut Context<'_>, site: Site) {
     let Some((culprit, message)) = mismatch(cx, &cx.function[site].op) else { return };
     let analysis = cx.analysis;
     let mut fault = cx.fault(Code::TypeMismatch, site, culprit.span, message).about(culprit.id);
-    if let Some(def) = analysis.defs.get(analysis.defs.origin(culprit.id)) {
-        fault = cx.with_definition(fault, def, &format!("{culprit} comes from the value defined"));
+    let origin = analysis.defs.origin(culprit.id);
+    if let Some(def) = analysis.defs.get(origin) {
+        let lead = match origin == culprit.id {
+            true => format!("{culprit} is defined"),
+            false => format!("{culprit} is a copy of {origin}, defined"),
+        };
+        fault = cx.with_definition(fault, def, &lead);
     }
     cx.report(fault.note("the program stops with an error if it gets here, as it does on the VM"));
 }
@@ -23,21 +30,24 @@ fn mismatch(cx: &Context<'_>, op: &Op) -> Option<(Operand, String)> {
     let needs = |operand: &Operand, accepted: Kinds, complaint: &str| {
         (!kinds(operand)?.may_be(accepted)).then(|| (*operand, format!("{} {complaint}", described(operand))))
     };
-    let pair = |symbol: &dyn std::fmt::Display, lhs: &Operand, rhs: &Operand| {
-        let culprit = if kinds(lhs)?.may_be(Kinds::TESTABLE) { rhs } else { lhs };
-        Some((*culprit, format!("`{symbol}` cannot be applied to {} and {}", described(lhs), described(rhs))))
+    // The left operand is to blame if the operator fails even on two of its kind.
+    let pair = |symbol: &dyn Display, lhs: &Operand, rhs: &Operand, works: &dyn Fn(Kinds, Kinds) -> bool| {
+        let (left, right) = (kinds(lhs)?, kinds(rhs)?);
+        (!works(left, right)).then(|| {
+            let message =
+                format!("`{symbol}` cannot be applied to {} and {}", described(lhs), described(rhs));
+            (if works(left, left) { *rhs } else { *lhs }, message)
+        })
     };
     let objects = Kinds::ANY.without(Kinds::INTEGRAL.or(Kinds::FLOAT).or(Kinds::NULL));
     match op {
-        Op::Binary { op, lhs, rhs, .. } if transfer::binary(*op, kinds(lhs)?, kinds(rhs)?).is_empty() => {
-            pair(op, lhs, rhs)
+        Op::Binary { op, lhs, rhs, .. } => {
+            pair(op, lhs, rhs, &|left, right| !transfer::binary(*op, left, right).is_empty())
         }
         Op::Compare { op: CompareOp::Eq | CompareOp::Ne, .. } => None,
-        Op::Compare { op, lhs, rhs, .. }
-            if !transfer::can_order(kinds(lhs)?, kinds(rhs)?, cx.function.compares_bools_as_integers()) =>
-        {
-            pair(op, lhs, rhs)
-        }
+        Op::Compare { op, lhs, rhs, .. } => pair(op, lhs, rhs, &|left, right| {
+            transfer::can_order(left, right, cx.function.compares_bools_as_integers())
+        }),
         Op::Unary { op, src } if transfer::unary(*op, kinds(src)?).is_empty() => {
             Some((*src, format!("`{op}` cannot be applied to {}", described(src))))
         }

@@ -11,6 +11,7 @@ pub fn check(cx: &mut Context<'_>) {
     for block in cx.function.block_indices().filter(|&block| !cfg.is_reachable(block)) {
         let label = cx.label(block);
         let message = format!("{label} is unreachable from the entry block, {}", cx.label(cfg.entry));
-        cx.report(Diagnostic::new(Code::UnreachableBlock, label.span, message).in_block(cx.function, block));
+        let fault = Diagnostic::new(Code::UnreachableBlock, label.span, message).in_block(cx.function, block);
+        cx.report(fault.label("this block never runs"));
     }
 }

@@ -42,5 +42,7 @@ pub fn read_if_mir(path: &Path, source: &Source) -> Option<ReadModule> {
     if is_named_as_mir(path) {
         return Some(read_source(source));
     }
-    looks_like_mir(&source.text).then(|| read_source(source)).filter(|module| module.is_mir)
+    looks_like_mir(&source.text)
+        .then(|| read_source(source))
+        .filter(|module| module.is_mir || source.fault.is_some())
 }

@@ -1,6 +1,7 @@
 //! Typed access to the members of a JSON object, with a `malformed` diagnostic for each misfit.
 
 use super::json::{Json, Value};
+use super::spelling;
 use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::mir::{BlockId, Label, Name, Operand, Span, Spanned, ValueId};
 
@@ -14,18 +15,25 @@ pub struct Fields<'a> {
     pub json: &'a Json<'a>,
     /// What to call the object in a message, and the token that stands for it.
     owner: Spanned<&'a str>,
+    is_op: bool,
 }
 
 impl<'a> Fields<'a> {
     pub fn of(json: &'a Json<'a>, owner: &'a str) -> Read<Self> {
         match json.value {
-            Value::Object(_) => Ok(Self { json, owner: Spanned { node: owner, span: json.span.opening() } }),
+            Value::Object(_) => {
+                Ok(Self { json, owner: Spanned { node: owner, span: json.span.opening() }, is_op: false })
+            }
             _ => Err(expected(&format!("an object for the {owner}"), json)),
         }
     }
 
     pub fn called(self, node: &'a str, span: Span) -> Self {
         Self { owner: Spanned { node, span }, ..self }
+    }
+
+    pub fn of_op(self, name: Spanned<&'a str>) -> Self {
+        Self { owner: name, is_op: true, ..self }
     }
 
     /// The value under the first of `keys` that is present and not null.
@@ -55,9 +63,17 @@ impl<'a> Fields<'a> {
     }
 
     fn missing(&self, key: &str) -> Box<Diagnostic> {
-        let fault = malformed(self.owner.span, format!("this {} has no `{key}`", self.owner.node));
+        let Spanned { node: owner, span } = self.owner;
+        let fault = match self.is_op {
+            true => malformed(span, format!("this `{owner}` instruction has no `{key}`")),
+            false => malformed(span, format!("this {owner} has no `{key}`")),
+        };
         let members = self.json.members().unwrap_or_default();
-        let near = wording::nearest(key, members.iter().map(|member| &*member.key.name));
+        // `rhs` is one letter from `lhs`, but is no misspelling of it.
+        let is_field =
+            |name: &str| spelling::OPS.iter().any(|(op, keys)| *op == owner && keys.contains(&name));
+        let names = members.iter().map(|member| &*member.key.name);
+        let near = wording::nearest(key, names.filter(|name| !is_field(name)));
         match members.iter().find(|member| Some(&*member.key.name) == near) {
             Some(member) => Box::new(fault.related(member.key.span, format!("did you mean `{key}`?"))),
             None => fault,
@@ -107,7 +123,7 @@ pub fn array<'a>(json: &'a Json<'a>) -> Read<&'a [Json<'a>]> {
 /// Looks a word up in a table of spellings, in any case.
 pub fn keyword<T: Copy>(json: &Json<'_>, what: &str, table: &[(&[&str], T)]) -> Read<T> {
     let word = json.as_str().unwrap_or_default();
-    super::spelling::lookup(word, table).ok_or_else(|| {
+    spelling::lookup(word, table).ok_or_else(|| {
         let spellings = table.iter().flat_map(|(spellings, _)| spellings.iter().copied());
         let canonical: Vec<_> = table.iter().map(|(spellings, _)| format!("`{}`", spellings[0])).collect();
         let fault = expected(what, json).note(format!("the choices are {}", canonical.join(", ")));

@@ -86,7 +86,11 @@ impl Reader {
         let count = if params.is_empty() { arity_suffix(&name.node) } else { params.len() };
         if count > MAX_PARAMS {
             let message = format!("this function has more than {MAX_PARAMS} parameters");
-            return Err(Box::new(Diagnostic::new(Code::LimitExceeded, name.span, message)));
+            let fault = Diagnostic::new(Code::LimitExceeded, name.span, message);
+            return Err(Box::new(match params.is_empty() {
+                true => fault.note("it lists no `params`, so their number is the `/N` of its name"),
+                false => fault,
+            }));
         }
         let is_unnumbered = |param: &Json<'_>| match param.value {
             Value::Object(_) => param.get("id").is_none(),
@@ -177,7 +181,7 @@ impl Reader {
             None => Err(expected("the name of an op", op)),
         })?;
         inst.op_span = name.span;
-        let fields = fields.called(name.node, name.span);
+        let fields = fields.of_op(name);
         let (op, dst) = inst::read(fields, name)?;
         if inst.depth > 0 && matches!(op, Op::Phi { .. } | Op::Jump { .. } | Op::Branch { .. }) {
             return Err(malformed(name.span, format!("the body of a `while` cannot hold a `{}`", name.node)));

@@ -62,7 +62,8 @@ pub fn read_module(text: &str) -> ReadModule {
     let mut module = match reader.root(&mut Parser::new(body)) {
         Ok(()) => reader.finish(),
         Err(error) => ReadModule {
-            is_mir: reader.module.is_mir,
+            // MIR that breaks before its first function ends must not pass for some other JSON.
+            is_mir: reader.module.is_mir || looks_like_mir(body) && body.contains("\"instructions\""),
             ..ReadModule::failed(syntax_error::explain(body, &error))
         },
     };

@@ -22,6 +22,8 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
             Diagnostic::new(Code::LimitExceeded, here, format!("JSON is nested more than {MAX_DEPTH} deep"))
         }
         _ if text.trim().is_empty() => fault(Span::default(), "the file is empty"),
+        _ if text.bytes().take(2).any(|byte| byte == 0) => fault(here, "the file is not UTF-8 text")
+            .help("if it is UTF-16, save it with a byte order mark, or as UTF-8"),
         _ if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') => {
             fault(here, "JSON does not allow comments").help("remove the comment")
         }
