@@ -5,8 +5,24 @@ use std::str::FromStr;
 
 use super::{Severity, wording};
 
+/// The examples on a page are its fixtures, so they are tested.
+macro_rules! examples {
+    ("internal") => {
+        ""
+    };
+    ($name:tt) => {
+        concat!(
+            "\n## Faulty\n\n```json\n",
+            include_str!(concat!("../../fixtures/diagnostics/faulty/", $name, ".mir.json")),
+            "```\n\n## Mended\n\n```json\n",
+            include_str!(concat!("../../fixtures/diagnostics/mended/", $name, ".mir.json")),
+            "```\n",
+        )
+    };
+}
+
 macro_rules! codes {
-    ($($variant:ident $name:literal $severity:ident,)*) => {
+    ($($variant:ident $name:tt $severity:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Code {
             $($variant,)*
@@ -30,7 +46,9 @@ macro_rules! codes {
             /// The manual page, in Markdown.
             pub fn explanation(self) -> &'static str {
                 match self {
-                    $(Code::$variant => include_str!(concat!("explain/", $name, ".md")),)*
+                    $(Code::$variant => concat!(
+                        "# ", $name, "\n\n", include_str!(concat!("explain/", $name, ".md")), examples!($name),
+                    ),)*
                 }
             }
         }
@@ -66,6 +84,13 @@ codes! {
     TypeMismatch "type-mismatch" Warning,
     PhiOrderDependent "phi-order-dependent" Warning,
     UnreachableBlock "unreachable-block" Hint,
+}
+
+impl Code {
+    /// The sentence that opens the manual page.
+    pub fn summary(self) -> &'static str {
+        self.explanation().lines().nth(2).unwrap_or_default()
+    }
 }
 
 impl fmt::Display for Code {

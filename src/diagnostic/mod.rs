@@ -1,6 +1,8 @@
 //! What the reader and the checks report. The command line and the server each render these.
 
 mod code;
+#[cfg(test)]
+mod manual;
 pub mod wording;
 
 pub use code::Code;
