@@ -1,10 +1,13 @@
 //! The command line's grammar.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Parser, ValueEnum};
+use clap_complete::Shell;
 
-use super::environment;
+use super::{about, environment};
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
 use crate::engine::{Config, Levels, Mode};
@@ -20,8 +23,8 @@ const EXIT_STATUS: &str =
 Under --run it is the program's own; 125 if it could not be started, 70 if a run-time error stopped it.";
 
 #[derive(Debug, Parser)]
-#[command(version, about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
-#[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "explain", "dummy"])))]
+#[command(version = about::VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
+#[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "explain", "completions", "dummy"])))]
 pub struct Args {
     /// MIR JSON files. With --check also folders; `-` is standard input
     #[arg(value_name = "PATH")]
@@ -30,9 +33,12 @@ pub struct Args {
     /// Serve the Language Server Protocol on standard input and output
     #[arg(long, conflicts_with = "paths")]
     pub stdio: bool,
-    /// Print the manual page of a diagnostic
-    #[arg(long, value_name = "CODE", conflicts_with = "paths")]
-    pub explain: Option<Code>,
+    /// Print the manual page of a diagnostic, or list them all
+    #[arg(long, value_name = "CODE", value_parser = CodeParser, hide_possible_values = true, conflicts_with = "paths")]
+    pub explain: Option<Option<Code>>,
+    /// Print a completion script for a shell
+    #[arg(long, value_name = "SHELL", conflicts_with = "paths")]
+    pub completions: Option<Shell>,
     /// Report every fault as an error (the default); overrides --lenient
     #[arg(long)]
     pub strict: bool,
@@ -48,9 +54,11 @@ pub struct Args {
     pub format: Format,
     /// Hide a warning
     #[arg(long, help_heading = "Checking", value_name = "CODE", value_delimiter = ',')]
+    #[arg(value_parser = CodeParser, hide_possible_values = true)]
     pub allow: Vec<Code>,
     /// Treat a warning or hint as an error
     #[arg(long, help_heading = "Checking", value_name = "CODE", value_delimiter = ',')]
+    #[arg(value_parser = CodeParser, hide_possible_values = true)]
     pub deny: Vec<Code>,
     /// Treat every warning as an error
     #[arg(long, help_heading = "Checking")]
@@ -102,7 +110,28 @@ pub struct Args {
     pub harness: Option<PathBuf>,
 }
 
-const NOT_EMITTING: [&str; 4] = ["stdio", "check", "run", "explain"];
+const NOT_EMITTING: [&str; 5] = ["stdio", "check", "run", "explain", "completions"];
+
+/// Parses a diagnostic's code, and tells shell completions what the codes are.
+#[derive(Clone)]
+struct CodeParser;
+
+impl TypedValueParser for CodeParser {
+    type Value = Code;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<Code, clap::Error> {
+        str::parse::<Code>.parse_ref(command, arg, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Code::ALL.iter().map(|code| PossibleValue::new(code.name()))))
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -113,6 +142,10 @@ pub enum Format {
     Short,
     /// One JSON document
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::args::Args;
 use super::input::Input;
+use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain};
 use crate::diagnostic::wording::counted;
@@ -35,23 +36,27 @@ pub fn run(args: &Args) -> Result<Status> {
     candidates.retain(|candidate| candidate.as_ref().map_or(true, Candidate::is_selected));
     let mut reporter = Reporter::on_stdout(args.format);
     let mut status = Status::Clean;
+    let progress = Progress::of_files(candidates.len());
     for batch in candidates.chunks(BATCH) {
         let style = reporter.style();
         let check = |candidate: &Result<Candidate>| match candidate {
             Ok(candidate) => check_file(args, candidate, style),
             Err(error) => Err(anyhow!("{error}")),
         };
-        for outcome in batch.par_iter().with_max_len(1).map(check).collect::<Vec<_>>() {
+        for outcome in
+            batch.par_iter().with_max_len(1).map(check).inspect(|_| progress.advance()).collect::<Vec<_>>()
+        {
             match outcome {
-                Ok(Some(report)) => reporter.add(report)?,
+                Ok(Some(report)) => progress.suspend(|| reporter.add(report))?,
                 Ok(None) => {}
                 Err(error) => {
-                    complain(&error);
+                    progress.suspend(|| complain(&error));
                     status = Status::Trouble;
                 }
             }
         }
     }
+    drop(progress);
     let summary = reporter.finish()?;
     if summary.files == 0 && status == Status::Clean {
         let paths: Vec<_> = args.paths.iter().map(|path| path.display().to_string()).collect();

@@ -7,6 +7,7 @@ use inkwell::context::Context;
 
 use super::args::{Args, Emit};
 use super::input::Input;
+use super::progress::Progress;
 use super::{Status, dumps, environment, print};
 use crate::analysis::{ENTRY_NAMES, ModuleIndex};
 use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel, write_atomically};
@@ -89,6 +90,7 @@ fn emit_program(args: &Args, kind: Emit, program: &Program<'_>) -> Result<Status
 }
 
 fn program_text(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOptions) -> Result<String> {
+    let _progress = Progress::spinner("Compiling");
     let context = Context::create();
     let compilation = Compilation::new(&context, program, options)?.optimize()?;
     let wanted = args.function.as_deref().map(|name| position_of(program.index, name)).transpose()?;
@@ -110,7 +112,9 @@ fn emit_binary(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOpt
     };
     let link = (kind == Emit::Exe).then(|| prepare_link(args, program, options)).transpose()?;
     dumps::ir(program, options, &path)?;
+    let progress = Progress::spinner("Compiling");
     let object = emit::object(program, options)?;
+    drop(progress);
     match &link {
         Some(link) => {
             link.run(&object, &path)?;

@@ -1,11 +1,13 @@
 //! The command line: arguments in, reports and files out.
 
+mod about;
 mod args;
 mod check;
 mod compile;
 mod dumps;
 mod environment;
 mod input;
+mod progress;
 mod report;
 mod run;
 
@@ -59,7 +61,9 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
     } else if is_bare || args.stdio {
         return crate::server::serve();
     } else if let Some(code) = args.explain {
-        print(code.explanation())?;
+        print(&about::explain(code))?;
+    } else if let Some(shell) = args.completions {
+        print(&about::completions(shell))?;
     } else if args.check {
         return check::run(args).map(Into::into);
     } else if args.run {

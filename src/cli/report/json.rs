@@ -1,6 +1,6 @@
 //! `--format json`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Summary;
 use super::lines::Lines;
@@ -29,7 +29,19 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String 
         "related": related.collect::<Vec<_>>(),
         "notes": diagnostic.notes,
     });
-    object.to_string()
+    printable(&object)
+}
+
+/// JSON text in which DEL and the C1 controls are escaped too, so that it cannot drive a terminal.
+pub fn printable(value: &Value) -> String {
+    let mut text = String::new();
+    for c in value.to_string().chars() {
+        match c.is_control() {
+            true => text += &format!("\\u{:04x}", u32::from(c)),
+            false => text.push(c),
+        }
+    }
+    text
 }
 
 pub fn document(diagnostics: &[String], summary: Summary) -> String {

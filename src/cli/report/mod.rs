@@ -1,9 +1,11 @@
 //! Prints diagnostics in each `--format`.
 
 mod excerpt;
+mod github;
 mod human;
 mod json;
 mod lines;
+mod sarif;
 mod short;
 
 use std::io::{self, IsTerminal, Write};
@@ -20,6 +22,12 @@ use lines::Lines;
 
 /// A person reads no more than this many diagnostics for one file. Programs get them all.
 const MOST_SHOWN: usize = 100;
+
+impl Format {
+    fn is_one_document(self) -> bool {
+        matches!(self, Format::Json | Format::Sarif)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -56,7 +64,7 @@ impl FileReport {
         if found.is_empty() {
             return Self { summary, rendered: Vec::new() };
         }
-        let omitted = if style.format == Format::Json { 0 } else { found.len().saturating_sub(MOST_SHOWN) };
+        let omitted = if style.format.is_one_document() { 0 } else { found.len().saturating_sub(MOST_SHOWN) };
         if omitted > 0 {
             // Warnings must not crowd out the errors.
             found.sort_by_key(|diagnostic| !diagnostic.is_error());
@@ -68,11 +76,18 @@ impl FileReport {
             Format::Human => human::render(&input.name, &lines, diagnostic, style.has_color),
             Format::Short => short::render(&input.name, &lines, diagnostic),
             Format::Json => json::render(&input.name, &lines, diagnostic),
+            Format::Sarif => sarif::render(&input.name, &lines, diagnostic),
+            Format::Github => github::render(&input.name, &lines, diagnostic),
         };
         let mut rendered: Vec<_> = found.iter().map(render).collect();
         if omitted > 0 {
             let name = crate::mir::Printable(&input.name);
-            rendered.push(format!("{name}: {omitted} more not shown; `--format json` lists them all\n"));
+            let notice = format!("{name}: {omitted} more not shown; `--format json` lists them all");
+            rendered.push(if style.format == Format::Github {
+                github::notice(&notice)
+            } else {
+                notice + "\n"
+            });
         }
         Self { summary, rendered }
     }
@@ -100,8 +115,9 @@ impl Reporter {
     }
 
     fn new(format: Format, out: impl Write + IsTerminal + 'static) -> Self {
-        let has_color =
-            out.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let has_color = !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || out.is_terminal() && !is_dumb);
         Self {
             style: Style { format, has_color },
             out: Box::new(out),
@@ -119,9 +135,9 @@ impl Reporter {
         self.summary.functions += report.summary.functions;
         self.summary.errors += report.summary.errors;
         self.summary.warnings += report.summary.warnings;
-        match self.style.format {
-            Format::Json => self.held.extend(report.rendered),
-            Format::Human | Format::Short => self.write(&report.rendered.concat())?,
+        match self.style.format.is_one_document() {
+            true => self.held.extend(report.rendered),
+            false => self.write(&report.rendered.concat())?,
         }
         Ok(())
     }
@@ -130,6 +146,7 @@ impl Reporter {
         let Summary { files, functions, errors, warnings } = self.summary;
         match self.style.format {
             Format::Json => self.write(&json::document(&self.held, self.summary))?,
+            Format::Sarif => self.write(&sarif::document(&self.held))?,
             Format::Human if files > 0 => {
                 let checked = format!("{} in {}", counted(functions, "function"), counted(files, "file"));
                 self.write(&format!(
@@ -138,7 +155,7 @@ impl Reporter {
                     counted(warnings, "warning")
                 ))?;
             }
-            Format::Human | Format::Short => {}
+            Format::Human | Format::Short | Format::Github => {}
         }
         Ok(self.summary)
     }
