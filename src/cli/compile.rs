@@ -80,9 +80,9 @@ fn emit_program(args: &Args, kind: Emit, program: &Program<'_>) -> Result<Status
         Emit::Ir | Emit::Asm => {
             if kind == Emit::Ir && args.level.is_none_or(|level| level == OptLevel::O0) {
                 (options.level, options.program.style) = (OptLevel::O0, Style::Readable);
-                options.program.for_reading = true;
             }
-            options.program.for_reading |= args.function.is_some();
+            // Assembly is that of the object, which has dropped what was inlined.
+            options.program.for_reading = kind == Emit::Ir || args.function.is_some();
             write_text(args, &program_text(args, kind, program, &options)?)
         }
         Emit::Mir | Emit::Dot => bail!("this kind of output is not part of this build"),

@@ -110,7 +110,7 @@ pub fn lower_program<'ctx>(
     exports.iter().try_for_each(|(symbol, callee)| cg.define_export(symbol, callee))?;
     wanted.iter().try_for_each(|&position| body::lower(&cg, scope.functions[position]).map(drop))?;
     cg.define_dispatchers()?;
-    let hot_helpers: Vec<Name> = cg.symbols.borrow().helpers.keys().cloned().collect();
+    let needed = SUPPORT.closure(cg.symbols.borrow().helpers.keys().map(Name::as_str));
 
     // What cannot run is compiled all the same, but no time goes into making it fast.
     for &position in &idle {
@@ -123,7 +123,8 @@ pub fn lower_program<'ctx>(
     keep_alive(&cg, &kept);
     functions.iter().for_each(|function| function.set_linkage(Linkage::Internal));
 
-    link_helpers(&cg, &hot_helpers)?;
+    trap_idle_helpers(&cg, &needed)?;
+    link_helpers(&cg, &needed)?;
     cg.verify().map_err(|error| anyhow!("internal error: LLVM rejected the module: {error}"))?;
     let symbols =
         functions.iter().map(|function| function.get_name().to_string_lossy().into_owned()).collect();
@@ -159,21 +160,35 @@ fn keep_alive<'ctx>(cg: &Codegen<'ctx, '_>, functions: &[FunctionValue<'ctx>]) {
     global.set_initializer(&list);
 }
 
-/// Links in the helpers that have been called. Those that `hot` does not reach are left unoptimised.
-fn link_helpers(cg: &Codegen<'_, '_>, hot: &[Name]) -> Result<()> {
-    let needed = SUPPORT.closure(cg.symbols.borrow().helpers.keys().map(Name::as_str));
-    let hot = SUPPORT.closure(hot.iter().map(Name::as_str));
-    let text = MemoryBuffer::create_from_memory_range_copy(SUPPORT.text(&needed).as_bytes(), "support");
+/// Puts one trap in the place of all the helpers that only code which cannot run calls.
+///
+/// Hakorune adds such code to every module, and its helpers would take most of a small program's build.
+fn trap_idle_helpers(cg: &Codegen<'_, '_>, needed: &FxHashSet<&str>) -> Result<()> {
+    let mut idle = std::mem::take(&mut cg.symbols.borrow_mut().helpers);
+    idle.retain(|name, _| !needed.contains(name.as_str()));
+    if idle.is_empty() {
+        return Ok(());
+    }
+    let trap_type = cg.context.void_type().fn_type(&[], false);
+    let trap = cg.module.add_function("ny.unreachable", trap_type, Some(Linkage::Internal));
+    cg.add_attributes(trap, &["noinline", "optnone"]);
+    cg.builder.position_at_end(cg.context.append_basic_block(trap, "entry"));
+    cg.builder.build_call(cg.module.add_function("llvm.trap", trap_type, None), &[], "")?;
+    cg.builder.build_unreachable()?;
+    for helper in idle.into_values() {
+        helper.replace_all_uses_with(trap);
+        // SAFETY: the declaration has no uses left, and this was the last handle to it.
+        unsafe { helper.delete() };
+    }
+    Ok(())
+}
+
+fn link_helpers(cg: &Codegen<'_, '_>, needed: &FxHashSet<&str>) -> Result<()> {
+    let text = MemoryBuffer::create_from_memory_range_copy(SUPPORT.text(needed).as_bytes(), "support");
     let internal = |error| anyhow!("internal error in the support library: {error}");
     let helpers = cg.context.create_module_from_ir(text).map_err(internal)?;
     cg.module.link_in_module(helpers).map_err(internal)?;
-    for name in needed {
-        if let Some(helper) = cg.module.get_function(name).filter(|helper| helper.count_basic_blocks() > 0) {
-            helper.set_linkage(Linkage::Internal);
-            if !hot.contains(name) {
-                cg.add_attributes(helper, &["noinline", "optnone"]);
-            }
-        }
-    }
+    let linked = needed.iter().filter_map(|name| cg.module.get_function(name));
+    linked.filter(|helper| helper.count_basic_blocks() > 0).for_each(|helper| helper.set_linkage(Linkage::Internal));
     Ok(())
 }
