@@ -12,6 +12,7 @@ mod engine;
 mod lower;
 mod mir;
 mod read;
+mod repair;
 mod run;
 mod server;
 #[cfg(test)]

@@ -52,6 +52,12 @@ impl Dominators {
         (start..end).contains(&self.subtrees[block.index()].0)
     }
 
+    /// The numbers of the blocks that `block` dominates, in a preorder of the tree. Its own is the first.
+    pub fn subtree(&self, block: BlockIdx) -> std::ops::Range<u32> {
+        let (start, end) = self.subtrees[block.index()];
+        start..end
+    }
+
     /// The block and its dominators, up to the entry.
     pub fn chain(&self, block: BlockIdx) -> impl Iterator<Item = BlockIdx> {
         std::iter::successors(Some(block), |&block| self.idom(block))

@@ -125,31 +125,36 @@ impl Override {
     }
 }
 
-#[derive(Debug, Default)]
+/// A clone is cheap, and shares everything.
+#[derive(Clone, Debug, Default)]
 pub struct ModuleIndex {
     pub declarations: Arc<Declarations>,
     /// The first function of each name, and its position in the module.
-    functions: FxHashMap<Name, (usize, Arc<Signature>)>,
-    methods: FxHashMap<Name, Vec<Arc<Signature>>>,
-    classes: FxHashSet<Name>,
-    dispatches: Mutex<FxHashMap<(Name, usize, bool), Arc<Dispatch>>>,
+    functions: Arc<FxHashMap<Name, (usize, Arc<Signature>)>>,
+    methods: Arc<FxHashMap<Name, Vec<Arc<Signature>>>>,
+    classes: Arc<FxHashSet<Name>>,
+    dispatches: Arc<Mutex<Dispatches>>,
 }
+
+/// By the method's name, the number of arguments, and whether the first repeats the receiver.
+type Dispatches = FxHashMap<(Name, usize, bool), Arc<Dispatch>>;
 
 impl ModuleIndex {
     pub fn new(
         signatures: impl IntoIterator<Item = Arc<Signature>>,
         declarations: Arc<Declarations>,
     ) -> Self {
-        let mut index =
-            Self { classes: declarations.classes.keys().cloned().collect(), declarations, ..Self::default() };
+        let mut classes: FxHashSet<_> = declarations.classes.keys().cloned().collect();
+        let (mut functions, mut methods) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for (position, signature) in signatures.into_iter().enumerate() {
             if let Some((class, method, _)) = signature.method_parts() {
-                index.classes.insert(class.into());
-                index.methods.entry(method.into()).or_default().push(Arc::clone(&signature));
+                classes.insert(class.into());
+                methods.entry(method.into()).or_default().push(Arc::clone(&signature));
             }
-            index.functions.entry(signature.name.clone()).or_insert((position, signature));
+            functions.entry(signature.name.clone()).or_insert((position, signature));
         }
-        index
+        let (functions, methods, classes) = (Arc::new(functions), Arc::new(methods), Arc::new(classes));
+        Self { declarations, functions, methods, classes, dispatches: Arc::default() }
     }
 
     pub fn function(&self, name: &str) -> Option<&Arc<Signature>> {

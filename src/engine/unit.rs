@@ -1,12 +1,13 @@
 //! One function, taken through the checks. It is the unit of work and of caching.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::analysis::{Analysis, ModuleIndex};
 use crate::check::{Checked, Verified};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower;
 use crate::mir::Function;
+use crate::repair::{self, Policy, Repaired};
 
 /// What to do about a fault that has a repair.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,21 +25,67 @@ pub enum Mode {
 pub struct Unit {
     /// The function as it is written.
     pub written: Checked,
+    /// Present only if that is invalid.
+    repairs: Option<Box<Repairs>>,
+}
+
+#[derive(Debug)]
+struct Repairs {
+    mode: Mode,
+    index: ModuleIndex,
+    lenient: OnceLock<Repaired>,
+    prepass: OnceLock<Repaired>,
 }
 
 impl Unit {
-    pub fn new(function: Arc<Function>, index: &ModuleIndex, _mode: Mode) -> Self {
-        Self { written: Checked::new(Analysis::new(function, index)) }
+    pub fn new(function: Arc<Function>, index: &ModuleIndex, mode: Mode) -> Self {
+        let written = Checked::new(Analysis::new(function, index));
+        let repairs = written.verified().is_none().then(|| {
+            Box::new(Repairs {
+                mode,
+                index: index.clone(),
+                lenient: OnceLock::new(),
+                prepass: OnceLock::new(),
+            })
+        });
+        let unit = Self { written, repairs };
+        // Units are made in parallel, and read one after another.
+        unit.repaired_by_mode();
+        unit
     }
 
     /// What to tell the user, with spans that count from the start of the function.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.written.diagnostics
+        self.repaired_by_mode().map_or(&self.written.diagnostics, |repaired| &repaired.diagnostics)
     }
 
-    /// The function to compile and run, unless it has errors.
+    /// The function to compile and run, unless it has errors that the mode does not repair.
     pub fn verified(&self) -> Option<Verified<'_>> {
-        self.written.verified()
+        self.repaired_by_mode().map_or(&self.written, |repaired| &repaired.checked).verified()
+    }
+
+    /// The function whose IR to show, whatever the mode: as written if that is valid, else repaired.
+    pub fn displayed(&self) -> Option<Verified<'_>> {
+        self.repaired().map_or(&self.written, |repaired| &repaired.checked).verified()
+    }
+
+    /// What `--lenient` makes of the function, whatever the mode. Nothing if it needs no repair.
+    pub fn repaired(&self) -> Option<&Repaired> {
+        let repairs = self.repairs.as_ref()?;
+        Some(repairs.lenient.get_or_init(|| repair::repair(&self.written, &repairs.index, Policy::All)))
+    }
+
+    fn repaired_by_mode(&self) -> Option<&Repaired> {
+        let repairs = self.repairs.as_ref()?;
+        match repairs.mode {
+            Mode::Strict => None,
+            Mode::Prepass => Some(
+                repairs
+                    .prepass
+                    .get_or_init(|| repair::repair(&self.written, &repairs.index, Policy::Prepass)),
+            ),
+            Mode::Lenient => self.repaired(),
+        }
     }
 
     /// Lowers the function and asks LLVM's verifier about the result.

@@ -1,0 +1,118 @@
+//! PHIs that lack a value: for an edge, for every edge, or for the start of the function.
+
+use rustc_hash::FxHashMap;
+
+use super::edit::Edit;
+use super::plan::{Planner, Proposal, for_each_site};
+use crate::check::Wiring;
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::wording::listed;
+use crate::mir::{BlockIdx, Op, Site, ValueId};
+
+/// How many of the values that are available on an edge are offered for it.
+const MOST_OFFERED: usize = 4;
+
+pub fn in_entry(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
+    for_each_site(faults, |fault, site| {
+        let inst = &planner.function[site];
+        let (Op::Phi { inputs, .. }, Some(dst)) = (&inst.op, inst.dst) else { return None };
+        let is_loop_header = !planner.analysis.cfg.predecessors(site.block).is_empty();
+        Some(vec![match inputs.first().map(|input| input.value) {
+            Some(first) if is_loop_header => Proposal::new(
+                format!("Add an entry block, and start {dst} at {first}"),
+                format!("added an entry block, from which it takes its first input, {first}"),
+                vec![Edit::AddEntryBlock(fault.span)],
+            ),
+            Some(src) => Proposal::new(
+                format!("Replace the PHI with a copy of {src}"),
+                format!("it copies its first input, {src}"),
+                vec![Edit::Replace(site, Op::Copy { src })],
+            ),
+            None => Proposal::new(
+                "Replace the PHI with the constant 0",
+                format!("{dst} is a synthesized zero"),
+                vec![Edit::ReplaceWithZero(site)],
+            ),
+        }])
+    })
+}
+
+pub fn missing(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
+    for_each_site(faults, |_, phi| {
+        let wiring = Wiring::new(planner.analysis, phi);
+        let mut reaching = Reaching::new(planner, phi, &wiring)?;
+        let preferred: Vec<_> = wiring.missing.iter().map(|&from| (from, reaching.on_edge(from))).collect();
+        let mut fillings = vec![preferred.clone()];
+        if planner.wants_choices {
+            if let [(from, value)] = preferred[..] {
+                let available =
+                    planner.analysis.values_available_after(from).filter(|&other| Some(other) != value);
+                fillings.extend(available.take(MOST_OFFERED).map(|other| vec![(from, Some(other))]));
+            }
+            if preferred.iter().any(|(_, value)| value.is_some()) {
+                fillings.push(preferred.iter().map(|&(from, _)| (from, None)).collect());
+            }
+        }
+        Some(fillings.iter().map(|filling| fill(planner, phi, filling)).collect())
+    })
+}
+
+fn fill(planner: &Planner<'_>, phi: Site, filling: &[(BlockIdx, Option<ValueId>)]) -> Proposal {
+    // Zeros come first, so that a long list is not cut short before them.
+    let mut shown = filling.to_vec();
+    shown.sort_by_key(|(_, value)| value.is_some());
+    let inputs = listed(shown.iter().map(|&(from, value)| match value {
+        Some(value) => format!("{value} from {}", planner.label(from)),
+        None => format!("a synthesized zero from {}", planner.label(from)),
+    }));
+    let edits = filling.iter().map(|&(from, value)| Edit::AddInput { phi, from, value }).collect();
+    Proposal::new(format!("Take {inputs}"), format!("it takes {inputs}"), edits)
+}
+
+/// Finds which of a PHI's own values reaches an edge: the one that was defined last on the way.
+struct Reaching<'a> {
+    planner: &'a Planner<'a>,
+    phi: Site,
+    dst: ValueId,
+    /// The answer for the end of each block that defines an input, or has been passed before.
+    known: FxHashMap<BlockIdx, Option<ValueId>>,
+}
+
+impl<'a> Reaching<'a> {
+    fn new(planner: &'a Planner<'a>, phi: Site, wiring: &Wiring) -> Option<Self> {
+        let analysis = planner.analysis;
+        let idom = analysis.dominators.idom(phi.block)?;
+        let mut defined: Vec<_> = wiring
+            .wired
+            .iter()
+            .filter_map(|(_, input)| Some((analysis.defs.get(input.value.id)?.site(), input.value.id)))
+            .filter(|&(site, value)| site.is_none_or(|site| analysis.is_available_after(value, site.block)))
+            .collect();
+        // In this order a definition follows those that dominate it, and replaces them.
+        defined.sort_by_key(|(site, _)| {
+            site.map(|site| (analysis.dominators.subtree(site.block).start, site.position))
+        });
+        let mut known = FxHashMap::from_iter([(idom, None)]);
+        for (site, value) in defined {
+            let block =
+                site.map(|site| site.block).filter(|&block| !analysis.dominators.dominates(block, idom));
+            known.insert(block.unwrap_or(idom), Some(value));
+        }
+        Some(Self { planner, phi, dst: planner.function[phi].dst?.id, known })
+    }
+
+    fn on_edge(&mut self, from: BlockIdx) -> Option<ValueId> {
+        let analysis = self.planner.analysis;
+        if analysis.dominators.dominates(self.phi.block, from) || analysis.defs.is_redefined(self.dst) {
+            return Some(self.dst);
+        }
+        let mut passed = Vec::new();
+        // Every predecessor is below the PHI's immediate dominator, which is known.
+        let value = analysis.dominators.chain(from).find_map(|block| {
+            passed.push(block);
+            self.known.get(&block).copied()
+        })?;
+        self.known.extend(passed.into_iter().map(|block| (block, value)));
+        value
+    }
+}

@@ -1,0 +1,194 @@
+//! Takes a function through the repairs, and checks it again after each kind.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::draft::{Draft, Synthesized};
+use super::plan::{Planner, Proposal, Propose};
+use super::{Policy, Repair, Repaired, edit, ordering, phi_inputs, phi_labels, ssa, terminators};
+use crate::analysis::{Analysis, ModuleIndex};
+use crate::check::Checked;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::{Function, Op, ValueId};
+
+/// Whether a repair looks at the faults of one block together, or at those of one PHI.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Block,
+    Phi,
+}
+
+/// The local repairs. Each may uncover a fault for a later one. What they leave is for [`ssa`].
+pub const STAGES: &[(Code, Scope, Propose)] = &[
+    (Code::AfterTerminator, Scope::Block, terminators::followed_by_code),
+    (Code::MissingTerminator, Scope::Block, terminators::missing),
+    (Code::PhiInEntry, Scope::Block, phi_inputs::in_entry),
+    (Code::PhiNotFirst, Scope::Block, ordering::late_phis),
+    (Code::PhiIncomingNotDominated, Scope::Phi, phi_labels::crossed),
+    (Code::PhiNotPredecessor, Scope::Phi, phi_labels::stale),
+    (Code::PhiDuplicateIncoming, Scope::Phi, phi_labels::duplicate),
+    (Code::PhiEmpty, Scope::Phi, phi_inputs::missing),
+    (Code::PhiMissingIncoming, Scope::Phi, phi_inputs::missing),
+    (Code::UseBeforeDef, Scope::Block, ordering::late_definitions),
+];
+
+/// Repairs only remove faults, and two rounds mend any function. This bounds a mistake in that.
+const MOST_ROUNDS: usize = 8;
+
+pub struct Session<'a> {
+    index: &'a ModuleIndex,
+    checked: Checked,
+    repairs: Vec<Repair>,
+    synthesized: Vec<Synthesized>,
+    originals: FxHashMap<ValueId, ValueId>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(function: Arc<Function>, index: &'a ModuleIndex) -> Self {
+        let checked = Checked::new(Analysis::new(function, index));
+        Self { index, checked, repairs: Vec::new(), synthesized: Vec::new(), originals: FxHashMap::default() }
+    }
+
+    pub fn repair_all(&mut self, policy: Policy) {
+        if blocker(&self.checked).is_some() {
+            return;
+        }
+        for _ in 0..MOST_ROUNDS {
+            let made = self.repairs.len();
+            if policy != Policy::Prepass {
+                STAGES
+                    .iter()
+                    .for_each(|&(code, scope, propose)| self.run_stage(code, scope, propose, policy));
+            }
+            // Rebuilding SSA is the last resort, so it waits until nothing else helps.
+            if self.repairs.len() == made && policy != Policy::Safe {
+                self.rebuild(policy);
+            }
+            if self.repairs.len() == made {
+                return;
+            }
+        }
+    }
+
+    fn run_stage(&mut self, code: Code, scope: Scope, propose: Propose, policy: Policy) {
+        let mut faults: Vec<_> = self.checked.diagnostics.iter().filter(|fault| fault.code == code).collect();
+        if faults.is_empty() {
+            return;
+        }
+        let group =
+            |fault: &Diagnostic| (fault.place.block, fault.place.site.filter(|_| scope == Scope::Phi));
+        faults.sort_by_key(|fault| (fault.place.block, fault.place.site));
+        let planner = Planner::new(&self.checked.analysis, false);
+        let mut chosen = Vec::new();
+        for faults in faults.chunk_by(|a, b| group(a) == group(b)) {
+            for (&fault, choices) in faults.iter().zip(propose(&planner, faults)) {
+                let preferred =
+                    choices.into_iter().next().filter(|first| first.is_safe || policy == Policy::All);
+                chosen.extend(preferred.map(|proposal| (fault.clone(), proposal)));
+            }
+        }
+        self.apply(chosen);
+    }
+
+    pub fn apply(&mut self, chosen: Vec<(Diagnostic, Proposal)>) {
+        if chosen.is_empty() {
+            return;
+        }
+        let mut draft = Draft::new(&self.checked.analysis.function);
+        let mut edits = Vec::new();
+        for (fault, proposal) in chosen {
+            edits.extend(proposal.edits);
+            self.repairs.push(Repair { fault, assumption: proposal.assumption });
+        }
+        edit::apply(&mut draft, edits);
+        self.adopt(draft);
+    }
+
+    fn rebuild(&mut self, policy: Policy) {
+        let mut variables: Vec<_> = self.checked.diagnostics.iter().filter_map(ssa::variable_of).collect();
+        variables.sort_unstable();
+        variables.dedup();
+        if policy == Policy::Prepass && !variables.is_empty() {
+            let outcomes = ssa::rebuild(&mut Draft::new(&self.checked.analysis.function), &variables);
+            variables.retain(|variable| outcomes[variable].zeros.is_empty());
+        }
+        self.rebuild_variables(&variables);
+    }
+
+    pub fn rebuild_variables(&mut self, variables: &[ValueId]) -> FxHashMap<ValueId, ssa::Outcome> {
+        if variables.is_empty() {
+            return FxHashMap::default();
+        }
+        let mut draft = Draft::new(&self.checked.analysis.function);
+        let outcomes = ssa::rebuild(&mut draft, variables);
+        for fault in &self.checked.diagnostics {
+            if let Some(outcome) = ssa::variable_of(fault).and_then(|variable| outcomes.get(&variable)) {
+                self.repairs.push(Repair { fault: fault.clone(), assumption: outcome.assumption() });
+            }
+        }
+        self.adopt(draft);
+        outcomes
+    }
+
+    fn adopt(&mut self, mut draft: Draft) {
+        draft.finish(&self.checked.analysis.function);
+        self.synthesized.extend(draft.synthesized);
+        for (new, old) in draft.renamed {
+            self.originals.insert(new, self.originals.get(&old).copied().unwrap_or(old));
+        }
+        self.checked = Checked::new(Analysis::new(Arc::new(draft.function), self.index));
+    }
+
+    pub fn finish(self, written: &Checked) -> Repaired {
+        let Self { checked, mut repairs, synthesized, originals, .. } = self;
+        let key = |fault: &Diagnostic| (fault.code, fault.span);
+        // Sites in a function that has been changed mean nothing in the one that the user sees.
+        let places: FxHashMap<_, _> =
+            written.diagnostics.iter().map(|fault| (key(fault), &fault.place)).collect();
+        let as_written = |fault: &mut Diagnostic| match places.get(&key(fault)) {
+            Some(&place) => fault.place = place.clone(),
+            None => fault.place.site = None,
+        };
+        repairs.iter_mut().for_each(|repair| as_written(&mut repair.fault));
+
+        let is_about_new_block =
+            |found: &Diagnostic| found.code == Code::UnreachableBlock && !places.contains_key(&key(found));
+        let mut diagnostics: Vec<_> =
+            checked.diagnostics.iter().filter(|found| !is_about_new_block(found)).cloned().collect();
+        diagnostics.iter_mut().for_each(as_written);
+        let first_error = || diagnostics.iter().find(|fault| fault.is_error()).cloned();
+        let blocker = blocker(written).or_else(first_error);
+
+        let accounted: FxHashSet<_> =
+            repairs.iter().map(|repair| &repair.fault).chain(&diagnostics).map(key).collect();
+        let vanished =
+            written.diagnostics.iter().filter(|fault| fault.is_error() && !accounted.contains(&key(fault)));
+        let assumption = || "mending another fault mended this one".to_owned();
+        repairs.extend(vanished.map(|fault| Repair { fault: fault.clone(), assumption: assumption() }));
+        repairs.sort_by_key(|repair| repair.fault.span);
+
+        diagnostics.extend(repairs.iter().map(Repair::warning));
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        Repaired { checked, repairs, synthesized, blocker, diagnostics, originals }
+    }
+}
+
+/// A fault that hides code or edges. It has no repair, and any other repair would be a blind guess.
+pub fn blocker(checked: &Checked) -> Option<Diagnostic> {
+    let function = &checked.analysis.function;
+    let unread =
+        |span, what: &str| Diagnostic::new(Code::Malformed, span, format!("{what} could not be read"));
+    if let Some((site, inst)) = function.insts().find(|(_, inst)| inst.op == Op::Invalid) {
+        let what = format!("an instruction of {}", function[site.block].label);
+        return Some(unread(inst.op_span, &what).at(function, site));
+    }
+    if !function.complete {
+        return Some(unread(function.name.span, "a part of the function").in_function(function));
+    }
+    checked
+        .diagnostics
+        .iter()
+        .find(|fault| matches!(fault.code, Code::DuplicateBlock | Code::UnknownBlock))
+        .cloned()
+}
