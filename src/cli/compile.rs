@@ -136,7 +136,7 @@ fn emit_binary(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOpt
     Ok(Status::Clean)
 }
 
-fn prepare_link<'a>(args: &'a Args, program: &Program<'_>, options: &EmitOptions) -> Result<Link<'a>> {
+fn prepare_link<'a>(args: &'a Args, program: &Program<'a>, options: &EmitOptions) -> Result<Link<'a>> {
     require_entry(program)?;
     if !options.target.is_this_architecture() {
         bail!("--emit exe links only for this machine; emit an object and link it with a cross linker");
@@ -144,6 +144,7 @@ fn prepare_link<'a>(args: &'a Args, program: &Program<'_>, options: &EmitOptions
     Ok(Link {
         runtime: emit::find_runtime(args.nyrt.as_deref())?,
         libs: args.libs.as_deref().unwrap_or_default(),
+        externs: program.externs().collect(),
     })
 }
 

@@ -1,5 +1,6 @@
 //! Links an object with Hakorune's runtime, through the system's C compiler.
 
+use std::collections::BTreeSet;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -35,6 +36,8 @@ pub struct Link<'a> {
     pub runtime: PathBuf,
     /// Further linker arguments, separated by white space.
     pub libs: &'a str,
+    /// The externs that `libs` may supply.
+    pub externs: BTreeSet<&'a str>,
 }
 
 impl Link<'_> {
@@ -53,8 +56,14 @@ impl Link<'_> {
                 .arg("-Wl,--whole-archive")
                 .arg(&self.runtime)
                 .args(["-Wl,--no-whole-archive", "-ldl", "-lpthread", "-lm"])
-                // A linker drops a shared library that only weak symbols refer to, as all externs do.
+                // Externs are weak, and a linker takes nothing from a library for a weak symbol unless told to.
                 .arg("-Wl,--no-as-needed")
+                .args(
+                    self.externs
+                        .iter()
+                        .filter(|_| !self.libs.is_empty())
+                        .map(|name| format!("-Wl,-u,{name}")),
+                )
                 .args(self.libs.split_whitespace())
                 .output();
             match outcome {

@@ -23,6 +23,18 @@ pub struct Program<'a> {
     pub index: &'a ModuleIndex,
 }
 
+impl<'a> Program<'a> {
+    /// The symbols that the program's own instructions call by name.
+    pub fn externs(&self) -> impl Iterator<Item = &'a str> {
+        let targets = self.functions.iter().flat_map(|function| function.analysis().targets.iter());
+        targets.filter_map(|(_, target)| match target {
+            Target::Runtime { symbol, .. } => Some(symbol.name),
+            Target::Library { name, .. } => Some(name.as_str()),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct ProgramOptions {
     pub style: Style,
@@ -62,15 +74,7 @@ impl<'a> Scope<'a> {
         let roots: Vec<Root> = entry.into_iter().chain(exported).collect();
         let (kinds, universe) = infer_program(&functions, index, &roots);
 
-        let externs =
-            functions.iter().flat_map(|analysis| analysis.targets.iter()).filter_map(|(_, target)| {
-                match target {
-                    Target::Runtime { symbol, .. } => Some(symbol.name),
-                    Target::Library { name, .. } => Some(name.as_str()),
-                    _ => None,
-                }
-            });
-        let global_symbols = externs.chain(exports.iter().map(|&(symbol, _)| symbol)).collect();
+        let global_symbols = program.externs().chain(exports.iter().map(|&(symbol, _)| symbol)).collect();
         Self { index, universe, global_symbols, functions, kinds }
     }
 
@@ -189,6 +193,8 @@ fn link_helpers(cg: &Codegen<'_, '_>, needed: &FxHashSet<&str>) -> Result<()> {
     let helpers = cg.context.create_module_from_ir(text).map_err(internal)?;
     cg.module.link_in_module(helpers).map_err(internal)?;
     let linked = needed.iter().filter_map(|name| cg.module.get_function(name));
-    linked.filter(|helper| helper.count_basic_blocks() > 0).for_each(|helper| helper.set_linkage(Linkage::Internal));
+    linked
+        .filter(|helper| helper.count_basic_blocks() > 0)
+        .for_each(|helper| helper.set_linkage(Linkage::Internal));
     Ok(())
 }

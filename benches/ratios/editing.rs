@@ -1,0 +1,234 @@
+//! The server's latency and memory, as an editor sees them.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::process::BINARY;
+use crate::{memory_row, row};
+
+pub fn measure(file: &Path, jq: Duration) {
+    let text = std::fs::read_to_string(file).unwrap();
+    let mut editor = Editor::start();
+    let mut large = editor.open("large", &text);
+    let mut edits = Vec::new();
+    for round in 0..3 * large.targets.len() {
+        edits.push(editor.edit_and_wait(&mut large, round));
+    }
+    let edit = percentile_95(edits);
+    row("Edit to diagnostics, 95th percentile", edit, "`jq empty`", jq);
+
+    let mut edits_alone = Vec::new();
+    for function in functions(&text) {
+        let mut alone = editor.open("alone", &format!("{{\"functions\": [\n{function}]}}"));
+        edits_alone.extend((0..3 * alone.targets.len()).map(|round| editor.edit_and_wait(&mut alone, round)));
+        editor.notify("textDocument/didClose", json!({"textDocument": {"uri": alone.uri}}));
+    }
+    row(
+        "Edit to diagnostics, 95th percentile",
+        edit,
+        "each function in a file of its own",
+        percentile_95(edits_alone),
+    );
+
+    let count = large.targets.len();
+    let hovers = (0..count).map(|target| editor.hover(&large, target)).collect();
+    row("Hover, 95th percentile", percentile_95(hovers), "`jq empty`", jq);
+    let busy_hover = |target| {
+        editor.edit(&mut large, target + count / 2);
+        let time = editor.hover(&large, target);
+        editor.wait_for_version(&large);
+        time
+    };
+    row(
+        "Hover during a recompile, 95th percentile",
+        percentile_95((0..count).map(busy_hover).collect()),
+        "`jq empty`",
+        jq,
+    );
+
+    let mut memory_after = |edits: usize| {
+        for round in 0..edits {
+            editor.edit_and_wait(&mut large, round);
+        }
+        editor.resident_bytes()
+    };
+    let (early, late) = (memory_after(1_000), memory_after(9_000));
+    memory_row("Server memory after 10,000 edits", late, "after 1,000", early);
+}
+
+fn percentile_95(mut samples: Vec<Duration>) -> Duration {
+    samples.sort();
+    samples[samples.len() * 95 / 100]
+}
+
+/// The text of each function, as a slice of `text`.
+fn functions(text: &str) -> Vec<&str> {
+    #[derive(Deserialize)]
+    struct Module<'a> {
+        #[serde(borrow)]
+        functions: Vec<&'a RawValue>,
+    }
+    serde_json::from_str::<Module<'_>>(text).unwrap().functions.into_iter().map(RawValue::get).collect()
+}
+
+/// A line and a byte column.
+type Position = (usize, usize);
+
+/// In one function: an integer constant to rewrite, with its width, and a block id to hover over.
+struct Target {
+    constant: Position,
+    width: usize,
+    block_id: Position,
+}
+
+/// The targets in a file laid out as the compiler does it, one token to a line.
+fn targets(text: &str) -> Vec<Target> {
+    let line_starts: Vec<usize> =
+        std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+    let position = |rest: &str| {
+        let offset = rest.as_ptr().addr() - text.as_ptr().addr();
+        let line = line_starts.partition_point(|&start| start <= offset) - 1;
+        (line, offset - line_starts[line])
+    };
+    let target = |function: &str| {
+        let mut constants = function.split("\"type\": \"i64\",").skip(1);
+        let digits = constants.find_map(|rest| rest.trim_start().strip_prefix("\"value\": "))?;
+        let width = digits.find(|c: char| !c.is_ascii_digit() && c != '-')?;
+        Some(Target {
+            constant: position(digits),
+            width,
+            block_id: position(function.split_once("\"id\": ")?.1),
+        })
+    };
+    functions(text).into_iter().filter_map(target).collect()
+}
+
+struct Document {
+    uri: String,
+    version: u64,
+    targets: Vec<Target>,
+}
+
+struct Editor {
+    server: Child,
+    output: BufReader<ChildStdout>,
+    /// The last version for which diagnostics have come.
+    published: u64,
+    /// Versions and request ids both come from this, so each is unique.
+    counter: u64,
+}
+
+impl Editor {
+    fn start() -> Self {
+        let mut server = Command::new(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(server.stdout.take().unwrap());
+        let mut editor = Self { server, output, published: 0, counter: 0 };
+        editor.request("initialize", json!({"capabilities": {"general": {"positionEncodings": ["utf-8"]}}}));
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    fn next_number(&mut self) -> u64 {
+        self.counter += 1;
+        self.counter
+    }
+
+    fn send(&mut self, message: Value) {
+        let body = message.to_string();
+        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        self.server.stdin.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.next_number();
+        self.send(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
+        std::iter::repeat_with(|| self.receive())
+            .find(|reply| reply["id"] == id && reply["method"].is_null())
+            .unwrap()
+    }
+
+    fn receive(&mut self) -> Value {
+        let headers = self.output.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+        let lengths: Vec<usize> =
+            headers.filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).collect();
+        let mut body = vec![0; *lengths.first().expect("the server has stopped")];
+        self.output.read_exact(&mut body).unwrap();
+        let message: Value = serde_json::from_slice(&body).unwrap();
+        if message["method"] == "textDocument/publishDiagnostics" {
+            self.published = message["params"]["version"].as_u64().unwrap_or(self.published);
+        }
+        message
+    }
+
+    fn wait_for_version(&mut self, document: &Document) {
+        while self.published != document.version {
+            self.receive();
+        }
+    }
+
+    fn open(&mut self, name: &str, text: &str) -> Document {
+        let document = Document {
+            uri: format!("file:///{name}.mir.json"),
+            version: self.next_number(),
+            targets: targets(text),
+        };
+        let item =
+            json!({"uri": document.uri, "languageId": "json", "version": document.version, "text": text});
+        self.notify("textDocument/didOpen", json!({"textDocument": item}));
+        self.wait_for_version(&document);
+        document
+    }
+
+    /// Gives a constant a value that it has never had, so that no cache can answer.
+    fn edit(&mut self, document: &mut Document, round: usize) {
+        document.version = self.next_number();
+        let count = document.targets.len();
+        let Target { constant: (line, column), width, .. } = &mut document.targets[round % count];
+        let text = (1_000_000 + document.version).to_string();
+        let range = json!({"start": {"line": line, "character": column}, "end": {"line": line, "character": *column + *width}});
+        *width = text.len();
+        let identifier = json!({"uri": document.uri, "version": document.version});
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": identifier, "contentChanges": [{"range": range, "text": text}]}),
+        );
+    }
+
+    fn edit_and_wait(&mut self, document: &mut Document, round: usize) -> Duration {
+        let start = Instant::now();
+        self.edit(document, round);
+        self.wait_for_version(document);
+        start.elapsed()
+    }
+
+    fn hover(&mut self, document: &Document, target: usize) -> Duration {
+        let (line, character) = document.targets[target].block_id;
+        let params = json!({"textDocument": {"uri": document.uri}, "position": {"line": line, "character": character}});
+        let start = Instant::now();
+        let reply = self.request("textDocument/hover", params);
+        assert!(reply["result"].is_object(), "{reply}");
+        start.elapsed()
+    }
+
+    fn resident_bytes(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id())).unwrap();
+        let kilobytes = status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap();
+        kilobytes.parse::<u64>().unwrap() << 10
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        self.server.kill().and_then(|()| self.server.wait()).unwrap();
+    }
+}

@@ -1,0 +1,51 @@
+//! Real compiler output with its expected results, where a copy is present.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::support::{Scratch, project_path, skip};
+
+/// The corpus's folder, and what `expected.json` says of each file.
+fn corpus() -> Option<(PathBuf, BTreeMap<String, Value>)> {
+    let folder = std::env::var_os("NYLLVM_CORPUS").map_or(project_path("../shared/corpus"), PathBuf::from);
+    let Ok(expected) = std::fs::read(folder.join("expected.json")) else {
+        skip("there is no corpus; NYLLVM_CORPUS can name one");
+        return None;
+    };
+    Some((folder, serde_json::from_slice(&expected).unwrap()))
+}
+
+#[test]
+fn errors_are_exactly_where_expected() {
+    let Some((folder, expected)) = corpus() else { return };
+    let place = |file: &str, fault: &Value| {
+        format!("{file} {} {} {}", fault["function"], fault["block"], fault["index"])
+    };
+    let errors = expected
+        .iter()
+        .flat_map(|(file, entry)| entry["errors"].as_array().unwrap().iter().map(|fault| place(file, fault)));
+    let prefix = format!("{}/", folder.display());
+    let report: Value =
+        serde_json::from_str(&Scratch::new().nyllvm(&["--check", "--format", "json", &prefix]).stdout)
+            .unwrap();
+    let found = report["diagnostics"].as_array().unwrap().iter().filter(|fault| fault["severity"] == "error");
+    let found = found.map(|fault| place(fault["file"].as_str().unwrap().trim_start_matches(&prefix), fault));
+    assert_eq!(found.collect::<BTreeSet<_>>(), errors.collect());
+    assert_eq!(report["summary"]["files"], expected.len());
+}
+
+#[test]
+fn programs_give_the_expected_output() {
+    let Some((folder, expected)) = corpus() else { return };
+    let scratch = Scratch::new();
+    expected.par_iter().filter(|(_, entry)| entry["run"].is_object()).for_each(|(file, entry)| {
+        let found = scratch.nyllvm(&["--run", folder.join(file).to_str().unwrap()]);
+        assert!(
+            entry["run"]["stdout"] == found.stdout && entry["run"]["exit"] == found.status,
+            "{file}: {found:?}"
+        );
+    });
+}

@@ -1,0 +1,7 @@
+//! Objects, executables and `--run`, through the real binary.
+
+mod corpus;
+mod drop_in;
+mod objects;
+mod programs;
+mod support;

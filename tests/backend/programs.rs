@@ -1,0 +1,72 @@
+//! Each program in `fixtures/programs` gives what its `.expected` file says, however it is run.
+//!
+//! That file holds the standard output, perhaps a `stderr:` line with text that must occur there,
+//! and an `exit:` line.
+
+use crate::support::{Outcome, Scratch, project_path, real_runtime};
+
+fn check_each(run: impl Fn(&Scratch, &str) -> Outcome) {
+    let files = std::fs::read_dir(project_path("fixtures/programs")).unwrap();
+    let files: Vec<_> = files.map(|entry| entry.unwrap().path().to_str().unwrap().to_owned()).collect();
+    let programs: Vec<_> =
+        files.iter().filter_map(|file| Some((file, file.strip_suffix(".mir.json")?))).collect();
+    assert!(programs.len() > 10);
+    for (file, stem) in programs {
+        let expected = std::fs::read_to_string(format!("{stem}.expected")).unwrap();
+        let (output, status) = expected.rsplit_once("exit: ").unwrap();
+        let (stdout, stderr) = output.rsplit_once("stderr: ").unwrap_or((output, ""));
+        let found = run(&Scratch::new(), file);
+        assert_eq!(
+            (found.stdout.as_str(), found.status),
+            (stdout, status.trim().parse().unwrap()),
+            "{file}: {found:?}"
+        );
+        assert!(found.stderr.contains(stderr.trim()), "{file}: {found:?}");
+    }
+}
+
+#[test]
+fn unoptimised() {
+    check_each(|scratch, file| scratch.nyllvm(&["--run", "-O0", file]));
+}
+
+#[test]
+fn optimised() {
+    check_each(|scratch, file| scratch.nyllvm(&["--run", "-O2", file]));
+}
+
+#[test]
+fn linked_with_the_real_runtime() {
+    if let Some(runtime) = real_runtime() {
+        check_each(|scratch, file| scratch.link_and_run(file, &runtime));
+    }
+}
+
+fn run_main(instructions: &str) -> Outcome {
+    let scratch = Scratch::new();
+    scratch.write("a.json", &crate::objects::module("main", "[]", instructions));
+    scratch.nyllvm(&["--run", "-O0", "a.json"])
+}
+
+#[test]
+fn endless_recursion_is_a_run_time_error() {
+    run_main(r#"{"op": "call", "dst": 1, "func": "main"}, {"op": "ret", "value": 1}"#)
+        .failed(70, "stack overflowed");
+}
+
+#[test]
+fn what_the_built_in_runtime_lacks_is_named() {
+    run_main(r#"{"op": "newbox", "dst": 1, "type": "SocketBox"}, {"op": "ret"}"#).failed(70, "`SocketBox`");
+    // The C library has this symbol, but it must not be called by accident.
+    run_main(r#"{"op": "externcall", "func": "abort"}, {"op": "ret"}"#)
+        .failed(70, "linked library has `abort`");
+}
+
+#[test]
+fn a_program_that_cannot_start_gives_125() {
+    run_main(r#"{"op": "ret", "value": 7}"#).failed(125, "undefined-value");
+    let scratch = Scratch::new();
+    scratch.write("library.json", &crate::objects::module("helper", "[]", r#"{"op": "ret"}"#));
+    scratch.nyllvm(&["--run", "library.json"]).failed(125, "no entry function");
+    scratch.nyllvm(&["--run", "absent.json"]).failed(125, "cannot read absent.json");
+}
