@@ -54,7 +54,8 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
     }
 }
 
-/// Whether the text starts with something else and an object begins on a later line.
+/// Whether an object begins on a later line of a text that starts with something other than JSON.
 fn has_preamble(text: &str) -> bool {
-    !text.trim_start().starts_with('{') && text.lines().any(|line| line.starts_with('{'))
+    let opens = |text: &str| text.trim_start().starts_with('{');
+    !opens(text) && !text.trim_start().strip_prefix('[').is_some_and(opens) && text.lines().any(opens)
 }

@@ -1,0 +1,105 @@
+//! The formats that programs read.
+
+use serde_json::json;
+
+use crate::support::{Project, VALID, faulty, module};
+
+#[test]
+fn json_has_the_documented_shape() {
+    let project = Project::with("a.json", faulty("use-before-def")).and("b.json", VALID);
+    let mut report = project.run("--check a.json b.json --format json").json();
+    assert!(report["diagnostics"][0]["notes"].take()[0].as_str().unwrap().starts_with("STRICT: "));
+    let expected = json!({
+        "diagnostics": [{
+            "file": "a.json", "code": "use-before-def", "severity": "error",
+            "message": "v1 is used before it is defined",
+            "function": "main", "block": 0, "index": 0, "value": 1,
+            "start": {"line": 4, "column": 58}, "end": {"line": 4, "column": 59},
+            "related": [{
+                "message": "defined later in bb0: `v1 = 7`",
+                "start": {"line": 5, "column": 30}, "end": {"line": 5, "column": 31},
+            }],
+            "notes": null,
+        }],
+        "summary": {"files": 2, "functions": 2, "errors": 1, "warnings": 0},
+    });
+    assert_eq!(report, expected);
+}
+
+#[test]
+fn a_clean_run_prints_nothing_or_an_empty_document() {
+    let project = Project::with("a.json", VALID);
+    let run = |format| project.run(&format!("--check a.json --format {format}"));
+    assert_eq!([run("short").stdout, run("github").stdout], ["", ""]);
+    assert_eq!(run("json").json()["diagnostics"], json!([]));
+    assert_eq!(run("sarif").json()["runs"][0]["results"], json!([]));
+}
+
+#[test]
+fn sarif_gives_the_rule_the_place_and_the_evidence() {
+    let project = Project::with("out/箱 #1.json", faulty("not-dominated"));
+    let log = project.run("--check . --format sarif").json();
+    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    assert_eq!([&log["version"], &run["columnKind"]], ["2.1.0", "unicodeCodePoints"]);
+    assert_eq!([&result["ruleId"], &result["level"]], ["not-dominated", "error"]);
+    assert!(
+        run["tool"]["driver"]["rules"].as_array().unwrap().iter().any(|rule| rule["id"] == result["ruleId"])
+    );
+    let location = json!({
+        "artifactLocation": {"uri": "out/%E7%AE%B1%20%231.json"},
+        "region": {"startLine": 11, "startColumn": 30, "endLine": 11, "endColumn": 31},
+    });
+    assert_eq!(result["locations"][0]["physicalLocation"], location);
+    assert_eq!(result["relatedLocations"][1]["message"]["text"], "step 1: bb0 → bb2");
+
+    let log = project.run(&format!("--check {} --format sarif", project.path("out").display())).json();
+    let location = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert!(location["artifactLocation"]["uri"].as_str().unwrap().starts_with("file:///"));
+}
+
+#[test]
+fn sarif_doubles_braces() {
+    let project = Project::with("a.json", module("main", [json!({"op": "{0}{1}"})]));
+    let log = project.run("--check a.json --format sarif").json();
+    assert_eq!(log["runs"][0]["results"][0]["message"]["text"], "there is no op `{{0}}{{1}}`");
+}
+
+#[test]
+fn github_escapes_properties_and_messages() {
+    let project = Project::with("a,b:%.json", faulty("unknown-block"));
+    assert_eq!(
+        project.run("--check . --format github").stdout,
+        "::error file=a%2Cb%3A%25.json,line=5,endLine=5,col=32,endColumn=33,title=nyllvm-lsp (unknown-block)::\
+         ./a,b:%25.json:5:32: error[unknown-block]: there is no block bb2 in this function%0A\
+         note: its blocks are bb0 and bb1\n"
+    );
+}
+
+#[test]
+fn a_flood_is_capped_for_people_and_whole_for_programs() {
+    let warnings = (0..150).map(|_| json!({"op": "loopform"}));
+    let project = Project::with("a.json", module("main", warnings.chain([json!({"op": "ret", "value": 9})])));
+    let run = |format| project.run(&format!("--check a.json --format {format}"));
+    for format in ["human", "short", "github"] {
+        let report = run(format).stdout;
+        assert_eq!(report.matches("warning[").count(), 99, "{format}");
+        assert!(report.contains("error[undefined-value]") && report.contains("a.json: 51 more not shown"));
+    }
+    assert!(run("human").stdout.ends_with("1 error, 150 warnings\n"));
+    assert_eq!(run("json").json()["diagnostics"].as_array().unwrap().len(), 151);
+    assert_eq!(run("sarif").json()["runs"][0]["results"].as_array().unwrap().len(), 151);
+}
+
+#[test]
+fn control_characters_never_come_out_raw() {
+    let text = "\u{1b}[2J\u{9b}\u{7f}\0\r\u{7}";
+    let call = json!({"op": "call", "func": text});
+    let project = Project::with("\u{1b}[1m.json", module(text, [call, json!({"op": text})]))
+        .and("raw.mir.json", format!("{{\"{text}\": 1}}"));
+    for format in ["human", "short", "json", "sarif", "github"] {
+        let outcome = project.run(&format!("--check . \u{1b}absent --format {format}"));
+        assert!(outcome.stdout.contains("unknown-op") && outcome.stdout.contains("json-syntax"));
+        let printed = outcome.stdout + &outcome.stderr;
+        assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{format}: {printed:?}");
+    }
+}

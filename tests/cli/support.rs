@@ -1,0 +1,94 @@
+//! Runs the binary in a scratch folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const VALID: &str = include_str!("../../fixtures/loop.mir.json");
+
+pub fn faulty(code: &str) -> String {
+    fs::read_to_string(format!("{ROOT}/fixtures/diagnostics/faulty/{code}.mir.json")).unwrap()
+}
+
+/// A module of one function, with one block.
+pub fn module(name: &str, instructions: impl IntoIterator<Item = Value>) -> String {
+    let block = json!({"id": 0, "instructions": Vec::from_iter(instructions)});
+    json!({"functions": [{"name": name, "blocks": [block]}]}).to_string()
+}
+
+/// The binary with an empty environment. `args` are split at spaces.
+pub fn command_in(folder: impl AsRef<Path>, args: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_nyllvm-lsp"));
+    command.current_dir(folder).env_clear().args(args.split_whitespace()).stdin(Stdio::null());
+    command
+}
+
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn with(path: &str, content: impl AsRef<[u8]>) -> Self {
+        Self(TempDir::new().unwrap()).and(path, content)
+    }
+
+    pub fn and(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+        self
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn command(&self, args: &str) -> Command {
+        command_in(&self.0, args)
+    }
+
+    pub fn run(&self, args: &str) -> Outcome {
+        Outcome::of(&mut self.command(args))
+    }
+
+    /// Each diagnostic of a `--check` as `file severity code`.
+    pub fn findings(&self, args: &str) -> Vec<String> {
+        let report = self.run(&format!("--check --format json {args}")).json();
+        let describe = |found: &Value| ["file", "severity", "code"].map(|key| text(&found[key])).join(" ");
+        report["diagnostics"].as_array().unwrap().iter().map(describe).collect()
+    }
+}
+
+pub fn text(value: &Value) -> String {
+    value.as_str().unwrap().to_owned()
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let Output { status, stdout, stderr } = command.output().unwrap();
+        Self {
+            status: status.code().expect("the binary was killed by a signal"),
+            stdout: String::from_utf8(stdout).unwrap(),
+            stderr: String::from_utf8(stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// Asserts exit status 2, with `words` on standard error.
+    #[track_caller]
+    pub fn assert_trouble(&self, words: &str) {
+        assert!(self.status == 2 && self.stderr.contains(words), "{self:?}");
+    }
+}
