@@ -1,0 +1,106 @@
+// The commands of the palette and the menus, and those that the server's code lenses carry.
+
+import * as vscode from "vscode";
+import type { Middleware } from "vscode-languageclient";
+import { emitObject } from "./emit";
+import { functionAtCursor, pickFunction } from "./functions";
+import type { Graphs } from "./graph/graphs";
+import type { ViewKind } from "./protocol";
+import type { Runner } from "./run";
+import type { Server } from "./server/server";
+import { type Address, fromUri } from "./views/address";
+import { withOtherFunction, withOtherKind } from "./views/pickers";
+import type { Views } from "./views/views";
+import { reason, withoutLinks } from "./wording";
+
+export interface Features {
+  server: Server;
+  views: Views;
+  graphs: Graphs;
+  runner: Runner;
+}
+
+/** What a command acts on. Only a view or a graph has a function of its own. */
+type Subject = Pick<Address, "source"> & Partial<Address>;
+
+/** The file that a menu passed, else the one in front, or the file behind that view or graph. */
+export function subjectOf(graphs: Graphs, argument?: unknown): Subject | undefined {
+  const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
+  if (uri?.scheme === "file" || uri?.scheme === "untitled") return { source: uri };
+  // The focus may be in the output panel, which counts as an editor.
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  const shown =
+    tab instanceof vscode.TabInputText ? (fromUri(tab.uri) ?? { source: tab.uri }) : graphs.active;
+  return (uri && fromUri(uri)) ?? shown;
+}
+
+async function reporting(action: string, work: () => Promise<unknown>): Promise<unknown> {
+  try {
+    return await work();
+  } catch (error) {
+    void vscode.window.showErrorMessage(withoutLinks(`Cannot ${action}: ${reason(error)}`));
+    return undefined;
+  }
+}
+
+export function registerFileCommands({ server, views, graphs, runner }: Features): vscode.Disposable {
+  const command = (name: string, action: string, work: (subject: Subject) => Promise<unknown>) =>
+    vscode.commands.registerCommand(`nyllvm.${name}`, (argument: unknown) =>
+      reporting(action, () => {
+        const subject = subjectOf(graphs, argument);
+        if (!subject) throw new Error("open a MIR file first.");
+        return work(subject);
+      }),
+    );
+  const viewCommand = (name: string, kind: ViewKind) =>
+    command(name, "show the view", async ({ source, kind: shown, function: name }) => {
+      // An open view keeps its scope. Compact MIR is for reading a file, so it starts with all of it.
+      if (!shown && kind !== "mir") name ??= await functionAtCursor(server, source);
+      await views.show({ source, kind, function: name });
+    });
+  const changeView = (name: string, pick: (address: Address) => Promise<Address | undefined>) =>
+    command(name, "change the view", async (subject) => {
+      const address = await pick({ kind: "ir", ...subject });
+      if (address) await views.show(address);
+    });
+
+  return vscode.Disposable.from(
+    viewCommand("showIr", "ir"),
+    viewCommand("showOptimizedIr", "optimized"),
+    viewCommand("showAssembly", "asm"),
+    viewCommand("showCompactMir", "mir"),
+    changeView("switchView", withOtherKind),
+    changeView("selectFunction", (address) => withOtherFunction(server, address)),
+    command("showControlFlow", "show the graph", async ({ source, function: name }) => {
+      name ??= views.functionAtCursor();
+      name ??= (await functionAtCursor(server, source)) ?? (await pickFunction(server, source));
+      if (name !== undefined) await graphs.show(source, name);
+    }),
+    command("emit", "emit an object", ({ source }) => emitObject(server, source)),
+    command("run", "run", async ({ source }) => {
+      await runner.run(source);
+      await graphs.refresh(source);
+    }),
+  );
+}
+
+/** The language client registers the server's commands. This gives them the editor's own views. */
+export function interceptCommands(features: () => Features): Middleware["executeCommand"] {
+  return (command, args, next): unknown => {
+    const { server, views, graphs } = features();
+    const [uri, first, second] = args as [string, string?, (string | null)?];
+    const source = () => vscode.Uri.parse(uri);
+    switch (command) {
+      case "nyllvm.showView":
+        return reporting("show the view", () =>
+          views.show({ source: source(), kind: first as ViewKind, function: second ?? undefined }),
+        );
+      case "nyllvm.showGraph":
+        return reporting("show the graph", () => graphs.show(source(), first ?? ""));
+      case "nyllvm.emitObject":
+        return reporting("emit an object", () => emitObject(server, source(), first));
+      default:
+        return next(command, args);
+    }
+  };
+}

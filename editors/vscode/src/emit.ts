@@ -1,0 +1,27 @@
+import * as vscode from "vscode";
+import { fileName } from "./editors";
+import type { Server } from "./server/server";
+import { counted, withoutLinks } from "./wording";
+
+/** Has the server write an object file, and says where it is. */
+export async function emitObject(server: Server, source: vscode.Uri, outPath?: string) {
+  // The object goes beside the source, and an unsaved file has no such place.
+  if (outPath === undefined && source.scheme !== "file") {
+    outPath = (await vscode.window.showSaveDialog({ filters: { "Object file": ["o"] } }))?.fsPath;
+    if (outPath === undefined) return undefined;
+  }
+  const { uri } = await server.identify(source);
+  const written = await vscode.window.withProgress(
+    { title: `Compiling ${fileName(source)}`, location: vscode.ProgressLocation.Window },
+    () =>
+      server.request("workspace/executeCommand", {
+        command: "nyllvm.emitObject",
+        arguments: outPath === undefined ? [uri] : [uri, outPath],
+      }),
+  );
+  const message = `Wrote ${vscode.workspace.asRelativePath(written.path)} (${counted(written.bytes, "byte")}).`;
+  void vscode.window.showInformationMessage(withoutLinks(message), "Copy Path").then((chosen) => {
+    if (chosen) void vscode.env.clipboard.writeText(written.path);
+  });
+  return written;
+}

@@ -1,0 +1,16 @@
+// What the extension and the graph's webview say to each other.
+
+import type { Cfg, Position, Range } from "../protocol";
+
+export type ToWebview =
+  | { type: "graph"; cfg: Cfg; address: GraphAddress }
+  | { type: "unavailable"; reason: string }
+  | { type: "cursor"; position: Position };
+
+export type FromWebview = { type: "ready" } | { type: "jump"; range: Range } | { type: "pickFunction" };
+
+/** The webview keeps this as its state, so that the graph comes back after a reload. */
+export interface GraphAddress {
+  source: string;
+  function: string;
+}

@@ -1,0 +1,124 @@
+// A real VS Code on loopback, with the packaged extension installed and a folder of its own.
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import * as path from "node:path";
+import { type Browser, chromium } from "playwright-core";
+import { buildVsix } from "../../scripts/vsix";
+import { findOnPath } from "../../src/server/binary";
+import type { Tools } from "./tools";
+import { PATIENCE, Workbench } from "./workbench";
+
+/** Nothing that goes on line, pops up or moves by itself. */
+const QUIET = {
+  "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "files.hotExit": "off",
+  "git.enabled": false,
+  "json.schemaDownload.enable": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
+  "workbench.colorTheme": "Dark Modern",
+  "workbench.enableExperiments": false,
+  "workbench.reduceMotion": "on",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+};
+
+const BROWSER_FLAGS = [
+  "--disable-background-networking",
+  "--disable-gpu",
+  "--disable-lcd-text",
+  "--disable-quic",
+  // No name resolves, which also shows that the extension works offline.
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+export class Session {
+  private readonly home = realpathSync(mkdtempSync(path.join(tmpdir(), "nyllvm-e2e-")));
+  readonly folder = path.join(this.home, "project");
+  private editor: ChildProcess | undefined;
+  private browser: Browser | undefined;
+
+  constructor(private readonly tools: Tools) {}
+
+  write(name: string, text: string, mode?: number): string {
+    const file = path.resolve(this.folder, name);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, text, { mode });
+    return file;
+  }
+
+  setUserSettings(settings: object): void {
+    this.write(path.join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+  }
+
+  /** The folder starts untrusted, as a fresh clone does. */
+  async start(settings: object = {}, viewport = { width: 1500, height: 950 }): Promise<Workbench> {
+    mkdirSync(this.folder, { recursive: true });
+    this.setUserSettings(settings);
+    const vsix = path.join(this.home, "nyllvm.vsix");
+    await buildVsix(vsix);
+    const url = await this.serve(vsix);
+    this.browser = await chromium.launch({
+      executablePath: this.tools.chromium,
+      args: BROWSER_FLAGS,
+    });
+    const page = await this.browser.newPage({ viewport });
+    page.setDefaultTimeout(PATIENCE);
+    await page.goto(`${url}?folder=${encodeURIComponent(this.folder)}`);
+    await page.locator(".explorer-folders-view").waitFor();
+    return new Workbench(page);
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    const { editor } = this;
+    if (editor?.pid !== undefined && editor.exitCode === null) {
+      // Its process group also holds the extension host and the language server.
+      process.kill(-editor.pid, "SIGKILL");
+      await once(editor, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private async serve(vsix: string): Promise<string> {
+    const { codeServer } = this.tools;
+    // With no server on PATH, the tests see the one in the package.
+    const folders = (process.env.PATH ?? "")
+      .split(path.delimiter)
+      .filter((folder) => !findOnPath("nyllvm-lsp", folder));
+    const PATH = [path.dirname(codeServer), ...folders].join(path.delimiter);
+    const env = { PATH, HOME: this.home, SHELL: "/bin/sh", EXTENSIONS_GALLERY: "{}" };
+    const data = ["--user-data-dir", path.join(this.home, "data")];
+    execFileSync(codeServer, [...data, "--install-extension", vsix], { env, timeout: 3 * PATIENCE });
+
+    const flags = [
+      "--auth=none",
+      "--bind-addr=127.0.0.1:0",
+      "--disable-telemetry",
+      "--disable-update-check",
+      "--disable-proxy",
+    ];
+    const editor = (this.editor = spawn(codeServer, [...data, ...flags], { env, detached: true }));
+    return new Promise((resolve, reject) => {
+      let log = "";
+      const read = (chunk: Buffer) => {
+        log += chunk.toString();
+        const url = /listening on (http:\/\/127\.0\.0\.1:\d+\/)/.exec(log)?.[1];
+        if (url) resolve(url);
+      };
+      editor.stdout.on("data", read);
+      editor.stderr.on("data", read);
+      editor.on("exit", () => reject(new Error(`code-server ended:\n${log}`)));
+    });
+  }
+}

@@ -1,0 +1,113 @@
+// What a user does in VS Code, and where a user looks.
+
+import { setTimeout } from "node:timers/promises";
+import type { FrameLocator, Locator, Page } from "playwright-core";
+
+/** Generous, for a loaded machine: a passing test never waits this long. */
+export const PATIENCE = 90_000;
+
+/** Repeats `attempt` until it no longer throws. */
+export async function eventually<T>(attempt: () => Promise<T> | T): Promise<T> {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await setTimeout(200);
+    }
+  }
+}
+
+/** For a step inside `eventually`, which may have come too early and must then be done again. */
+export const BRIEFLY = { timeout: 5000 };
+
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  async command(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async open(name: string): Promise<void> {
+    await this.quickOpen(name, name);
+    await this.editor(name).locator(".view-line").first().waitFor();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
+    await this.statusBar(`Ln ${line}, Col ${column}`).waitFor();
+  }
+
+  async pick(label: string): Promise<void> {
+    await this.choice(label).click();
+  }
+
+  async reset(): Promise<void> {
+    await this.command("View: Close All Editor Groups");
+    await this.page.locator(".editor-group-container .tab").first().waitFor({ state: "detached" });
+  }
+
+  editor(name: string): Locator {
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="/${name}"]`);
+  }
+
+  line(editor: string, text: string | RegExp): Locator {
+    return this.editor(editor).locator(".view-line", { hasText: text }).first();
+  }
+
+  /** The text of the lines in an editor that lie under a decoration in the given theme colour. */
+  async linesColoured(editor: string, colour: string): Promise<string[]> {
+    return this.editor(editor).evaluate((root, colour) => {
+      const probe = root.appendChild(document.createElement("div"));
+      probe.style.backgroundColor = `var(--vscode-${colour.replace(".", "-")})`;
+      const wanted = getComputedStyle(probe).backgroundColor;
+      probe.remove();
+      const tops = [...root.querySelectorAll(".view-overlays .cdr")]
+        .filter((overlay) => getComputedStyle(overlay).backgroundColor === wanted)
+        .map((overlay) => overlay.parentElement?.style.top);
+      return [...root.querySelectorAll<HTMLElement>(".view-line")]
+        .filter((line) => tops.includes(line.style.top))
+        .sort((a, b) => a.offsetTop - b.offsetTop)
+        .map((line) => line.textContent.replace(/\s+/g, " ").trim());
+    }, colour);
+  }
+
+  get webview(): FrameLocator {
+    return this.page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
+  }
+
+  get hover(): Locator {
+    return this.page.locator(".monaco-hover:visible");
+  }
+
+  problem(text: string | RegExp): Locator {
+    return this.page.locator(".markers-panel .monaco-list-row", { hasText: text });
+  }
+
+  output(text: string | RegExp): Locator {
+    return this.page.locator(".output-view .view-line", { hasText: text }).first();
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator(".notification-list-item", { hasText: text }).first();
+  }
+
+  statusBar(text: string | RegExp): Locator {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  private choice(label: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
+  }
+
+  /** The list does not update when a command or file appears, so this asks until it is there. */
+  private async quickOpen(query: string, label: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(query, BRIEFLY);
+      await this.choice(label).waitFor(BRIEFLY);
+    });
+    await this.pick(label);
+  }
+}

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import type { Block, Cfg, Edge } from "../../src/protocol";
+import { arrange, outline } from "../../webview/layout";
+import { picture } from "../../webview/picture";
+
+const onLine = (line: number) => ({ start: { line, character: 0 }, end: { line, character: 9 } });
+
+function block(id: number, length = 1): Block {
+  const instructions = Array.from({ length }, (_, line) => ({ text: `v${line} = 0`, range: onLine(line) }));
+  return { id, range: onLine(0), instructions, reachable: true, idom: null, count: null };
+}
+
+function edge(from: number, to: number, back = false): Edge {
+  return { from, to, back, label: null, phiInputs: [], count: null };
+}
+
+const cfg = (parts: Partial<Cfg>): Cfg => ({
+  function: "main",
+  entry: 0,
+  blocks: [],
+  edges: [],
+  faults: [],
+  ...parts,
+});
+
+describe("the graph's picture", () => {
+  it("cuts a long block, but keeps its fault and its terminator", () => {
+    const fault = {
+      code: "undefined-value",
+      severity: "error" as const,
+      message: "",
+      block: 0,
+      range: onLine(50),
+      path: [],
+    };
+    const { boxes } = picture(cfg({ blocks: [block(0, 100)], faults: [fault] }), false);
+    assert.deepEqual(
+      boxes[0]?.lines.slice(-4).map(({ text }) => text),
+      ["… 38 more", "v50 = 0", "… 48 more", "v99 = 0"],
+    );
+  });
+
+  it("survives a repeated block and a jump to nowhere", () => {
+    const { boxes, arrows } = picture(cfg({ blocks: [block(0), block(0)], edges: [edge(0, 7)] }), false);
+    assert.deepEqual([boxes.length, arrows.length], [1, 0]);
+  });
+
+  it("puts a loop's header above its body, and routes parallel edges and self-loops", () => {
+    const edges = [edge(2, 1, true), edge(2, 2, true), edge(1, 2), edge(0, 1), edge(0, 1)];
+    const shown = picture(cfg({ blocks: [block(2), block(1), block(0)], edges }), false);
+    const { boxes, arrows } = arrange(outline(shown, (text) => text.length * 7));
+    const tops = boxes.map(({ y }) => y);
+    assert.deepEqual(
+      tops,
+      [...new Set(tops)].sort((a, b) => b - a),
+    );
+    const upwards = arrows[0]?.points.map(({ y }) => y) ?? [];
+    assert.deepEqual(
+      upwards,
+      upwards.toSorted((a, b) => b - a),
+    );
+    for (const { points } of arrows)
+      assert.ok(points.length > 1 && points.every(({ x, y }) => Number.isFinite(x + y)));
+  });
+});

@@ -1,0 +1,115 @@
+// The graph's page: toolbar, fault list, and messages from the extension.
+
+import type { FromWebview, GraphAddress, ToWebview } from "../src/graph/messages";
+import type { Cfg, Fault, Range } from "../src/protocol";
+import { counted, reason } from "../src/wording";
+import "./graph.css";
+import { Scene } from "./scene";
+
+/** The layout's time grows faster than the graph, and past this it would freeze the page. */
+const MOST_BLOCKS = 1500;
+const MOST_FAULTS = 200;
+
+const host = acquireVsCodeApi<GraphAddress>();
+const send = (message: FromWebview) => host.postMessage(message);
+const jump = (range: Range) => send({ type: "jump", range });
+
+function byId<T extends Element>(id: string, type: new () => T): T {
+  const element = document.getElementById(id);
+  if (element instanceof type) return element;
+  throw new Error(`the page has no #${id}`);
+}
+
+const scene = new Scene(byId("canvas", SVGElement), byId("scene", SVGElement), jump);
+const dominators = byId("dominators", HTMLInputElement);
+const find = byId("find", HTMLInputElement);
+const faultList = byId("faults", HTMLElement);
+let shown: Cfg | undefined;
+/** Which fault's path is drawn. It outlasts edits that leave the fault alone. */
+let tracedMessage: string | undefined;
+
+function notify(text: string): void {
+  const notice = byId("notice", HTMLElement);
+  notice.textContent = text;
+  notice.hidden = text === "";
+}
+
+function render(cfg: Cfg, afresh: boolean): void {
+  shown = cfg;
+  byId("function", HTMLElement).textContent = cfg.function;
+  byId("summary", HTMLElement).textContent =
+    `${counted(cfg.blocks.length, "block")}, ${counted(cfg.edges.length, "edge")}`;
+  faultList.replaceChildren(...cfg.faults.slice(0, MOST_FAULTS).map(faultRow));
+  try {
+    if (cfg.blocks.length > MOST_BLOCKS) {
+      throw new Error(
+        `it has more than ${counted(MOST_BLOCKS, "block")}. Use Show Compact MIR, or nyllvm-lsp --emit dot.`,
+      );
+    }
+    scene.show(cfg, dominators.checked);
+    notify("");
+  } catch (error) {
+    scene.clear();
+    notify(`Cannot draw this function: ${reason(error)}`);
+  }
+  const traced =
+    cfg.faults.find(({ message }) => message === tracedMessage) ??
+    cfg.faults.find(({ path }) => path.length > 0);
+  trace(traced);
+  if (afresh)
+    scene.open((traced ?? cfg.faults.find(({ severity }) => severity === "error"))?.block ?? cfg.entry);
+}
+
+function faultRow(fault: Fault): HTMLElement {
+  const row = document.createElement("button");
+  const place = document.createElement("b");
+  place.textContent = fault.block === null ? fault.code : `bb${fault.block} ${fault.code}`;
+  row.className = fault.severity;
+  row.append(place, fault.message);
+  row.addEventListener("click", () => {
+    tracedMessage = fault.message;
+    trace(fault);
+    if (fault.block !== null) scene.goTo(fault.block);
+    jump(fault.range);
+  });
+  return row;
+}
+
+function trace(fault: Fault | undefined): void {
+  scene.trace(fault);
+  [...faultList.children].forEach((row, index) =>
+    row.classList.toggle("traced", shown?.faults[index] === fault),
+  );
+}
+
+function onClick(id: string, action: () => void): void {
+  byId(id, HTMLElement).addEventListener("click", action);
+}
+
+onClick("function", () => send({ type: "pickFunction" }));
+onClick("zoom-in", () => scene.viewport.scaleBy(1.5));
+onClick("zoom-out", () => scene.viewport.scaleBy(1 / 1.5));
+onClick("fit", () => scene.fit());
+onClick("dominators", () => {
+  if (shown) render(shown, true);
+});
+find.addEventListener("input", () => {
+  const id = /^(?:bb)?(\d+)$/.exec(find.value.trim())?.[1];
+  find.ariaInvalid = String(find.value !== "" && !scene.goTo(Number(id)));
+});
+
+window.addEventListener("message", ({ data: message }: MessageEvent<ToWebview>) => {
+  switch (message.type) {
+    case "graph":
+      host.setState(message.address);
+      render(message.cfg, message.cfg.function !== shown?.function);
+      break;
+    case "unavailable":
+      notify(`The graph is not up to date: ${message.reason}`);
+      break;
+    case "cursor":
+      scene.followCursor(message.position);
+      break;
+  }
+});
+send({ type: "ready" });

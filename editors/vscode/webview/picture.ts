@@ -1,0 +1,113 @@
+// What to draw, without geometry: the server's graph as boxes and arrows.
+
+import type { Block, Cfg, Edge, Fault, PhiInput, Range } from "../src/protocol";
+import { overlaps } from "../src/ranges";
+
+/** A long block or PHI list is cut, since one huge box would make the rest unreadable. */
+const MOST_INSTRUCTIONS = 14;
+const MOST_PHI_INPUTS = 4;
+const MOST_COLUMNS = 44;
+
+export type Severity = Fault["severity"];
+
+export interface Line {
+  text: string;
+  tooltip: string;
+  severity?: Severity;
+  range?: Range;
+  /** The line is a remark, not MIR. */
+  remark?: boolean;
+}
+
+export interface Box {
+  block: Block;
+  lines: Line[];
+  faults: Fault[];
+}
+
+export interface Arrow {
+  from: number;
+  to: number;
+  lines: Line[];
+  /** Absent in the dominator tree. */
+  edge?: Edge;
+}
+
+export interface Picture {
+  entry: number | null;
+  boxes: Box[];
+  arrows: Arrow[];
+}
+
+export function worst(faults: Fault[]): Severity | undefined {
+  return faults.some(({ severity }) => severity === "error") ? "error" : faults[0]?.severity;
+}
+
+export function describe({ code, message }: Fault): string {
+  return `${code}: ${message}`;
+}
+
+export function picture(cfg: Cfg, dominators: boolean): Picture {
+  const faultsIn = new Map<number | null, Fault[]>(cfg.blocks.map(({ id }) => [id, []]));
+  for (const fault of cfg.faults) faultsIn.get(fault.block)?.push(fault);
+  // Of two blocks with one id, jumps reach the first.
+  const blocks = new Map<number, Block>();
+  for (const block of cfg.blocks) if (!blocks.has(block.id)) blocks.set(block.id, block);
+
+  const boxes = [...blocks.values()].map((block) => box(block, faultsIn.get(block.id) ?? []));
+  const arrows = dominators
+    ? boxes.flatMap(({ block: { id, idom } }) =>
+        idom === null || idom === id ? [] : { from: idom, to: id, lines: [] },
+      )
+    : cfg.edges.map((edge) => ({ from: edge.from, to: edge.to, lines: edgeLines(edge), edge }));
+  return {
+    entry: cfg.entry,
+    boxes,
+    arrows: arrows.filter(({ from, to }) => blocks.has(from) && blocks.has(to)),
+  };
+}
+
+function box(block: Block, faults: Fault[]): Box {
+  const lines = block.instructions.map(({ text, range }): Line => {
+    const own = faults.filter((fault) => overlaps(fault.range, range));
+    const characters = Array.from(text);
+    const shown =
+      characters.length > MOST_COLUMNS ? `${characters.slice(0, MOST_COLUMNS - 1).join("")}…` : text;
+    return { text: shown, tooltip: [text, ...own.map(describe)].join("\n"), severity: worst(own), range };
+  });
+  return { block, faults, lines: abridge(lines, MOST_INSTRUCTIONS) };
+}
+
+function edgeLines({ label, back, count, phiInputs }: Edge): Line[] {
+  const text = [label, back && "back", count && `×${count.toLocaleString("en")}`].filter(Boolean).join(" ");
+  const heading = text ? [{ text, tooltip: "", remark: true }] : [];
+  return [...heading, ...abridge(phiInputs.map(phiLine), MOST_PHI_INPUTS)];
+}
+
+function phiLine({ dst, value, status }: PhiInput): Line {
+  const text = `v${dst} ← ${value === null ? "missing" : `v${value}`}${status === "unavailable" ? " unavailable" : ""}`;
+  return { text, tooltip: text, severity: status === "ok" ? undefined : "error" };
+}
+
+/** Keeps the first lines, the last, and every faulty one. Each gap becomes a line that counts it. */
+function abridge(lines: Line[], most: number): Line[] {
+  if (lines.length <= most) return lines;
+  const kept: Line[] = [];
+  let gap: Line[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (index >= most - 2 && index < lines.length - 1 && !line.severity) {
+      gap.push(line);
+      continue;
+    }
+    const tooltip = gap
+      .slice(0, 50)
+      .map(({ text }) => text)
+      .join("\n");
+    if (gap.length > 1)
+      kept.push({ text: `… ${gap.length} more`, tooltip, range: gap[0]?.range, remark: true });
+    else kept.push(...gap);
+    kept.push(line);
+    gap = [];
+  }
+  return kept;
+}

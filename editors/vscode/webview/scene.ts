@@ -1,0 +1,92 @@
+// The drawn graph, and the marks laid over it.
+
+import type { Cfg, Fault, Position, Range } from "../src/protocol";
+import { contains } from "../src/ranges";
+import { draw, type Drawing } from "./draw";
+import { arrange, type Layout, outline } from "./layout";
+import { picture } from "./picture";
+import { Viewport } from "./viewport";
+
+export class Scene {
+  readonly viewport: Viewport;
+  private drawing: Drawing = { boxes: new Map(), arrows: [] };
+  private arranged: { key: string; layout: Layout } | undefined;
+  private current: number | undefined;
+
+  constructor(
+    canvas: Element,
+    private readonly root: Element,
+    private readonly jump: (range: Range) => void,
+  ) {
+    this.viewport = new Viewport(canvas, root);
+  }
+
+  show(cfg: Cfg, dominators: boolean): void {
+    const shown = picture(cfg, dominators);
+    const sizes = outline(shown, textMeasurer(this.root));
+    const key = JSON.stringify(sizes);
+    if (this.arranged?.key !== key) this.arranged = { key, layout: arrange(sizes) };
+    this.drawing = draw(shown, this.arranged.layout, { jump: this.jump, goTo: (block) => this.goTo(block) });
+    const parts = [...this.drawing.arrows, ...this.drawing.boxes.values()];
+    this.root.replaceChildren(...parts.map(({ element }) => element));
+    this.select(this.current);
+  }
+
+  clear(): void {
+    this.drawing = { boxes: new Map(), arrows: [] };
+    this.root.replaceChildren();
+  }
+
+  /** The first view of a graph. */
+  open(focus: number | null): void {
+    const bounds = this.arranged?.layout.bounds;
+    if (bounds) this.viewport.open(bounds, this.drawing.boxes.get(focus ?? NaN)?.rect ?? bounds);
+  }
+
+  fit(): void {
+    if (this.arranged) this.viewport.fit(this.arranged.layout.bounds);
+  }
+
+  /** Says whether there is such a block. */
+  goTo(block: number): boolean {
+    const rect = this.drawing.boxes.get(block)?.rect;
+    if (!rect) return false;
+    this.select(block);
+    this.viewport.goTo(rect);
+    return true;
+  }
+
+  followCursor(position: Position): void {
+    const found = [...this.drawing.boxes.values()].find(({ box }) => contains(box.block.range, position));
+    if (found?.box.block.id === this.current) return;
+    this.select(found?.box.block.id);
+    if (found) this.viewport.reveal(found.rect);
+  }
+
+  /** Draws the path by which control reaches a fault without passing the definition. */
+  trace(fault: Fault | undefined): void {
+    const path = fault?.path ?? [];
+    const blocks = new Set(path);
+    const steps = new Set(path.slice(1).map((to, index) => `${path[index] ?? ""}-${to}`));
+    for (const [id, { element }] of this.drawing.boxes) element.classList.toggle("on-path", blocks.has(id));
+    for (const { arrow, element } of this.drawing.arrows) {
+      element.classList.toggle("on-path", !!arrow.edge && steps.has(`${arrow.from}-${arrow.to}`));
+    }
+  }
+
+  private select(block: number | undefined): void {
+    this.current = block;
+    for (const [id, { element }] of this.drawing.boxes) element.classList.toggle("current", id === block);
+    for (const { arrow, element } of this.drawing.arrows) {
+      element.classList.toggle("current", arrow.from === block || arrow.to === block);
+    }
+  }
+}
+
+function textMeasurer(element: Element): (text: string) => number {
+  const context = document.createElement("canvas").getContext("2d");
+  if (!context) throw new Error("cannot measure text");
+  const { fontSize, fontFamily } = getComputedStyle(element);
+  context.font = `${fontSize} ${fontFamily}`;
+  return (text) => context.measureText(text).width;
+}
