@@ -9,6 +9,7 @@ mod cli;
 mod diagnostic;
 mod emit;
 mod engine;
+mod ide;
 mod lower;
 mod mir;
 mod read;

@@ -20,7 +20,7 @@ impl Kind {
     }
 
     /// Widens this to include `other`, and says whether that changed it.
-    pub(super) fn absorb(&mut self, other: &Kind) -> bool {
+    pub fn absorb(&mut self, other: &Kind) -> bool {
         let before = (self.set, self.class.is_some());
         if !self.set.may_be(Kinds::BOX) {
             self.class = other.class.clone();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, bail};
 use inkwell::context::Context;
 
 use super::args::{Args, Emit};
@@ -12,6 +12,7 @@ use super::{Status, dumps, environment, print};
 use crate::analysis::{ENTRY_NAMES, ModuleIndex};
 use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel, write_atomically};
 use crate::engine::CheckedModule;
+use crate::ide::{self, Graph, Placed, position_of};
 use crate::lower::{self, Program, ProgramOptions, Style};
 
 const DEFAULT_OBJECT: &str = "tmp/nyash_llvm_py.o";
@@ -28,6 +29,12 @@ pub fn run(args: &Args) -> Result<Status> {
     dumps::input(&input)?;
     let module = input.check(args);
     let has_errors = input.report(args, &module)?;
+    if matches!(kind, Emit::Mir | Emit::Dot) {
+        if !(has_errors && module.units.is_empty()) {
+            write_text(args, &describe(args, kind, &input, &module)?)?;
+        }
+        return Ok(if has_errors { Status::ErrorsFound } else { Status::Clean });
+    }
     if let (Emit::Ir, Some(name), None) = (kind, &args.function, args.level) {
         return emit_function_alone(args, &module, name);
     }
@@ -48,9 +55,21 @@ fn emit_function_alone(args: &Args, module: &CheckedModule, name: &str) -> Resul
     }
 }
 
-fn position_of(index: &ModuleIndex, name: &str) -> Result<usize> {
-    let signature = index.named_by_user(name).map_err(|message| anyhow!(message))?;
-    index.position(&signature.name).context("a function has no position")
+/// The MIR or its graph. These need no valid module: they mark its faults.
+fn describe(args: &Args, kind: Emit, input: &Input, module: &CheckedModule) -> Result<String> {
+    let levels = args.levels(&input.config);
+    let diagnostics: Vec<_> =
+        module.diagnostics().into_iter().filter_map(|found| levels.apply(found)).collect();
+    let mut functions: Vec<_> = Placed::all_of(module).collect();
+    if let Some(name) = &args.function {
+        functions = vec![functions[position_of(&module.index, name)?]];
+    }
+    Ok(match kind {
+        Emit::Mir => ide::mir_view(&functions, &diagnostics, args.function.is_none()).text,
+        _ => ide::dot(
+            &functions.iter().map(|&function| Graph::new(function, &diagnostics)).collect::<Vec<_>>(),
+        ),
+    })
 }
 
 pub fn options(args: &Args) -> Result<EmitOptions> {
@@ -85,7 +104,7 @@ fn emit_program(args: &Args, kind: Emit, program: &Program<'_>) -> Result<Status
             options.program.for_reading = kind == Emit::Ir || args.function.is_some();
             write_text(args, &program_text(args, kind, program, &options)?)
         }
-        Emit::Mir | Emit::Dot => bail!("this kind of output is not part of this build"),
+        Emit::Mir | Emit::Dot => bail!("--dummy has no MIR to show"),
     }
 }
 

@@ -1,16 +1,19 @@
 //! From a checked module to IR text, assembly, an object or an executable.
 
 mod link;
+mod listing;
 mod output;
 mod passes;
 mod target;
 
 pub use link::{Link, find_runtime};
+pub use listing::{ends_function, function_text, symbol_defined_by};
 pub use output::write_atomically;
 pub use target::{OptLevel, Target};
 
 use anyhow::{Result, anyhow};
 use inkwell::context::Context;
+use inkwell::llvm_sys::target_machine::LLVMSetTargetMachineAsmVerbosity;
 use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
 
@@ -51,6 +54,9 @@ impl<'ctx> Compilation<'ctx> {
     }
 
     pub fn assembly(self) -> Result<String> {
+        // This puts each block's name in a comment beside its label.
+        // SAFETY: the pointer is that of the live machine which `self` owns.
+        unsafe { LLVMSetTargetMachineAsmVerbosity(self.machine.as_mut_ptr(), 1) };
         Ok(String::from_utf8_lossy(&self.generate(FileType::Assembly)?).into_owned())
     }
 
@@ -67,32 +73,4 @@ impl<'ctx> Compilation<'ctx> {
 /// The bytes of the object file for a program.
 pub fn object(program: &Program<'_>, options: &EmitOptions) -> Result<Vec<u8>> {
     Compilation::new(&Context::create(), program, options)?.optimize()?.object()
-}
-
-/// The lines that define `symbol` in a module's IR or assembly.
-pub fn function_text<'a>(text: &'a str, symbol: &str) -> Option<&'a str> {
-    let spellings = [symbol.to_owned(), format!("\"{symbol}\""), format!("\"{}\"", ir_escaped(symbol))];
-    let opens = |line: &str| {
-        spellings.iter().any(|name| match line.starts_with("define ") {
-            true => line.contains(&format!("@{name}(")),
-            false => line.strip_prefix(name.as_str()).is_some_and(|rest| rest.starts_with(':')),
-        })
-    };
-    let mut offset = 0;
-    let mut start = None;
-    for line in text.split_inclusive('\n') {
-        start = start.or(opens(line).then_some(offset));
-        offset += line.len();
-        if let Some(start) = start.filter(|_| line == "}\n" || line.starts_with(".Lfunc_end")) {
-            return Some(&text[start..offset]);
-        }
-    }
-    None
-}
-
-/// A name as LLVM prints it between quotes.
-fn ir_escaped(name: &str) -> String {
-    name.bytes()
-        .map(|byte| if byte.is_ascii() { char::from(byte).to_string() } else { format!("\\{byte:02X}") })
-        .collect()
 }

@@ -6,6 +6,9 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Kinds(u16);
 
+/// A set of more kinds than this says too little to be worth listing.
+const MOST_LISTED: u32 = 4;
+
 const NAMES: [&str; 13] = [
     "null",
     "integer",
@@ -76,6 +79,11 @@ impl Kinds {
         !self.is_empty() && self.without(other).is_empty()
     }
 
+    /// Whether the set is small enough to tell a reader something.
+    pub const fn is_known(self) -> bool {
+        matches!(self.0.count_ones(), 1..=MOST_LISTED)
+    }
+
     /// The tag of the only kind in the set.
     pub const fn tag(self) -> Option<u64> {
         if self.0.is_power_of_two() { Some(self.0.trailing_zeros() as u64) } else { None }
@@ -84,7 +92,6 @@ impl Kinds {
 
 impl fmt::Display for Kinds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_LISTED: u32 = 4;
         match self.0.count_ones() {
             0 => f.write_str("no value"),
             1..=MOST_LISTED => {

@@ -65,6 +65,26 @@ pub fn nearest_op(word: &str) -> Option<&'static str> {
     }
 }
 
+/// The canonical spellings of an op's `operation`.
+pub fn operators(op: &str) -> Vec<&'static str> {
+    match op {
+        "binop" => canonical(BINARY),
+        "compare" => canonical(COMPARE),
+        "unop" | "unaryop" => canonical(UNARY),
+        "typeop" => vec!["check", "cast"],
+        _ => Vec::new(),
+    }
+}
+
+/// The canonical spellings of a constant's `type`.
+pub fn constant_types() -> Vec<&'static str> {
+    canonical(&TYPES[..5])
+}
+
+fn canonical<T>(table: &[(&[&'static str], T)]) -> Vec<&'static str> {
+    table.iter().map(|(spellings, _)| spellings[0]).collect()
+}
+
 pub(super) const BINARY: &[(&[&str], BinaryOp)] = &[
     (&["+", "add", "plus"], BinaryOp::Add),
     (&["-", "sub", "minus"], BinaryOp::Sub),

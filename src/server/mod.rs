@@ -4,6 +4,7 @@ mod abilities;
 mod backend;
 mod configure;
 mod diagnostics;
+mod handlers;
 mod positions;
 mod publish;
 mod request;

@@ -68,16 +68,24 @@ impl Session {
         .await
     }
 
+    /// The same for a handler that can refuse, with a message for the user.
+    pub async fn attempt<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        handler: impl FnOnce(&Request) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let outcome = self.query(uri, |request| Some(handler(request))).await?;
+        outcome.transpose().map_err(|error| failed(format!("{error:#}")))
+    }
+
     /// The same for a request that must have an answer, or else say why it has none.
     pub async fn demand<T: Send + 'static>(
         &self,
         uri: &Uri,
         handler: impl FnOnce(&Request) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T> {
-        match self.query(uri, |request| Some(handler(request))).await? {
-            Some(outcome) => outcome.map_err(|error| failed(format!("{error:#}"))),
-            None => Err(failed(format!("{} is not an open MIR document", uri.as_str()))),
-        }
+        let answer = self.attempt(uri, handler).await?;
+        answer.ok_or_else(|| failed(format!("{} is not an open MIR document", uri.as_str())))
     }
 }
 

@@ -1,0 +1,71 @@
+//! Predecessors after a block's id, and kinds after a value's definition.
+
+use super::Placed;
+use crate::analysis::Analysis;
+use crate::diagnostic::wording::MOST_LISTED;
+use crate::engine::Snapshot;
+use crate::mir::{BlockIdx, Constant, Op, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HintKind {
+    Block,
+    Value,
+}
+
+pub struct Hint {
+    pub offset: u32,
+    pub label: String,
+    pub kind: HintKind,
+}
+
+pub fn predecessor_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
+    let hints = blocks_in(snapshot, range).map(|(placed, block)| Hint {
+        offset: placed.in_file(placed.analysis.function[block].label.span).end,
+        label: ways_in(placed.analysis, block),
+        kind: HintKind::Block,
+    });
+    hints.filter(|hint| (range.start..=range.end).contains(&hint.offset)).collect()
+}
+
+pub fn kind_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
+    let mut hints = Vec::new();
+    for (placed, block) in blocks_in(snapshot, range) {
+        for inst in &placed.analysis.function[block].insts {
+            let Some(dst) = inst.dst else { continue };
+            let (offset, kind) = (placed.in_file(dst.span).end, placed.analysis.kind(dst.id));
+            // A constant's type is written beside it, except that a bool is written as an integer.
+            let is_plain = matches!(&inst.op, Op::Const(constant) if !matches!(constant, Constant::Bool(_)));
+            if (range.start..=range.end).contains(&offset) && kind.set.is_known() && !is_plain {
+                hints.push(Hint { offset, label: format!(": {kind}"), kind: HintKind::Value });
+            }
+        }
+    }
+    hints
+}
+
+/// `entry`, `unreachable`, or `← bb1, bb4`.
+pub(super) fn ways_in(analysis: &Analysis, block: BlockIdx) -> String {
+    let predecessors = analysis.cfg.predecessors(block);
+    let listed = predecessors.iter().take(MOST_LISTED).map(|&from| analysis.function[from].label.to_string());
+    let more =
+        (predecessors.len() > MOST_LISTED).then(|| format!("{} more", predecessors.len() - MOST_LISTED));
+    let names = listed.chain(more).collect::<Vec<_>>().join(", ");
+    match (block == analysis.cfg.entry, predecessors.is_empty()) {
+        (true, true) => "entry".to_owned(),
+        (true, false) => format!("entry, ← {names}"),
+        (false, true) => "unreachable".to_owned(),
+        (false, false) => format!("← {names}"),
+    }
+}
+
+/// The blocks that overlap a range of the file, and the one after them, whose id may be a key before it.
+fn blocks_in(snapshot: &Snapshot, range: Span) -> impl Iterator<Item = (Placed<'_>, BlockIdx)> {
+    let first = snapshot.functions.partition_point(|entry| entry.span.end < range.start);
+    let functions = snapshot.functions[first..].iter().take_while(move |entry| entry.span.start <= range.end);
+    functions.map(Placed::of).filter(|placed| !placed.is_stale).flat_map(move |placed| {
+        let blocks = &placed.analysis.function.blocks;
+        let before = |offset| blocks.partition_point(|block| placed.in_file(block.span).end < offset);
+        let shown = before(range.start)..blocks.len().min(before(range.end) + 1);
+        shown.map(move |index| (placed, BlockIdx(index as u32)))
+    })
+}

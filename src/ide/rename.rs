@@ -1,0 +1,172 @@
+//! Gives a value or a block another id, together with the metadata and `cfg` entries that name it.
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+
+use super::cursor::{Cursor, Token};
+use super::navigation::{block_references, value_references};
+use crate::engine::Snapshot;
+use crate::mir::{BlockId, Function, Span, ValueId};
+use crate::read::json::{self, Json, Keep};
+use crate::read::read_function_text;
+
+/// The keys of a terminator that name a value, and those that name a block.
+const VALUE_KEYS: &[&str] = &["cond", "condition", "value"];
+const BLOCK_KEYS: &[&str] = &["target", "then", "else", "then_bb", "else_bb"];
+
+/// The digits that a rename at `offset` would replace.
+pub fn prepare_rename(snapshot: &Snapshot, offset: u32) -> Result<Span> {
+    let (cursor, token) = renamable(snapshot, offset)?;
+    digits(snapshot, cursor.in_file(token.span())).context("this id is not written as a number")
+}
+
+/// The spans to replace, and the text for all of them. `new_name` is `7`, or `v7` or `bb7`.
+pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<(Vec<Span>, String)> {
+    let (cursor, token) = renamable(snapshot, offset)?;
+    let function = &cursor.analysis.function;
+    let text = snapshot.text.byte_slice(cursor.entry.span.range()).to_string();
+    let json = json::parse(&text, Keep::All).ok().context("the function is not valid JSON")?;
+    let number = |prefix: &str| {
+        let digits = new_name.trim().strip_prefix(prefix).unwrap_or(new_name.trim());
+        digits
+            .parse::<u32>()
+            .map_err(|_| anyhow!("`{new_name}` is not an id: write a number, such as 7 or {prefix}7"))
+    };
+    let (new, local, elsewhere) = match token {
+        Token::Value(value) => {
+            let new = ValueId(number("v")?);
+            let is_free =
+                value_references(function, new).is_empty() && !function.value_types.contains_key(&new);
+            ensure!(is_free || new == value.id, "{new} is already in use in this function");
+            let spans = value_spans(function, &json, value.id);
+            ensure_same_params(function, &text, &spans, value.id, new)?;
+            (new.0, spans, Vec::new())
+        }
+        Token::Block(label) => {
+            let new = BlockId(number("bb")?);
+            let is_free = block_references(function, new).is_empty();
+            ensure!(is_free || new == label.id, "{new} is already in use in this function");
+            let mut spans: Vec<_> =
+                block_references(function, label.id).iter().map(|found| found.span).collect();
+            spans.extend(in_terminators(&json, BLOCK_KEYS, label.id.0));
+            (new.0, spans, cfg_spans(snapshot, function, label.id)?)
+        }
+        Token::Callee(_) | Token::FunctionName(_) => unreachable!("`renamable` refuses names"),
+    };
+    let spans = local.into_iter().map(|span| cursor.in_file(span)).chain(elsewhere);
+    let mut spans: Vec<_> = spans.filter_map(|span| digits(snapshot, span)).collect();
+    spans.sort_unstable();
+    spans.dedup();
+    Ok((spans, new.to_string()))
+}
+
+fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Cursor<'_>, Token)> {
+    let found = Cursor::new(snapshot, offset).and_then(|cursor| cursor.token.map(|token| (cursor, token)));
+    let Some((cursor, token @ (Token::Value(_) | Token::Block(_)))) = found else {
+        bail!("only the id of a value or of a block can be renamed, in a function that is valid JSON");
+    };
+    let function = &cursor.analysis.function;
+    ensure!(
+        function.complete && function.insts().all(|(_, inst)| inst.op != crate::mir::Op::Invalid),
+        "part of this function cannot be read, and may mention the id; mend that first"
+    );
+    if let Token::Value(value) = token
+        && let Some(param) = function.params.iter().find(|param| param.id == value.id)
+    {
+        let is_written = snapshot.text.byte(cursor.in_file(param.span).start as usize).is_ascii_digit();
+        ensure!(is_written, "{value} is a parameter whose id is implied; list the ids in `params` first");
+    }
+    Ok((cursor, token))
+}
+
+fn value_spans(function: &Function, json: &Json<'_>, id: ValueId) -> Vec<Span> {
+    let mut spans: Vec<_> = value_references(function, id).iter().map(|found| found.span).collect();
+    spans.extend(in_terminators(json, VALUE_KEYS, id.0));
+    for member in json.get("metadata").and_then(Json::members).unwrap_or_default() {
+        if member.key.name == "value_types" {
+            let keys = member.json.members().unwrap_or_default().iter().map(|entry| &entry.key);
+            spans.extend(keys.filter(|key| key.name.parse() == Ok(id.0)).map(|key| key.span));
+        } else if member.key.name.starts_with("exact_numeric_") {
+            spans.extend(
+                children(&member.json).flat_map(|route| numbers(route, &["dst", "lhs", "rhs"], id.0)),
+            );
+        }
+    }
+    spans.sort_unstable();
+    spans.dedup();
+    spans
+}
+
+/// Parameters without written ids take theirs from the ids in use, which a rename changes.
+fn ensure_same_params(
+    function: &Function,
+    text: &str,
+    spans: &[Span],
+    old: ValueId,
+    new: ValueId,
+) -> Result<()> {
+    let mut renamed = String::with_capacity(text.len());
+    let mut copied = 0;
+    for span in spans {
+        renamed += &text[copied..span.start as usize];
+        renamed += &text[span.range()].replace(&old.0.to_string(), &new.0.to_string());
+        copied = span.end as usize;
+    }
+    renamed += &text[copied..];
+    let reread =
+        read_function_text(&renamed, 0, &function.name.node).map_err(|fault| anyhow!(fault.message))?;
+    let expected = function.params.iter().map(|param| if param.id == old { new } else { param.id });
+    ensure!(
+        expected.eq(reread.function.params.iter().map(|param| param.id)),
+        "that would change which values are the parameters; list their ids in `params` first"
+    );
+    Ok(())
+}
+
+/// A block's `terminator` may repeat its last instruction, and the reader keeps only one of the two.
+fn in_terminators(function: &Json<'_>, keys: &[&str], id: u32) -> Vec<Span> {
+    let blocks = function.get("blocks").into_iter().flat_map(children);
+    blocks.filter_map(|block| block.get("terminator")).flat_map(|inst| numbers(inst, keys, id)).collect()
+}
+
+/// The mentions of a block in the module's `cfg`, which is where the compiler records the entry block.
+fn cfg_spans(snapshot: &Snapshot, function: &Function, id: BlockId) -> Result<Vec<Span>> {
+    let text = snapshot.text.to_string();
+    let body = text.trim_start_matches('\u{feff}');
+    let Ok(root) = json::parse(body, Keep::Members(|key| (key == "cfg").then_some(Keep::All))) else {
+        ensure!(
+            function.recorded_entry.is_none(),
+            "`cfg` cannot be updated while the file is not valid JSON"
+        );
+        return Ok(Vec::new());
+    };
+    let recorded = root.get("cfg").and_then(|cfg| cfg.get("functions")).into_iter().flat_map(children);
+    let mut spans = Vec::new();
+    for record in
+        recorded.filter(|record| record.get("name").and_then(Json::as_str) == Some(&function.name.node))
+    {
+        spans.extend(numbers(record, &["entry_block"], id.0));
+        let blocks = record.get("blocks").into_iter().flat_map(children);
+        spans.extend(blocks.flat_map(|block| numbers(block, &["id", "successors"], id.0)));
+    }
+    Ok(spans.into_iter().map(|span| span.shifted((text.len() - body.len()) as u32)).collect())
+}
+
+/// The elements of an array, or the values of an object.
+fn children<'j, 'a>(json: &'j Json<'a>) -> impl Iterator<Item = &'j Json<'a>> {
+    let members = json.members().unwrap_or_default().iter().map(|member| &member.json);
+    json.elements().unwrap_or_default().iter().chain(members)
+}
+
+/// Where `id` is under one of `keys`, alone or in a list.
+fn numbers(object: &Json<'_>, keys: &[&str], id: u32) -> Vec<Span> {
+    let values = keys.iter().filter_map(|key| object.get(key));
+    let values = values.flat_map(|json| json.elements().unwrap_or(std::slice::from_ref(json)));
+    values.filter(|json| json.as_number() == Some(id)).map(|json| json.span).collect()
+}
+
+/// The digits in a token, which may be a key such as `"bb3"`.
+fn digits(snapshot: &Snapshot, token: Span) -> Option<Span> {
+    let text = snapshot.text.byte_slice(token.range()).to_string();
+    let is_digit = |c: char| c.is_ascii_digit();
+    Some(Span::new(text.find(is_digit)?, text.rfind(is_digit)? + 1).shifted(token.start))
+}

@@ -1,0 +1,146 @@
+//! A module or one function as text, with a map back to the JSON.
+
+mod ir;
+mod mir;
+mod native;
+
+pub use mir::mir_view;
+
+use anyhow::Result;
+
+use super::{Placed, position_of};
+use crate::diagnostic::Diagnostic;
+use crate::engine::Snapshot;
+use crate::mir::{BlockId, Name, Printable, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ViewKind {
+    Ir,
+    Optimized,
+    Asm,
+    Mir,
+}
+
+#[derive(Debug, Default)]
+pub struct View {
+    pub text: String,
+    /// In the order of `text`, each part before those inside it.
+    pub map: Vec<Mapping>,
+    /// The file's diagnostics, each with its place in `text`.
+    pub diagnostics: Vec<(Span, Diagnostic)>,
+}
+
+#[derive(Debug)]
+pub struct Mapping {
+    /// In the file.
+    pub source: Span,
+    /// In the view's text.
+    pub target: Span,
+    pub level: Level,
+    pub function: Name,
+    pub block: Option<BlockId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Function,
+    Block,
+    Instruction,
+}
+
+/// `diagnostics` are those that the user sees for the file. Without `function`, the view is of all.
+pub fn view(
+    snapshot: &Snapshot,
+    diagnostics: &[Diagnostic],
+    kind: ViewKind,
+    function: Option<&str>,
+) -> Result<View> {
+    let only = function.map(|name| position_of(&snapshot.index, name)).transpose()?;
+    let entries = only.map_or(&snapshot.functions[..], |position| &snapshot.functions[position..=position]);
+    match kind {
+        ViewKind::Mir => {
+            Ok(mir_view(&entries.iter().map(Placed::of).collect::<Vec<_>>(), diagnostics, only.is_none()))
+        }
+        ViewKind::Ir => Ok(ir::view(entries, diagnostics)),
+        ViewKind::Optimized | ViewKind::Asm => native::view(snapshot, diagnostics, kind, only),
+    }
+}
+
+/// Where a line of a view came from, in spans that count from the start of its function.
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    block: Option<(BlockId, Span)>,
+    inst: Option<Span>,
+}
+
+impl Origin {
+    /// A block that a repair or the optimiser has made up has no place in the source.
+    fn block(placed: Placed<'_>, id: Option<BlockId>) -> Self {
+        let place = |id| Some((id, placed.analysis.function[placed.analysis.cfg.position(id)?].span));
+        Self { block: id.and_then(place), inst: None }
+    }
+}
+
+/// Builds a view line by line. Neighbouring lines with one source share a mapping.
+#[derive(Default)]
+struct Writer {
+    view: View,
+    /// For each level, the mapping that the previous line belongs to.
+    open: [Option<usize>; 3],
+}
+
+impl Writer {
+    /// Adds a line that belongs to no function, and returns its place.
+    fn plain(&mut self, line: &str) -> Span {
+        self.open = [None; 3];
+        self.push(line)
+    }
+
+    /// Adds a line of a function, and returns its place.
+    fn line(&mut self, placed: Placed<'_>, origin: Origin, line: &str) -> Span {
+        let target = self.push(line);
+        let origin = if placed.is_stale { Origin::default() } else { origin };
+        let block = origin.block.map(|(id, _)| id);
+        let sources = [
+            (Level::Function, Some(placed.span), None),
+            (Level::Block, origin.block.map(|(_, span)| placed.in_file(span)), block),
+            (Level::Instruction, origin.inst.map(|span| placed.in_file(span)), block),
+        ];
+        let map = &mut self.view.map;
+        for (open, (level, source, block)) in self.open.iter_mut().zip(sources) {
+            *open = source.map(|source| match open.filter(|&open| map[open].source == source) {
+                Some(open) => {
+                    map[open].target.end = target.end;
+                    open
+                }
+                None => {
+                    let function = placed.analysis.function.name.node.clone();
+                    map.push(Mapping { source, target, level, function, block });
+                    map.len() - 1
+                }
+            });
+        }
+        target
+    }
+
+    /// Leaves a blank line, unless nothing has been written.
+    fn gap(&mut self) {
+        if !self.view.text.is_empty() {
+            self.plain("");
+        }
+    }
+
+    fn push(&mut self, line: &str) -> Span {
+        let text = &mut self.view.text;
+        let span = Span::new(text.len(), text.len() + line.len());
+        text.extend([line, "\n"]);
+        span
+    }
+}
+
+/// A diagnostic on one line: `error[phi-empty]: ...`.
+fn summary(fault: &Diagnostic) -> String {
+    format!("{}[{}]: {}", fault.severity.name(), fault.code, Printable(&fault.message))
+}

@@ -1,0 +1,126 @@
+//! The optimised IR and the assembly. They come from the whole module, as an object does.
+//!
+//! The optimiser keeps no trace of instructions, so the map has functions, and the blocks whose names survive.
+
+use anyhow::Result;
+use inkwell::context::Context;
+use rustc_hash::FxHashMap;
+
+use super::ir::remarks;
+use super::{Origin, View, ViewKind, Writer, summary};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::emit::{self, Compilation, EmitOptions};
+use crate::engine::Snapshot;
+use crate::ide::Placed;
+use crate::lower::{Program, ProgramOptions};
+use crate::mir::BlockId;
+
+pub fn view(
+    snapshot: &Snapshot,
+    diagnostics: &[Diagnostic],
+    kind: ViewKind,
+    only: Option<usize>,
+) -> Result<View> {
+    let Some(program) = displayed_program(snapshot, diagnostics) else {
+        return Ok(obstacles(snapshot, diagnostics, kind));
+    };
+    let options = EmitOptions {
+        program: ProgramOptions { for_reading: true, ..ProgramOptions::default() },
+        ..EmitOptions::default()
+    };
+    let context = Context::create();
+    let compilation = Compilation::new(&context, &program, &options)?.optimize()?;
+    let positions: FxHashMap<_, _> = compilation.symbols.iter().cloned().zip(0..).collect();
+    let text = if kind == ViewKind::Asm { compilation.assembly()? } else { compilation.ir() };
+
+    let mut writer = Writer::default();
+    let (mut current, mut block) = (None, None);
+    for line in text.lines() {
+        if let Some(&position) = emit::symbol_defined_by(line).and_then(|symbol| positions.get(&symbol))
+            && only.is_none_or(|only| only == position)
+        {
+            let entry = &snapshot.functions[position];
+            (current, block) = (Some(Placed::of(entry)), None);
+            for remark in remarks(entry, true) {
+                writer.line(
+                    Placed::of(entry),
+                    Origin::default(),
+                    &format!("{} {remark}", comment_mark(kind)),
+                );
+            }
+        }
+        let Some(placed) = current else {
+            if only.is_none() {
+                writer.plain(line);
+            }
+            continue;
+        };
+        if emit::ends_function(line) {
+            (current, block) = (None, None);
+        } else if let Some(name) = block_name(line, kind) {
+            block = mir_block(name);
+        }
+        writer.line(placed, Origin::block(placed, block), line);
+    }
+    Ok(writer.view)
+}
+
+/// The module with each function as it is displayed.
+fn displayed_program<'a>(snapshot: &'a Snapshot, diagnostics: &[Diagnostic]) -> Option<Program<'a>> {
+    let functions = snapshot.functions.iter().map(|entry| entry.unit.verified()).collect::<Option<_>>()?;
+    let is_whole = !diagnostics.iter().any(|fault| blocks_module(snapshot, fault));
+    is_whole.then_some(Program { functions, index: &snapshot.index })
+}
+
+/// Whether a fault is the module's own. While text is half typed, the last readable version stands in.
+fn blocks_module(snapshot: &Snapshot, fault: &Diagnostic) -> bool {
+    match fault.code {
+        Code::DuplicateFunction => true,
+        Code::JsonSyntax => snapshot.functions.is_empty(),
+        _ => fault.is_error() && snapshot.function_at(fault.span.start).is_none(),
+    }
+}
+
+/// Says why the module cannot be compiled.
+fn obstacles(snapshot: &Snapshot, diagnostics: &[Diagnostic], kind: ViewKind) -> View {
+    let (mut writer, mark) = (Writer::default(), comment_mark(kind));
+    writer.plain(&format!("{mark} This view needs the whole module, which cannot be compiled:"));
+    for fault in diagnostics.iter().filter(|fault| blocks_module(snapshot, fault)) {
+        writer.plain(&format!("{mark} {}", summary(fault)));
+    }
+    for entry in snapshot.functions.iter().filter(|entry| entry.unit.verified().is_none()) {
+        for remark in remarks(entry, false) {
+            writer.line(Placed::of(entry), Origin::default(), &format!("{mark} {remark}"));
+        }
+    }
+    writer.view
+}
+
+fn comment_mark(kind: ViewKind) -> &'static str {
+    match kind {
+        ViewKind::Asm if cfg!(target_arch = "aarch64") => "//",
+        ViewKind::Asm => "#",
+        _ => ";",
+    }
+}
+
+/// If a line starts a basic block, the block's name in the IR, which may be empty.
+fn block_name(line: &str, kind: ViewKind) -> Option<&str> {
+    let (label, comment) = line.split_once(':').filter(|_| !line.starts_with(char::is_whitespace))?;
+    match kind {
+        // `.LBB0_2: # %bb5`, or `# %bb.0: # %bb5` where nothing jumps to it.
+        ViewKind::Asm if label.starts_with(".LBB") || label.contains("%bb.") => {
+            Some(comment.split_once('%').map_or("", |(_, name)| name.trim_end()))
+        }
+        ViewKind::Asm => None,
+        _ => Some(label),
+    }
+}
+
+/// The MIR block behind `bb5` or `bb5.preheader`. A block that was inlined, `bb5.i`, is another function's.
+fn mir_block(name: &str) -> Option<BlockId> {
+    let mut parts = name.split('.');
+    let id = parts.next()?.strip_prefix("bb")?.parse().ok()?;
+    let is_inlined = parts.any(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()) == "i");
+    (!is_inlined).then_some(BlockId(id))
+}

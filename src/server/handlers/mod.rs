@@ -1,0 +1,10 @@
+//! One file for each family of requests. A handler only translates: `ide` does the work.
+
+pub mod commands;
+pub mod completion;
+pub mod hover;
+pub mod inlay_hints;
+pub mod lenses;
+pub mod navigation;
+pub mod symbols;
+pub mod views;

@@ -1,0 +1,66 @@
+//! Definitions, references, highlights and renaming.
+
+use anyhow::Result;
+use tower_lsp::ls_types::{
+    DocumentChanges, DocumentHighlight, DocumentHighlightKind, GotoDefinitionResponse, Location, OneOf,
+    OptionalVersionedTextDocumentIdentifier, Position, PrepareRenameResponse, TextDocumentEdit, TextEdit,
+    WorkspaceEdit,
+};
+
+use crate::ide::{self, Reference};
+use crate::mir::Span;
+use crate::server::request::Request;
+
+pub fn definition(request: &Request, position: Position) -> Option<GotoDefinitionResponse> {
+    let spans = ide::definitions(&request.snapshot, request.positions().offset(position));
+    let locations: Vec<_> = spans.into_iter().map(|span| location(request, span)).collect();
+    (!locations.is_empty()).then_some(GotoDefinitionResponse::Array(locations))
+}
+
+pub fn references(request: &Request, position: Position, with_definition: bool) -> Vec<Location> {
+    let found = ide::references(&request.snapshot, request.positions().offset(position)).into_iter();
+    found
+        .filter(|found| with_definition || !found.is_definition)
+        .map(|found| location(request, found.span))
+        .collect()
+}
+
+pub fn highlights(request: &Request, position: Position) -> Vec<DocumentHighlight> {
+    let positions = request.positions();
+    let highlight = |found: Reference| DocumentHighlight {
+        range: positions.range(found.span),
+        kind: Some(if found.is_definition {
+            DocumentHighlightKind::WRITE
+        } else {
+            DocumentHighlightKind::READ
+        }),
+    };
+    ide::highlights(&request.snapshot, positions.offset(position)).into_iter().map(highlight).collect()
+}
+
+pub fn prepare_rename(request: &Request, position: Position) -> Result<PrepareRenameResponse> {
+    let positions = request.positions();
+    let span = ide::prepare_rename(&request.snapshot, positions.offset(position))?;
+    Ok(PrepareRenameResponse::Range(positions.range(span)))
+}
+
+pub fn rename(request: &Request, position: Position, new_name: &str) -> Result<WorkspaceEdit> {
+    let positions = request.positions();
+    let (spans, text) = ide::rename(&request.snapshot, positions.offset(position), new_name)?;
+    let edits = spans.into_iter().map(|span| TextEdit::new(positions.range(span), text.clone()));
+    let uri = request.uri.clone();
+    if !request.abilities.has("/workspace/workspaceEdit/documentChanges") {
+        return Ok(WorkspaceEdit::new([(uri, edits.collect())].into()));
+    }
+    // With the version, the client can refuse edits for text that has changed since.
+    let text_document = OptionalVersionedTextDocumentIdentifier::new(uri, request.version);
+    let edit = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
+    Ok(WorkspaceEdit {
+        document_changes: Some(DocumentChanges::Edits(vec![edit])),
+        ..WorkspaceEdit::default()
+    })
+}
+
+fn location(request: &Request, span: Span) -> Location {
+    Location::new(request.uri.clone(), request.positions().range(span))
+}
