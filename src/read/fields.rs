@@ -1,5 +1,7 @@
 //! Typed access to the members of a JSON object, with a `malformed` diagnostic for each misfit.
 
+use std::str::FromStr;
+
 use super::json::{Json, Value};
 use super::spelling;
 use crate::diagnostic::{Code, Diagnostic, wording};
@@ -98,17 +100,34 @@ pub fn expected(what: &str, found: &Json<'_>) -> Box<Diagnostic> {
 }
 
 pub fn operand(json: &Json<'_>) -> Read<Operand> {
-    let id = json.as_number().ok_or_else(|| expected("a value id (0 to 4294967295)", json))?;
+    let id = whole_number("a value id (0 to 4294967295)", json)?;
     Ok(Operand { id: ValueId(id), span: json.span })
 }
 
 pub fn label(json: &Json<'_>) -> Read<Label> {
-    let id = json.as_number().ok_or_else(|| expected("a block id (0 to 4294967295)", json))?;
+    let id = whole_number("a block id (0 to 4294967295)", json)?;
     Ok(Label { id: BlockId(id), span: json.span })
 }
 
 pub fn integer(json: &Json<'_>) -> Read<i64> {
-    json.as_number().ok_or_else(|| expected("an integer that fits in 64 signed bits", json))
+    whole_number("an integer that fits in 64 signed bits", json)
+}
+
+fn whole_number<T: FromStr>(what: &str, json: &Json<'_>) -> Read<T> {
+    json.as_number().ok_or_else(|| {
+        let meant = match &json.value {
+            Value::String(text) => text.trim_start_matches(['v', 'b', '%']),
+            Value::Number(digits) => digits.trim_end_matches(".0"),
+            _ => "",
+        };
+        let fault = expected(what, json);
+        match meant.parse::<T>() {
+            Ok(_) => {
+                Box::new(fault.help(format!("write it as a plain number: `{}`", wording::abridged(meant))))
+            }
+            Err(_) => fault,
+        }
+    })
 }
 
 pub fn name(json: &Json<'_>) -> Read<Spanned<Name>> {

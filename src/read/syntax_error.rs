@@ -30,6 +30,9 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
         Kind::TrailingComma => {
             fault(last_char_of(before), "JSON does not allow a trailing comma").help("remove the comma")
         }
+        _ if rest.starts_with("```") => {
+            fault(here, "the JSON is inside a Markdown code fence").help("remove the lines of backticks")
+        }
         _ if has_preamble(text) => {
             fault(char_at(text.len() - text.trim_start().len()), "there is text before the JSON")
                 .label("expected `{`")
@@ -48,6 +51,9 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
             .help("the file may be cut off, or still being written"),
         Kind::ControlCharacterWhileParsingString if rest.starts_with(['\n', '\r']) => {
             fault(last_char_of(before), "a string is not closed on its line").label("expected `\"`")
+        }
+        _ if rest.starts_with("NaN") || rest.trim_start_matches('-').starts_with("Infinity") => {
+            fault(here, "JSON has no NaN or Infinity")
         }
         _ if rest.starts_with('\'') => fault(here, "JSON strings take double quotes"),
         _ => fault(here, &format!("invalid JSON: {}", error.kind)),

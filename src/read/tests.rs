@@ -7,12 +7,12 @@ use crate::diagnostic::Code;
 /// Each line is an instruction's JSON members, ` => `, and its compact form.
 const SPELLINGS: &str = include_str!("spellings.txt");
 
-fn spellings() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(super) fn spellings() -> impl Iterator<Item = (&'static str, &'static str)> {
     let lines = SPELLINGS.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.map(|line| line.split_once(" => ").unwrap())
 }
 
-fn module_of(members: &str) -> String {
+pub(super) fn module_of(members: &str) -> String {
     format!(r#"{{"functions": [{{"blocks": [{{"id": 0, "instructions": [{{{members}}}]}}]}}]}}"#)
 }
 
@@ -93,6 +93,14 @@ fn another_field_of_the_op_is_not_taken_for_a_misspelling() {
     let hints = |members| read_module(&module_of(members)).functions[0].faults[0].related.len();
     assert_eq!(hints(r#""op": "binop", "dst": 3, "operation": "+", "rhs": 2"#), 0);
     assert_eq!(hints(r#""op": "binop", "dst": 3, "operation": "+", "rhs": 2, "lsh": 1"#), 1);
+}
+
+#[test]
+fn a_number_in_another_form_gets_its_plain_spelling() {
+    for written in [r#""10""#, r#""bb10""#, "10.0"] {
+        let module = read_module(&module_of(&format!(r#""op": "jump", "target": {written}"#)));
+        assert_eq!(module.functions[0].faults[0].notes, ["help: write it as a plain number: `10`"]);
+    }
 }
 
 #[test]

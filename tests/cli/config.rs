@@ -30,6 +30,16 @@ fn flags_win() {
 }
 
 #[test]
+fn the_mode_applies_unless_strictness_is_demanded() {
+    let project = Project::with("nyllvm.toml", "mode = 'lenient'").and("a.json", faulty("phi-not-first"));
+    assert_eq!(project.findings("a.json"), ["a.json warning phi-not-first"]);
+    assert_eq!(project.findings("a.json --strict"), ["a.json error phi-not-first"]);
+    assert_eq!(Outcome::of(project.command("--check a.json").env("NYASH_LLVM_STRICT", "1")).status, 1);
+    let allowed = project.run("--check a.json --lenient --allow phi-not-first --format short");
+    assert_eq!(allowed, Outcome { status: 0, stdout: String::new(), stderr: String::new() });
+}
+
+#[test]
 fn patterns_narrow_a_folder_but_not_a_named_file() {
     let mir = faulty("phi-empty");
     let project = Project::with("nyllvm.toml", "include = ['out']\nexclude = ['out/old']")
