@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 use std::ffi::OsStr;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, TypedValueParser};
@@ -20,7 +21,8 @@ const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
 
 const EXIT_STATUS: &str =
     "Exit status: 0 no errors, 1 errors found, 2 wrong usage or a file that cannot be read or written.
-Under --run it is the program's own; 125 if it could not be started, 70 if a run-time error stopped it.";
+Under --run it is the program's own; 125 if it could not be started, 70 if a run-time error stopped it,
+71 if --compare found a difference.";
 
 #[derive(Debug, Parser)]
 #[command(version = about::VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
@@ -79,7 +81,7 @@ pub struct Args {
     /// Add a global `i64(i64...)` wrapper for a function
     #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with_all = NOT_EMITTING)]
     pub export: Vec<String>,
-    /// Print only this function
+    /// Print or trace only this function
     #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with = "check")]
     pub function: Option<String>,
     /// Write an object whose `ny_main` returns 0
@@ -89,6 +91,28 @@ pub struct Args {
     /// Compile in memory and run on the built-in runtime
     #[arg(long, help_heading = "Running")]
     pub run: bool,
+    /// Run the MIR directly instead; a faulty file runs until the fault is reached
+    #[arg(long, help_heading = "Running", requires = "run")]
+    pub interpret: bool,
+    /// Interpret, and print each call, edge and PHI choice on standard error
+    #[arg(long, help_heading = "Running", requires = "run", value_enum, value_name = "FORMAT")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    pub trace: Option<TraceFormat>,
+    /// Run both the interpreter and compiled code, and say whether they agree
+    #[arg(long, help_heading = "Running", requires = "run")]
+    pub compare: bool,
+    /// Stop the interpreter after this many instructions [default: 5000000000]
+    #[arg(long, help_heading = "Running", requires = "run", value_name = "N")]
+    pub max_steps: Option<NonZeroU64>,
+    /// Stop the interpreter when calls are nested deeper than this [default: 100000]
+    #[arg(long, help_heading = "Running", requires = "run", value_name = "N")]
+    pub max_depth: Option<NonZeroUsize>,
+    /// For our own child processes: the parent has reported the warnings
+    #[arg(long, hide = true, requires = "run")]
+    pub as_child: bool,
+    /// For our own child processes: where to write counts and last values
+    #[arg(long, hide = true, requires = "as_child")]
+    pub profile: Option<PathBuf>,
 
     /// The input [default with --out: standard input]
     #[arg(long = "in", help_heading = "As ny-llvmc", value_name = "FILE", conflicts_with_all = ["paths", "check"])]
@@ -162,6 +186,14 @@ pub enum Emit {
     Mir,
     /// The control-flow graph, for Graphviz
     Dot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum TraceFormat {
+    /// For reading
+    Text,
+    /// One JSON object on each line
+    Json,
 }
 
 impl Args {

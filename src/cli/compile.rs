@@ -85,7 +85,11 @@ pub fn options(args: &Args) -> Result<EmitOptions> {
 }
 
 pub fn require_entry(program: &Program<'_>) -> Result<()> {
-    if program.index.entry().is_none() && !program.functions.is_empty() {
+    if program.functions.is_empty() { Ok(()) } else { require_indexed_entry(program.index) }
+}
+
+pub fn require_indexed_entry(index: &ModuleIndex) -> Result<()> {
+    if index.entry().is_none() {
         bail!("the module has no entry function: none is called {}", ENTRY_NAMES.join(", "));
     }
     Ok(())

@@ -28,6 +28,8 @@ enum Status {
     ErrorsFound = 1,
     /// Wrong usage, or a file that cannot be read or written.
     Trouble = 2,
+    /// The interpreter and compiled code gave different results.
+    Disagreed = 71,
     NotStarted = 125,
 }
 

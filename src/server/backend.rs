@@ -33,6 +33,7 @@ pub fn service(is_shut_down: Arc<AtomicBool>) -> (LspService<Backend>, ClientSoc
     .custom_method("nyllvm/view", Backend::view)
     .custom_method("nyllvm/cfg", Backend::cfg)
     .custom_method("nyllvm/explain", Backend::explain)
+    .custom_method("nyllvm/run", Backend::run)
     .finish()
 }
 

@@ -8,6 +8,7 @@ mod handlers;
 mod positions;
 mod publish;
 mod request;
+mod run;
 mod session;
 mod settings;
 

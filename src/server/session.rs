@@ -14,6 +14,7 @@ use super::positions::Positions;
 use super::publish;
 use super::settings::{Options, Settings};
 use crate::engine::{Draft, Revision, discover};
+use crate::run::profile::Profile;
 
 pub struct Session {
     pub client: Client,
@@ -30,6 +31,8 @@ pub struct Document {
     pub options: Arc<Options>,
     pub revision: Arc<Revision>,
     pub received: Instant,
+    /// What the last `nyllvm/run` of this version counted.
+    pub profile: Mutex<Option<Arc<Profile>>>,
 }
 
 impl Session {
@@ -111,7 +114,14 @@ impl Session {
 impl Document {
     fn new(uri: Uri, version: i32, draft: Draft, options: Arc<Options>) -> Arc<Self> {
         let revision = draft.finish(options.mode);
-        Arc::new(Self { uri, version, options, revision, received: Instant::now() })
+        Arc::new(Self {
+            uri,
+            version,
+            options,
+            revision,
+            received: Instant::now(),
+            profile: Mutex::default(),
+        })
     }
 }
 

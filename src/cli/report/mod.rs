@@ -18,7 +18,7 @@ use super::input::Input;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Levels;
-use lines::Lines;
+pub use lines::Lines;
 
 /// A person reads no more than this many diagnostics for one file. Programs get them all.
 const MOST_SHOWN: usize = 100;
@@ -158,6 +158,11 @@ impl Reporter {
             Format::Human | Format::Short | Format::Github => {}
         }
         Ok(self.summary)
+    }
+
+    /// Ends a report that is not the outcome of a check, where a count of errors would mislead.
+    pub fn finish_without_summary(self) -> Result<()> {
+        if self.style.format.is_one_document() { self.finish().map(drop) } else { Ok(()) }
     }
 
     fn write(&mut self, text: &str) -> Result<()> {

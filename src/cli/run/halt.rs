@@ -1,0 +1,107 @@
+//! Reports why the interpreter stopped a program, and how it had come there.
+
+use anyhow::Result;
+
+use crate::cli::args::Args;
+use crate::cli::input::Input;
+use crate::cli::report::{FileReport, Lines, Reporter};
+use crate::cli::say;
+use crate::diagnostic::wording::{abridged, counted};
+use crate::diagnostic::{self, Related};
+use crate::engine::{CheckedModule, Levels};
+use crate::mir::{Function, Printable, Site};
+use crate::run::interpret::{Cause, Halt, Program};
+
+/// How many calls are shown from each end of a deep stack.
+const CALLS_AT_EACH_END: usize = 5;
+
+pub fn report(
+    args: &Args,
+    input: &Input,
+    module: &CheckedModule,
+    program: &Program<'_>,
+    halt: Halt,
+) -> Result<()> {
+    let lines = Lines::new(&input.source.text);
+    let origin = |function: usize| module.read.functions[function].span.start;
+    let describe = |&(position, site): &(usize, Site)| {
+        let function = &*program.functions[position].function;
+        let (offset, what) = instruction(function, site);
+        let at = lines.position(origin(position) + offset);
+        format!("{}, {what} at {}:{}:{}", abridged(&function.name.node), input.name, at.line, at.column)
+    };
+    let mut notes = vec![format!("note: the last blocks taken: {}", recent_blocks(&halt))];
+    notes.extend(call_stack(&halt.stack, describe));
+
+    let Cause::Fault(fault) = halt.cause else {
+        notes.extend(advice(&halt.cause).map(|advice| format!("help: {advice}")));
+        say(&format!("{}\n  {}", headline(program, &halt), notes.join("\n  ")));
+        return Ok(());
+    };
+    let mut fault = fault.shifted(origin(halt.stack[0].0));
+    fault.notes.extend(notes);
+    if let Some(&(caller, site)) = halt.stack.get(1) {
+        let span = program.functions[caller].function[site].op_span.shifted(origin(caller));
+        fault.related.push(Related { span, message: "called from here".to_owned() });
+    }
+    let mut reporter = Reporter::on_stderr(args.format);
+    reporter.add(FileReport::new(
+        input,
+        module.units.len(),
+        vec![fault],
+        &Levels::default(),
+        reporter.style(),
+    ))?;
+    reporter.finish_without_summary()
+}
+
+/// For a run-time error, the very line that compiled code prints.
+pub fn headline(program: &Program<'_>, halt: &Halt) -> String {
+    let (position, site) = halt.stack[0];
+    let function = &program.functions[position].function;
+    let (message, name) = (halt.cause.message(), abridged(&function.name.node));
+    match function.blocks.get(site.block.index()).filter(|_| !matches!(halt.cause, Cause::Exhausted(_))) {
+        Some(block) => format!("error: {message} (in {}, {})", Printable(&name), block.label),
+        None => format!("error: {message}"),
+    }
+}
+
+/// The offset and the text of an instruction, or of its block if that has come to an end.
+fn instruction(function: &Function, site: Site) -> (u32, String) {
+    let Some(block) = function.blocks.get(site.block.index()) else {
+        return (function.name.span.start, "the start".to_owned());
+    };
+    match block.insts.get(site.position as usize) {
+        Some(inst) => (inst.span.start, diagnostic::quoted(function, site)),
+        None => (block.label.span.start, format!("the end of {}", block.label)),
+    }
+}
+
+fn recent_blocks(halt: &Halt) -> String {
+    let earlier = (halt.earlier_blocks > 0).then(|| format!("({} more)", halt.earlier_blocks));
+    earlier
+        .into_iter()
+        .chain(halt.recent_blocks.iter().map(ToString::to_string))
+        .collect::<Vec<_>>()
+        .join(" → ")
+}
+
+fn call_stack(stack: &[(usize, Site)], describe: impl Fn(&(usize, Site)) -> String) -> Vec<String> {
+    let omitted = CALLS_AT_EACH_END..stack.len().saturating_sub(CALLS_AT_EACH_END);
+    let note = |(depth, frame)| match depth {
+        0 => Some(format!("note: in {}", describe(frame))),
+        _ if !omitted.contains(&depth) => Some(format!("note: called from {}", describe(frame))),
+        CALLS_AT_EACH_END => Some(format!("note: ({} not shown)", counted(omitted.len(), "call"))),
+        _ => None,
+    };
+    stack.iter().enumerate().filter_map(note).collect()
+}
+
+fn advice(cause: &Cause) -> Option<&'static str> {
+    match cause {
+        Cause::StepLimit(_) => Some("if the program does end, raise --max-steps"),
+        Cause::DepthLimit(_) => Some("if the recursion does end, raise --max-depth"),
+        Cause::NeedsRuntime(_) => Some("link the program with Hakorune's runtime: --emit exe"),
+        _ => None,
+    }
+}

@@ -1,0 +1,128 @@
+//! The text of a value: for the program, and for a person who watches it.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::stop::{Cause, Fallible};
+use super::value::{Elements, Object, Value};
+use crate::diagnostic::wording::abridged;
+
+const DEEPEST_ARRAY: usize = 1000;
+
+/// A string that doubles in a loop should stop the program before it stops the machine.
+const LONGEST_STRING: usize = 1 << 30;
+
+pub fn require_room(bytes: usize) -> Fallible<()> {
+    if bytes > LONGEST_STRING { Err(Cause::Exhausted("out of memory").into()) } else { Ok(()) }
+}
+
+/// The texts of several values, as one string.
+pub fn concat<'a>(values: impl IntoIterator<Item = &'a Value>) -> Fallible<Value> {
+    let mut writer = Writer::default();
+    values.into_iter().try_for_each(|value| writer.value(value))?;
+    Ok(writer.text.into())
+}
+
+pub fn join(elements: &Elements, separator: &str) -> Fallible<Value> {
+    let mut writer = Writer::default();
+    writer.elements(elements, separator)?;
+    Ok(writer.text.into())
+}
+
+impl Value {
+    pub fn text(&self) -> Fallible<Cow<'_, str>> {
+        if let Value::String(text) = self {
+            return Ok(Cow::Borrowed(text));
+        }
+        let mut writer = Writer::default();
+        writer.value(self)?;
+        Ok(Cow::Owned(writer.text))
+    }
+
+    /// A short form that tells the kinds apart: `1`, `1.0`, `"1"`.
+    pub fn summary(&self) -> String {
+        abridged(Summary { value: self, depth: 0 })
+    }
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    /// The arrays around the value that is being written.
+    open: Vec<*const Elements>,
+}
+
+impl Writer {
+    fn push(&mut self, piece: &str) -> Fallible<()> {
+        require_room(self.text.len() + piece.len())?;
+        self.text.push_str(piece);
+        Ok(())
+    }
+
+    fn value(&mut self, value: &Value) -> Fallible<()> {
+        match value {
+            Value::Null => self.push("void"),
+            Value::Integer(number) => self.push(&number.to_string()),
+            Value::Bool(truth) => self.push(&truth.to_string()),
+            Value::Float(number) => self.push(&number.to_string()),
+            Value::Console => self.push("<console>"),
+            Value::String(text) => self.push(text),
+            Value::Object(object) => match &**object {
+                Object::Array(elements) => self.array(elements),
+                Object::Map(entries) => self.push(&format!("MapBox(size={})", entries.borrow().len())),
+                Object::Instance { class, .. } => self.push(&format!("<{class} instance>")),
+                Object::Variant { enum_name, variant, .. } => self.push(&format!("{enum_name}::{variant}")),
+                Object::Weak(_) => self.push("WeakRef(alive)"),
+                Object::Future { .. } => self.push("<future>"),
+            },
+        }
+    }
+
+    fn array(&mut self, elements: &Elements) -> Fallible<()> {
+        if self.open.contains(&std::ptr::from_ref(elements)) {
+            return self.push("[...]");
+        }
+        if self.open.len() == DEEPEST_ARRAY {
+            return Err(Cause::Exhausted("arrays are nested more than 1000 deep").into());
+        }
+        self.push("[")?;
+        self.elements(elements, ", ")?;
+        self.push("]")
+    }
+
+    fn elements(&mut self, elements: &Elements, separator: &str) -> Fallible<()> {
+        self.open.push(elements);
+        for (position, element) in elements.borrow().iter().enumerate() {
+            self.push(if position == 0 { "" } else { separator })?;
+            self.value(element)?;
+        }
+        self.open.pop();
+        Ok(())
+    }
+}
+
+struct Summary<'a> {
+    value: &'a Value,
+    depth: usize,
+}
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const DEEPEST_SHOWN: usize = 3;
+        match (self.value, self.value.object()) {
+            (Value::Null, _) => f.write_str("null"),
+            (Value::Float(number), _) => write!(f, "{number:?}"),
+            (Value::String(text), _) => write!(f, "{:?}", abridged(text)),
+            (_, Some(Object::Array(_))) if self.depth == DEEPEST_SHOWN => f.write_str("[...]"),
+            (_, Some(Object::Array(elements))) => {
+                let depth = self.depth + 1;
+                f.write_str("[")?;
+                for (position, value) in elements.borrow().iter().enumerate() {
+                    write!(f, "{}{}", if position == 0 { "" } else { ", " }, Summary { value, depth })?;
+                }
+                f.write_str("]")
+            }
+            (value, _) => f.write_str(&value.text().map_err(|_| fmt::Error)?),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The values of an interpreted program.
+
+use std::cell::{Cell, RefCell};
+use std::mem;
+use std::rc::Rc;
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+
+use crate::mir::{Constant, Kinds, Name};
+
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    Null,
+    Integer(i64),
+    Bool(bool),
+    Float(f64),
+    Console,
+    String(Rc<str>),
+    Object(Rc<Object>),
+}
+
+pub type Elements = RefCell<Vec<Value>>;
+pub type Entries = RefCell<FxHashMap<Name, Value>>;
+
+pub enum Object {
+    Array(Elements),
+    Map(Entries),
+    Instance { class: Name, fields: Entries },
+    Variant { enum_name: Name, variant: Name, tag: i64, payload: Value },
+    Weak(Value),
+    Future { result: RefCell<Value>, ready_at: Cell<Instant> },
+}
+
+impl Value {
+    pub fn array(elements: Vec<Value>) -> Self {
+        Object::Array(elements.into()).into()
+    }
+
+    pub fn instance(class: &Name) -> Self {
+        Object::Instance { class: class.clone(), fields: Entries::default() }.into()
+    }
+
+    pub fn object(&self) -> Option<&Object> {
+        if let Value::Object(object) = self { Some(object) } else { None }
+    }
+
+    /// A bool counts as 0 or 1.
+    pub fn integral(&self) -> Option<i64> {
+        match *self {
+            Value::Integer(number) => Some(number),
+            Value::Bool(truth) => Some(truth.into()),
+            _ => None,
+        }
+    }
+
+    pub fn class(&self) -> Option<&Name> {
+        if let Object::Instance { class, .. } = self.object()? { Some(class) } else { None }
+    }
+
+    pub fn kind(&self) -> Kinds {
+        match self {
+            Value::Null => Kinds::NULL,
+            Value::Integer(_) => Kinds::INTEGER,
+            Value::Bool(_) => Kinds::BOOL,
+            Value::Float(_) => Kinds::FLOAT,
+            Value::Console => Kinds::CONSOLE,
+            Value::String(_) => Kinds::STRING,
+            Value::Object(object) => match **object {
+                Object::Array(_) => Kinds::ARRAY,
+                Object::Map(_) => Kinds::MAP,
+                Object::Instance { .. } => Kinds::BOX,
+                Object::Variant { .. } => Kinds::ENUM,
+                Object::Weak(_) => Kinds::WEAK,
+                Object::Future { .. } => Kinds::FUTURE,
+            },
+        }
+    }
+
+    /// A user box's class, or any other value's kind.
+    pub fn type_name(&self) -> String {
+        self.class().map_or_else(|| self.kind().to_string(), Name::to_string)
+    }
+}
+
+impl From<&Constant> for Value {
+    fn from(constant: &Constant) -> Self {
+        match constant {
+            Constant::Null => Value::Null,
+            Constant::Integer(number) => Value::Integer(*number),
+            Constant::Bool(truth) => Value::Bool(*truth),
+            Constant::Float(bits) => Value::Float(f64::from_bits(*bits)),
+            Constant::String(text) => text.as_str().into(),
+        }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::String(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Value::String(text.into())
+    }
+}
+
+impl From<Object> for Value {
+    fn from(object: Object) -> Self {
+        Value::Object(Rc::new(object))
+    }
+}
+
+impl Object {
+    fn move_contents_to(&mut self, pending: &mut Vec<Value>) {
+        match self {
+            Object::Array(elements) => pending.append(elements.get_mut()),
+            Object::Map(entries) | Object::Instance { fields: entries, .. } => {
+                pending.extend(entries.get_mut().drain().map(|(_, value)| value));
+            }
+            Object::Variant { payload: value, .. } | Object::Weak(value) => pending.push(mem::take(value)),
+            Object::Future { result, .. } => pending.push(result.take()),
+        }
+    }
+}
+
+/// A linked list can be longer than the stack is deep, so objects are freed from a work list.
+impl Drop for Object {
+    fn drop(&mut self) {
+        let mut pending = Vec::new();
+        self.move_contents_to(&mut pending);
+        while let Some(value) = pending.pop() {
+            if let Value::Object(shared) = value
+                && let Some(mut last) = Rc::into_inner(shared)
+            {
+                last.move_contents_to(&mut pending);
+            }
+        }
+    }
+}
