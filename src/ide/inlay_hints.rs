@@ -1,15 +1,17 @@
-//! Predecessors after a block's id, and kinds after a value's definition.
+//! Predecessors after a block's id, and kinds after a value's definition; and both after a run.
 
 use super::Placed;
 use crate::analysis::Analysis;
 use crate::diagnostic::wording::MOST_LISTED;
 use crate::engine::Snapshot;
 use crate::mir::{BlockIdx, Constant, Op, Span};
+use crate::run::profile::Profile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HintKind {
     Block,
     Value,
+    Run,
 }
 
 pub struct Hint {
@@ -40,6 +42,29 @@ pub fn kind_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
             }
         }
     }
+    hints
+}
+
+/// How often each block ran, and the last value of each definition but a constant's.
+pub fn run_hints(snapshot: &Snapshot, range: Span, profile: &Profile) -> Vec<Hint> {
+    let mut hints = Vec::new();
+    for (placed, block) in blocks_in(snapshot, range) {
+        let function = &placed.analysis.function;
+        let Some(profile) = profile.function(&function.name.node) else { continue };
+        let block = &function[block];
+        let count = (block.label.span, format!("{}×", profile.block_count(block.label.id)));
+        let params = function.params.iter().filter(|_| block.label == function.blocks[0].label).copied();
+        let results = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Const(_)));
+        let values = params
+            .chain(results.filter_map(|inst| inst.dst))
+            .filter_map(|value| Some((value.span, format!("= {}", profile.last_value(value.id)?))));
+        hints.extend(std::iter::once(count).chain(values).map(|(span, label)| Hint {
+            offset: placed.in_file(span).end,
+            label,
+            kind: HintKind::Run,
+        }));
+    }
+    hints.retain(|hint| (range.start..=range.end).contains(&hint.offset));
     hints
 }
 

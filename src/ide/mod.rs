@@ -20,7 +20,7 @@ pub use completion::{Completion, CompletionKind, completions};
 pub use dot::dot;
 pub use graph::Graph;
 pub use hover::hover;
-pub use inlay_hints::{HintKind, kind_hints, predecessor_hints};
+pub use inlay_hints::{HintKind, kind_hints, predecessor_hints, run_hints};
 pub use markup::Format;
 pub use navigation::{Reference, definitions, highlights, references};
 pub use outline::{Symbol, outline};

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::interpret::{Event, Observer, Program, Value};
 use crate::mir::{BlockId, BlockIdx, ValueId};
 
-/// One for each function, in the order of the file.
+/// Functions go by their names.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Profile(pub Vec<FunctionProfile>);
+pub struct Profile(BTreeMap<String, FunctionProfile>);
 
 /// Blocks and values go by their ids.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -19,6 +19,12 @@ pub struct FunctionProfile {
     blocks: BTreeMap<u32, u64>,
     edges: BTreeMap<u32, BTreeMap<u32, u64>>,
     values: BTreeMap<u32, String>,
+}
+
+impl Profile {
+    pub fn function(&self, name: &str) -> Option<&FunctionProfile> {
+        self.0.get(name)
+    }
 }
 
 impl FunctionProfile {
@@ -67,9 +73,10 @@ impl Profiler {
             profile.values.extend(defined.filter_map(|value| {
                 Some((value.id.0, tally.values[analysis.defs.number(value.id)?].as_ref()?.summary()))
             }));
-            profile
+            (function.name.node.to_string(), profile)
         });
-        Profile(profiles.collect())
+        // Of two functions with one name, the first runs.
+        Profile(profiles.rev().collect())
     }
 }
 

@@ -9,9 +9,10 @@ use tower_lsp::ls_types::Uri;
 use super::abilities::Abilities;
 use super::diagnostics::Converter;
 use super::positions::Positions;
-use super::session::Session;
+use super::session::{Session, lock};
 use super::settings::Settings;
 use crate::engine::{Levels, Snapshot};
+use crate::run::profile::Profile;
 
 /// The protocol's code for a request that was well formed, but could not be met.
 const REQUEST_FAILED: i64 = -32803;
@@ -24,6 +25,8 @@ pub struct Request {
     pub levels: Levels,
     pub settings: Arc<Settings>,
     pub abilities: Arc<Abilities>,
+    /// What the last `nyllvm/run` counted, unless the text has changed since.
+    pub profile: Option<Arc<Profile>>,
     is_cancelled: Arc<AtomicBool>,
 }
 
@@ -61,6 +64,7 @@ impl Session {
                 levels: document.options.levels.clone(),
                 settings,
                 abilities,
+                profile: lock(&document.profile).clone(),
                 is_cancelled,
             };
             if request.is_cancelled() { None } else { handler(&request) }

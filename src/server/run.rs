@@ -1,7 +1,6 @@
 //! `nyllvm/run`: interprets a document in a child process, and keeps what it counted.
 
 use std::num::NonZeroU64;
-use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
@@ -33,7 +32,8 @@ pub struct RunParams {
 pub struct RunResult {
     stdout: String,
     stderr: String,
-    exit_code: i32,
+    /// `None` if a signal ended the process.
+    exit_code: Option<i32>,
     truncated: bool,
 }
 
@@ -79,8 +79,7 @@ fn interpret(request: &Request, steps: u64) -> Result<(RunResult, Option<Profile
     let result = RunResult {
         stdout: String::from_utf8_lossy(&finished.stdout.bytes).into_owned(),
         stderr,
-        // As a shell reports a signal.
-        exit_code: status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)),
+        exit_code: status.code(),
         truncated: finished.stdout.is_truncated || finished.stderr.is_truncated,
     };
     Ok((result, std::fs::read(profile).ok().and_then(|json| serde_json::from_slice(&json).ok())))

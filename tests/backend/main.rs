@@ -2,6 +2,7 @@
 
 mod corpus;
 mod drop_in;
+mod interpreter;
 mod objects;
 mod programs;
 mod support;

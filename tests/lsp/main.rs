@@ -3,4 +3,5 @@
 mod client;
 mod diagnostics;
 mod document;
+mod run;
 mod samples;

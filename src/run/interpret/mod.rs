@@ -12,8 +12,6 @@ mod objects;
 mod operators;
 mod other;
 mod stop;
-#[cfg(test)]
-mod tests;
 mod text;
 mod value;
 

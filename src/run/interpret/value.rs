@@ -141,3 +141,20 @@ impl Drop for Object {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_chain_of_objects_is_freed_without_recursion() {
+        let last = Rc::new(Object::Array(Elements::default()));
+        let chain = (0..200_000).fold(Value::Object(Rc::clone(&last)), |next, link| match link % 3 {
+            0 => Value::array(vec![next]),
+            1 => Object::Map(FxHashMap::from_iter([("next".into(), next)]).into()).into(),
+            _ => Object::Weak(next).into(),
+        });
+        drop(chain);
+        assert_eq!(Rc::strong_count(&last), 1);
+    }
+}

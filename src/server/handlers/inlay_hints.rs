@@ -15,6 +15,9 @@ pub fn inlay_hints(request: &Request, range: Range) -> Vec<InlayHint> {
     if wanted.kinds {
         hints.extend(ide::kind_hints(&request.snapshot, range));
     }
+    if let Some(profile) = request.profile.as_ref().filter(|_| wanted.run) {
+        hints.extend(ide::run_hints(&request.snapshot, range, profile));
+    }
     hints.sort_by_key(|hint| hint.offset);
     let hints = hints.into_iter().map(|hint| InlayHint {
         position: positions.position(hint.offset),
@@ -22,7 +25,7 @@ pub fn inlay_hints(request: &Request, range: Range) -> Vec<InlayHint> {
         kind: (hint.kind == HintKind::Value).then_some(InlayHintKind::TYPE),
         text_edits: None,
         tooltip: None,
-        padding_left: Some(hint.kind == HintKind::Block),
+        padding_left: Some(hint.kind != HintKind::Value),
         padding_right: None,
         data: None,
     });

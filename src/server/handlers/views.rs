@@ -78,6 +78,7 @@ pub fn graph<'a>(request: &Request, diagnostics: &'a [Diagnostic], function: &st
 pub fn cfg(request: &Request, function: &str) -> Result<Value> {
     let (diagnostics, positions) = (shown_diagnostics(request), request.positions());
     let graph = graph(request, &diagnostics, function)?;
+    let profile = request.profile.as_ref().and_then(|profile| profile.function(&graph.function));
     let blocks = graph.blocks.iter().map(|block| {
         let instructions = block
             .instructions
@@ -89,7 +90,7 @@ pub fn cfg(request: &Request, function: &str) -> Result<Value> {
             "instructions": Value::from_iter(instructions),
             "reachable": block.is_reachable,
             "idom": block.idom.map(|id| id.0),
-            "count": null,
+            "count": profile.map(|profile| profile.block_count(block.id)),
         })
     });
     let edges = graph.edges.iter().map(|edge| {
@@ -102,7 +103,7 @@ pub fn cfg(request: &Request, function: &str) -> Result<Value> {
             "label": edge.label,
             "back": edge.is_back,
             "phiInputs": Value::from_iter(inputs),
-            "count": null,
+            "count": profile.map(|profile| profile.edge_count(edge.from, edge.to)),
         })
     });
     let faults = graph.faults.iter().map(|fault| {

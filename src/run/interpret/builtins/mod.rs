@@ -131,3 +131,16 @@ fn count(number: usize) -> Value {
 fn found(position: Option<usize>) -> Value {
     position.map_or(Value::Integer(-1), count)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::builtins::{FUNCTIONS, METHODS, REPEATED_SEARCHES};
+
+    #[test]
+    fn every_row_is_implemented_for_each_of_its_receivers() {
+        let rows = METHODS.iter().chain(FUNCTIONS).chain(&REPEATED_SEARCHES);
+        let missing: Vec<_> = rows.filter(|row| Native::of(row).is_none()).map(Builtin::name).collect();
+        assert_eq!(missing, [""; 0]);
+    }
+}

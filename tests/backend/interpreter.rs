@@ -1,0 +1,188 @@
+//! `--run` with `--interpret`, `--trace` and `--compare`.
+
+use serde_json::{Value, json};
+
+use crate::support::{BINARY, Outcome, Scratch, outcome};
+
+/// `swap/1` exchanges two PHIs, and returns 20 after an even number of turns.
+const SWAP: &str = r#"{"functions": [
+{"name": "main", "blocks": [{"id": 0, "instructions": [
+  {"op": "const", "dst": 1, "value": {"type": "i64", "value": 2}},
+  {"op": "call", "dst": 2, "func": "swap/1", "args": [1]},
+  {"op": "externcall", "func": "print", "args": [2]},
+  {"op": "ret", "value": 2}]}]},
+{"name": "swap/1", "params": [0], "blocks": [
+  {"id": 1, "instructions": [
+    {"op": "const", "dst": 1, "value": {"type": "i64", "value": 1}},
+    {"op": "const", "dst": 2, "value": {"type": "i64", "value": 20}},
+    {"op": "jump", "target": 2}]},
+  {"id": 2, "instructions": [
+    {"op": "phi", "dst": 3, "incoming": [[1, 1], [4, 2]]},
+    {"op": "phi", "dst": 4, "incoming": [[2, 1], [3, 2]]},
+    {"op": "phi", "dst": 5, "incoming": [[0, 1], [6, 2]]},
+    {"op": "binop", "dst": 6, "operation": "-", "lhs": 5, "rhs": 1},
+    {"op": "branch", "cond": 6, "then": 2, "else": 3}]},
+  {"id": 3, "instructions": [{"op": "ret", "value": 3}]}]}]}"#;
+
+fn changed(old: &str, new: &str) -> String {
+    assert!(SWAP.contains(old), "{old}");
+    SWAP.replacen(old, new, 1)
+}
+
+fn run(text: &str, flags: &[&str]) -> Outcome {
+    let scratch = Scratch::new();
+    scratch.write("a.json", text);
+    scratch.nyllvm(&[&["--run", "a.json", "--allow=phi-order-dependent"], flags].concat())
+}
+
+#[test]
+fn phis_are_assigned_in_parallel() {
+    let Outcome { status, stdout, stderr } = run(SWAP, &["--interpret"]);
+    assert_eq!((status, &*stdout, &*stderr), (20, "20\n", ""));
+}
+
+#[test]
+fn a_fault_that_is_not_reached_does_not_stop_the_program() {
+    let once = changed("[[0, 1], [6, 2]]", "[[1, 1]]");
+    run(&once, &["--interpret"]).failed(1, "a.json has 1 error; running until a fault is reached");
+    run(&once, &[]).failed(125, "phi-missing-incoming");
+}
+
+#[test]
+fn each_fault_is_reported_when_it_is_reached() {
+    let ret = r#"{"op": "ret", "value": 3}"#;
+    let first = r#"{"op": "const", "dst": 2, "value": {"type": "i64", "value": 20}}"#;
+    let cases = [
+        ("[[0, 1], [6, 2]]", "[[0, 1]]", "phi-missing-incoming]: the edge bb2 → bb2 was taken"),
+        ("[[0, 1], [6, 2]]", "[]", "phi-empty]: the edge bb1 → bb2 was taken"),
+        ("[[0, 1], [6, 2]]", "[[0, 1], [6, 2], [1, 2]]", "phi-duplicate-incoming]: the edge bb2 → bb2"),
+        ("[[0, 1], [6, 2]]", "[[6, 1], [6, 2]]", "phi-incoming-not-dominated]: v6 was read before"),
+        (r#""lhs": 5"#, r#""lhs": 6"#, "use-before-def]: v6 was read before"),
+        (r#""lhs": 5"#, r#""lhs": 99"#, "undefined-value]: v99 was read"),
+        (r#""else": 3"#, r#""else": 9"#, "unknown-block]: the edge to bb9 was taken"),
+        (first, r#"{"op": "copy", "dst": 2, "src": 6}"#, "not-dominated]: v6 was read before"),
+        (first, r#"{"op": "phi", "dst": 2, "incoming": []}"#, "phi-in-entry]"),
+        (first, r#"{"op": "frob", "dst": 2}"#, "malformed]"),
+        (ret, "", "missing-terminator]: the end of bb3 was reached"),
+    ];
+    for (old, new, complaint) in cases {
+        let outcome = run(&changed(old, new), &["--interpret"]);
+        assert!(outcome.stderr.contains("called from main, bb0"), "{outcome:?}");
+        outcome.failed(70, &format!("error[{complaint}"));
+    }
+}
+
+#[test]
+fn a_fault_can_be_reported_as_json() {
+    let stderr = run(&changed(r#""lhs": 5"#, r#""lhs": 99"#), &["--interpret", "--format=json"]).stderr;
+    let found = &serde_json::from_str::<Value>(&stderr).unwrap()["diagnostics"][0];
+    let place = ["function", "block", "index", "value"].map(|key| found[key].clone());
+    assert_eq!(place, [json!("swap/1"), json!(2), json!(3), json!(99)]);
+}
+
+#[test]
+fn a_run_time_error_shows_the_blocks_taken_and_the_calls() {
+    let divide =
+        r#"{"op": "binop", "dst": 7, "operation": "/", "lhs": 3, "rhs": 6}, {"op": "ret", "value": 7}"#;
+    let outcome = run(&changed(r#"{"op": "ret", "value": 3}"#, divide), &["--interpret"]);
+    let expected = "\
+error: division by zero (in swap/1, bb3)
+  note: the last blocks taken: bb1 → bb2 → bb2 → bb3
+  note: in swap/1, bb3: `v7 = v3 / v6` at a.json:18:30
+  note: called from main, bb0: `v2 = call swap/1(v1)` at a.json:4:3
+";
+    assert_eq!((outcome.status, &*outcome.stderr), (70, expected));
+}
+
+#[test]
+fn limits_stop_a_program_and_name_their_flags() {
+    assert_eq!(run(SWAP, &["--interpret", "--max-steps=12", "--max-depth=2"]).status, 20);
+    run(SWAP, &["--interpret", "--max-steps=11"]).failed(70, "raise --max-steps");
+    run(SWAP, &["--interpret", "--max-depth=1"]).failed(70, "raise --max-depth");
+    run(SWAP, &["--max-steps=5"]).failed(125, "add --interpret");
+
+    let endless =
+        run(&changed(r#""func": "swap/1", "args": [1]"#, r#""func": "main", "args": []"#), &["--interpret"]);
+    assert!(endless.stderr.contains("(99990 calls not shown)"), "{endless:?}");
+    endless.failed(70, "calls are nested more than 100000 deep");
+}
+
+#[test]
+fn what_only_the_runtime_has_is_named() {
+    let text = changed(r#""func": "print""#, r#""func": "hako_mem_alloc""#);
+    run(&text, &["--interpret"]).failed(70, "the interpreter has no function `hako_mem_alloc`");
+    run(&text, &["--compare"]).failed(70, "nothing was compared");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_or_entered_is_not_started() {
+    run(&SWAP[..100], &["--interpret"]).failed(125, "json-syntax");
+    run(&changed(r#""main""#, r#""other""#), &["--interpret"]).failed(125, "no entry function");
+}
+
+#[test]
+fn a_trace_shows_each_edge_and_each_choice() {
+    let expected = "\
+main: call()
+  swap/1: call(v0 = 2)
+  swap/1: bb1 -> bb2
+  swap/1:   v3 = phi v1 = 1
+  swap/1:   v4 = phi v2 = 20
+  swap/1:   v5 = phi v0 = 2
+  swap/1: bb2 -> bb2
+  swap/1:   v3 = phi v4 = 20
+  swap/1:   v4 = phi v3 = 1
+  swap/1:   v5 = phi v6 = 1
+  swap/1: bb2 -> bb3
+  swap/1: ret 20
+main: ret 20
+";
+    let Outcome { status, stdout, stderr } = run(SWAP, &["--trace"]);
+    assert_eq!((status, &*stdout, &*stderr), (20, "20\n", expected));
+}
+
+#[test]
+fn a_trace_can_be_json_lines_of_one_function() {
+    let trace = run(SWAP, &["--trace=json", "--function=swap"]).stderr;
+    let events: Vec<Value> = trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(events.len() == 11 && events.iter().all(|event| event["function"] == "swap/1"), "{trace}");
+    assert_eq!(events[1], json!({"event": "edge", "function": "swap/1", "depth": 1, "from": 1, "to": 2}));
+    let value = json!({"kind": "integer", "text": "20"});
+    let phi = json!({"event": "phi", "function": "swap/1", "depth": 1, "from": 2, "to": 2, "dst": 3, "input": 4, "value": value});
+    assert_eq!(events[6], phi);
+    run(SWAP, &["--trace", "--function=swop/1"]).failed(125, "did you mean `swap/1`?");
+}
+
+#[test]
+fn a_comparison_gives_both_sides_the_same_input() {
+    let print = r#"{"op": "externcall", "func": "print", "args": [2]}"#;
+    let echo = r#"{"op": "externcall", "dst": 3, "func": "readLine", "args": []},
+        {"op": "externcall", "func": "print", "args": [3]}"#;
+    let scratch = Scratch::new();
+    scratch.write("a.json", &changed(print, echo));
+    scratch.write("input", "first\nsecond\n");
+    let mut command = scratch.command(BINARY, &["--run", "--compare", "-O1", "a.json"]);
+    let outcome = outcome(command.stdin(std::fs::File::open(scratch.path("input")).unwrap()));
+    assert_eq!(outcome.stdout, "first\n");
+    outcome.failed(20, "compiled at -O1 agree: 1 line of output, exit status 20");
+}
+
+#[test]
+fn a_comparison_covers_run_time_errors_and_repairs() {
+    run(&changed(r#""func": "print""#, r#""func": "panic""#), &["--compare"]).failed(70, "agree");
+    let faulty = changed("[[1, 1], [4, 2]]", "[[1, 1]]");
+    run(&faulty, &["--compare"]).failed(125, "phi-missing-incoming");
+    run(&faulty, &["--compare", "--lenient"]).failed(1, "agree");
+}
+
+/// The clock has moved on by the time that the compiled code reads it.
+#[test]
+fn a_comparison_says_where_output_differs() {
+    let clock = r#"{"op": "externcall", "dst": 3, "func": "env.now_ms", "args": []},
+        {"op": "externcall", "func": "print", "args": [3]},
+        {"op": "externcall", "dst": 4, "func": "env.future.delay", "args": [1]},
+        {"op": "externcall", "dst": 5, "func": "env.future.await", "args": [4]},
+        {"op": "ret", "value": 2}"#;
+    run(&changed(r#"{"op": "ret", "value": 2}"#, clock), &["--compare"])
+        .failed(71, "differ in line 2 of standard output");
+}
