@@ -2,7 +2,7 @@
 
 use super::{Context, Wiring};
 use crate::diagnostic::Code;
-use crate::mir::Site;
+use crate::mir::{BlockId, PhiInput, Site, ValueId};
 
 pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
     let cfg = &cx.analysis.cfg;
@@ -27,6 +27,12 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         }
         fault = cx.with_predecessors(fault, site.block);
         let help = match wiring.missing[..] {
+            _ if is_reversed(cx, site, input) => {
+                format!(
+                    "the value and the block seem to have changed places: v{} from bb{}",
+                    named.id.0, input.value.id.0
+                )
+            }
             [] => "remove this input: every predecessor already has one".to_owned(),
             [only] => {
                 fault = cx.with_available_values(fault, only);
@@ -36,4 +42,16 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         };
         cx.report(fault.strict("move this input to the nearest predecessor, or drop it").help(help));
     }
+}
+
+/// Whether the input would be right with its two numbers exchanged, and names no value as it stands.
+fn is_reversed(cx: &Context<'_>, site: Site, input: &PhiInput) -> bool {
+    let analysis = cx.analysis;
+    let from = analysis.cfg.position(BlockId(input.value.id.0));
+    analysis.defs.get(input.value.id).is_none()
+        && from.is_some_and(|from| {
+            analysis.cfg.has_edge(from, site.block)
+                && analysis.cfg.is_reachable(from)
+                && analysis.is_available_after(ValueId(input.block.id.0), from)
+        })
 }

@@ -167,6 +167,12 @@ fn the_path_around_a_definition_is_a_shortest_one() {
 }
 
 #[test]
+fn a_pair_written_block_first_is_recognised() {
+    let found = diagnostics("bb5: v1 = 1; jump bb6 | bb6: v2 = phi v5@bb1; ret v2");
+    assert!(found[0].notes.last().unwrap().ends_with("changed places: v1 from bb5"), "{found:?}");
+}
+
+#[test]
 fn a_type_mismatch_blames_the_operand_that_cannot_work() {
     for operation in ["v1 - v2", "v2 - v1"] {
         let found = diagnostics(&format!("bb0: v1 = \"a\"; v2 = 1; v3 = {operation}; ret v3"));

@@ -55,7 +55,10 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
         _ if rest.starts_with("NaN") || rest.trim_start_matches('-').starts_with("Infinity") => {
             fault(here, "JSON has no NaN or Infinity")
         }
-        _ if rest.starts_with('\'') => fault(here, "JSON strings take double quotes"),
+        _ if !text.trim_start().starts_with(['{', '[']) => fault(here, "the file is not JSON")
+            .label("expected `{`")
+            .help("for Hakorune source, `hakorune --emit-mir-json OUT.json SOURCE.hako` writes the MIR"),
+        _ if rest.starts_with(['\'', '“', '”']) => fault(here, "JSON strings take plain double quotes"),
         _ => fault(here, &format!("invalid JSON: {}", error.kind)),
     }
 }

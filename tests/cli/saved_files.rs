@@ -61,19 +61,20 @@ fn layout_key_order_and_unknown_keys_change_only_positions() {
 
 #[test]
 fn what_is_not_mir_gets_one_message_that_names_the_cause() {
-    let cases: [(Vec<u8>, &str, u32); 15] = [
+    let cases: [(Vec<u8>, &str, u32); 16] = [
         (VALID.replacen('\n', "\n// main\n", 1).into(), "JSON does not allow comments", 2),
         (VALID.replacen("1}\n", "1},\n", 1).into(), "a trailing comma", 7),
         (format!("[plugin] loaded\n{VALID}").into(), "there is text before the JSON", 1),
         (format!("[plugin] loaded\n  {VALID}").into(), "there is text before the JSON", 1),
         (b"{\"functions\": []}\nRC: 0\n".into(), "there is text after the end of the JSON", 2),
         (b"{\"functions\": [\n{".into(), "the JSON ends too early", 2),
-        (b"{'functions': []}".into(), "JSON strings take double quotes", 1),
+        (b"{'functions': []}".into(), "JSON strings take plain double quotes", 1),
         (b"{\n\"caf\xe9\": 1}".into(), "the file is not valid UTF-8", 2),
         (utf16(VALID, u16::to_le_bytes), "the file is not UTF-8 text", 1),
         (format!("```json\n{VALID}```").into(), "inside a Markdown code fence", 1),
         (VALID.replacen("10", "NaN", 1).into(), "JSON has no NaN or Infinity", 6),
         (VALID.replacen("10", "-Infinity", 1).into(), "JSON has no NaN or Infinity", 6),
+        (b"static box Main {\n}".into(), "the file is not JSON", 1),
         (b" \n".into(), "the file is empty", 1),
         (br#"{"kind": "Program", "statements": []}"#.into(), "this is Hakorune's AST JSON, not MIR", 1),
         (format!("{{\"a\": {}", "[".repeat(100_000)).into(), "JSON is nested more than 200 deep", 1),
