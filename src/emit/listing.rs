@@ -20,18 +20,20 @@ pub fn ends_function(line: &str) -> bool {
 
 /// The symbol whose code starts at this line: `define ... @name(` in IR, `name: # @name` in assembly.
 pub fn symbol_defined_by(line: &str) -> Option<String> {
-    match line.strip_prefix("define ") {
-        Some(definition) => ir_name(definition.split_once('@')?.1),
-        None if line.starts_with(char::is_whitespace) => None,
-        // The comment, which an IR label lacks, spells the name as the IR does.
-        None => ir_name(line.split_once(" # @").or_else(|| line.split_once(" // @"))?.1),
+    if let Some(definition) = line.strip_prefix("define ") {
+        return ir_name(definition.split_once('@')?.1);
     }
+    // The comment, which an IR label lacks, spells the name as the IR does: with no quote inside.
+    let line = line.trim_end();
+    let start = line.strip_suffix('"').map_or_else(|| Some(line.rfind('@')? + 1), |open| open.rfind('"'))?;
+    let label = line[..start].strip_suffix(" @")?.trim_end_matches(['#', '/']).trim_end();
+    label.ends_with(':').then(|| ir_name(&line[start..]))?
 }
 
 /// Reads a name that LLVM has printed, plain or between quotes with `\XX` escapes.
 fn ir_name(text: &str) -> Option<String> {
     let Some(quoted) = text.strip_prefix('"') else {
-        return text.split(['(', '\n']).next().map(str::to_owned);
+        return text.split('(').next().map(str::to_owned);
     };
     let mut rest = quoted.split_once('"')?.0;
     let mut bytes = Vec::new();

@@ -57,12 +57,12 @@ impl FunctionEntry {
         &self.unit.written.analysis.function
     }
 
-    /// The readable IR of the function, printed on first use.
+    /// The readable IR of the function, or of its repair, printed on first use.
     pub fn ir(&self) -> Option<&FunctionIr> {
-        let cell = &self.compiled.ir;
+        let cell = self.unit.repaired_ir().unwrap_or(&self.compiled.ir);
         // Printing outside the cell keeps a request from waiting on a background thread.
         let ir = cell.get().unwrap_or_else(|| {
-            let printed = self.unit.verified().and_then(|function| lower::function_ir(function).ok());
+            let printed = self.unit.displayed().and_then(|function| lower::function_ir(function).ok());
             cell.get_or_init(|| printed)
         });
         ir.as_ref()

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::analysis::{Analysis, ModuleIndex};
 use crate::check::{Checked, Verified};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::lower;
+use crate::lower::{self, FunctionIr};
 use crate::mir::Function;
 use crate::repair::{self, Policy, Repaired};
 
@@ -35,6 +35,7 @@ struct Repairs {
     index: ModuleIndex,
     lenient: OnceLock<Repaired>,
     prepass: OnceLock<Repaired>,
+    ir: OnceLock<Option<FunctionIr>>,
 }
 
 impl Unit {
@@ -46,6 +47,7 @@ impl Unit {
                 index: index.clone(),
                 lenient: OnceLock::new(),
                 prepass: OnceLock::new(),
+                ir: OnceLock::new(),
             })
         });
         let unit = Self { written, repairs };
@@ -73,6 +75,11 @@ impl Unit {
     pub fn repaired(&self) -> Option<&Repaired> {
         let repairs = self.repairs.as_ref()?;
         Some(repairs.lenient.get_or_init(|| repair::repair(&self.written, &repairs.index, Policy::All)))
+    }
+
+    /// Where the IR of a repair is kept. Repairs go by block ids, so versions cannot share it by cache key.
+    pub(super) fn repaired_ir(&self) -> Option<&OnceLock<Option<FunctionIr>>> {
+        self.repairs.as_ref().map(|repairs| &repairs.ir)
     }
 
     fn repaired_by_mode(&self) -> Option<&Repaired> {

@@ -7,3 +7,4 @@ mod formats;
 mod saved_files;
 mod support;
 mod terminal;
+mod views;

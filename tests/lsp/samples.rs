@@ -25,7 +25,32 @@ pub const VALID: &str = r#"{"functions": [
 ]}
 "#;
 
-/// The same, but `pick/1` returns a value that only one arm defines: `not-dominated`.
+/// A counting loop. `step` adds through two copies, and `main` calls it.
+pub const LOOP: &str = r#"{"functions": [
+  {"name": "step/1", "params": [0], "blocks": [
+    {"id": 1, "instructions": [
+      {"op": "const", "dst": 1, "value": {"type": "i64", "value": 1}},
+      {"op": "copy", "dst": 2, "src": 1},
+      {"op": "copy", "dst": 3, "src": 2},
+      {"op": "jump", "target": 2}]},
+    {"id": 2, "instructions": [
+      {"op": "phi", "dst": 4, "incoming": [[1, 1], [6, 3]]},
+      {"op": "compare", "dst": 5, "operation": "<", "lhs": 4, "rhs": 0},
+      {"op": "branch", "cond": 5, "then": 3, "else": 4}]},
+    {"id": 3, "instructions": [
+      {"op": "binop", "dst": 6, "operation": "+", "lhs": 4, "rhs": 3},
+      {"op": "externcall", "func": "print", "args": [6]},
+      {"op": "jump", "target": 2}]},
+    {"id": 4, "instructions": [{"op": "ret", "value": 4}]}]},
+  {"name": "main", "params": [], "blocks": [
+    {"id": 5, "instructions": [
+      {"op": "const", "dst": 7, "value": {"type": "i64", "value": 9}},
+      {"op": "call", "dst": 8, "func": "step/1", "args": [7]},
+      {"op": "ret", "value": 8}]}]}
+]}
+"#;
+
+/// `VALID`, but `pick/1` returns a value that only one arm defines: `not-dominated`.
 pub fn faulty() -> String {
     VALID.replace(r#""ret", "value": 5"#, r#""ret", "value": 3"#)
 }

@@ -6,8 +6,9 @@ use super::{Origin, View, Writer, summary};
 use crate::diagnostic::Diagnostic;
 use crate::engine::FunctionEntry;
 use crate::ide::Placed;
-use crate::ide::ir::{Part, ShownIr, blocker};
+use crate::ide::ir::{Part, ShownIr, blocker, place, purpose};
 use crate::mir::Printable;
+use crate::repair::Repair;
 
 pub fn view(entries: &[FunctionEntry], diagnostics: &[Diagnostic]) -> View {
     let mut writer = Writer::default();
@@ -38,6 +39,15 @@ pub fn remarks(entry: &FunctionEntry, has_code: bool) -> Vec<String> {
     if !has_code {
         let cause = blocker(entry).map_or("its errors".to_owned(), |fault| summary(&fault));
         remarks.push(format!("{name} has no IR, since there is no repair for {cause}"));
+    } else if let Some(repaired) = entry.unit.repaired() {
+        remarks.push(format!("{name} has errors as written; this is the repaired function"));
+        remarks.extend(repaired.repairs.iter().map(|Repair { fault, assumption }| {
+            format!("  {}{}: {}", fault.code, place(fault), Printable(assumption))
+        }));
+        let zeros = repaired.synthesized.iter();
+        remarks.extend(
+            zeros.map(|zero| format!("  synthesized: {} in {}, {}", zero.value, zero.block, purpose(zero))),
+        );
     }
     remarks
 }

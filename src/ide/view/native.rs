@@ -8,12 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::ir::remarks;
 use super::{Origin, View, ViewKind, Writer, summary};
+use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::emit::{self, Compilation, EmitOptions};
-use crate::engine::Snapshot;
+use crate::engine::{FunctionEntry, Snapshot};
 use crate::ide::Placed;
 use crate::lower::{Program, ProgramOptions};
-use crate::mir::BlockId;
+use crate::mir::{BlockId, Printable};
 
 pub fn view(
     snapshot: &Snapshot,
@@ -34,6 +35,18 @@ pub fn view(
     let text = if kind == ViewKind::Asm { compilation.assembly()? } else { compilation.ir() };
 
     let mut writer = Writer::default();
+    let is_other_repaired = |&(position, entry): &(usize, &FunctionEntry)| {
+        only.is_some_and(|only| only != position) && entry.unit.repaired().is_some()
+    };
+    let others = snapshot.functions.iter().enumerate().filter(is_other_repaired);
+    let others: Vec<_> = others.map(|(_, entry)| Printable(&entry.function().name.node)).collect();
+    if !others.is_empty() {
+        writer.plain(&format!(
+            "{} compiled together with the repaired {}",
+            comment_mark(kind),
+            listed(others.iter())
+        ));
+    }
     let (mut current, mut block) = (None, None);
     for line in text.lines() {
         if let Some(&position) = emit::symbol_defined_by(line).and_then(|symbol| positions.get(&symbol))
@@ -67,7 +80,7 @@ pub fn view(
 
 /// The module with each function as it is displayed.
 fn displayed_program<'a>(snapshot: &'a Snapshot, diagnostics: &[Diagnostic]) -> Option<Program<'a>> {
-    let functions = snapshot.functions.iter().map(|entry| entry.unit.verified()).collect::<Option<_>>()?;
+    let functions = snapshot.functions.iter().map(|entry| entry.unit.displayed()).collect::<Option<_>>()?;
     let is_whole = !diagnostics.iter().any(|fault| blocks_module(snapshot, fault));
     is_whole.then_some(Program { functions, index: &snapshot.index })
 }
@@ -88,7 +101,7 @@ fn obstacles(snapshot: &Snapshot, diagnostics: &[Diagnostic], kind: ViewKind) ->
     for fault in diagnostics.iter().filter(|fault| blocks_module(snapshot, fault)) {
         writer.plain(&format!("{mark} {}", summary(fault)));
     }
-    for entry in snapshot.functions.iter().filter(|entry| entry.unit.verified().is_none()) {
+    for entry in snapshot.functions.iter().filter(|entry| entry.unit.displayed().is_none()) {
         for remark in remarks(entry, false) {
             writer.line(Placed::of(entry), Origin::default(), &format!("{mark} {remark}"));
         }

@@ -1,0 +1,56 @@
+//! Inlay hints and code lenses.
+
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::document::Document;
+use crate::samples::LOOP;
+
+/// Each hint between two places, after the key and the number that it follows.
+fn hints(client: &mut Client, document: &Document, from: &str, to: &str) -> Vec<String> {
+    let range = json!({"start": document.at(from)["position"], "end": document.at(to)["position"]});
+    let hints =
+        client.request("textDocument/inlayHint", json!({"textDocument": document.id(), "range": range}));
+    let shown = |hint: &Value| {
+        let before = &document.text[..document.offset(&hint["position"])];
+        format!("{} {}", before.rsplit(['{', ',']).next().unwrap().trim(), hint["label"].as_str().unwrap())
+    };
+    hints.as_array().unwrap().iter().map(shown).collect()
+}
+
+#[test]
+fn hints_give_predecessors_and_known_kinds_within_the_range() {
+    let mut client = Client::start();
+    let document = client.open("a.mir.json", LOOP);
+    let expected =
+        [r#""dst": 3 : integer"#, r#""id": 2 ← bb1, bb3"#, r#""dst": 4 : integer"#, r#""dst": 5 : bool"#];
+    assert_eq!(hints(&mut client, &document, r#""src": 1"#, "branch"), expected);
+    assert_eq!(hints(&mut client, &document, "main", r#""value": 8"#), [r#""id": 5 entry"#]);
+}
+
+#[test]
+fn settings_turn_off_hints_and_lenses() {
+    let mut client = Client::start();
+    let document = client.open("a.mir.json", LOOP);
+    let settings = json!({"nyllvm": {"inlayHints": {"kinds": false}, "codeLens": false}});
+    client.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+    assert_eq!(hints(&mut client, &document, r#""src": 1"#, "branch"), [r#""id": 2 ← bb1, bb3"#]);
+    assert_eq!(client.request("textDocument/codeLens", json!({"textDocument": document.id()})), json!([]));
+}
+
+#[test]
+fn every_lens_runs() {
+    let mut client = Client::start();
+    let document = client.open("a.mir.json", LOOP);
+    let lenses = client.request("textDocument/codeLens", json!({"textDocument": document.id()}));
+    let commands: Vec<_> = lenses.as_array().unwrap().iter().map(|lens| &lens["command"]).collect();
+    let titles: Vec<_> = commands.iter().map(|command| command["title"].as_str().unwrap()).collect();
+    assert_eq!(titles[..7], ["MIR", "IR", "Optimized", "Assembly", "Graph", "Emit object", "MIR"]);
+    for command in &commands[..6] {
+        let result = client.request("workspace/executeCommand", (*command).clone());
+        assert_ne!(std::fs::read(result["path"].as_str().unwrap()).unwrap().len(), 0);
+    }
+    client.request("shutdown", Value::Null);
+    client.notify("exit", Value::Null);
+    assert_eq!(client.exit_status(), Some(0));
+}
