@@ -51,6 +51,9 @@ pub struct Args {
     /// Check, lower and verify, without writing anything
     #[arg(long, help_heading = "Checking", requires = "paths")]
     pub check: bool,
+    /// Keep running, and report again whenever a file changes
+    #[arg(long, help_heading = "Checking", requires = "check")]
+    pub watch: bool,
     /// How to print diagnostics
     #[arg(long, help_heading = "Checking", value_enum, default_value_t)]
     pub format: Format,

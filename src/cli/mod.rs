@@ -10,6 +10,7 @@ mod input;
 mod progress;
 mod report;
 mod run;
+mod watch;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -61,11 +62,13 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
     if is_bare && io::stdin().is_terminal() {
         print(&Args::command().render_help().to_string())?;
     } else if is_bare || args.stdio {
-        return crate::server::serve();
+        match crate::server::serve()? {}
     } else if let Some(code) = args.explain {
         print(&about::explain(code))?;
     } else if let Some(shell) = args.completions {
         print(&about::completions(shell))?;
+    } else if args.watch {
+        return watch::run(args).map(Into::into);
     } else if args.check {
         return check::run(args).map(Into::into);
     } else if args.run {

@@ -51,6 +51,10 @@ type Fault = (Range<usize>, String);
 impl Config {
     pub const FILE_NAME: &str = "nyllvm.toml";
 
+    pub fn is_config_file(path: &Path) -> bool {
+        path.ends_with(Self::FILE_NAME)
+    }
+
     /// The configuration of a file or folder, which is the default if there is no `nyllvm.toml`.
     ///
     /// An error reads `path:line:column: what is wrong`.

@@ -2,16 +2,21 @@
 
 mod config;
 pub mod discover;
+mod disk;
 mod edit;
 mod entry;
 mod levels;
 mod module;
 mod revision;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod unit;
 mod update;
+pub mod watch;
 
 pub use config::{Config, Configs};
+pub use disk::{DiskFile, Findings};
 pub use entry::FunctionEntry;
 pub use levels::Levels;
 pub use module::CheckedModule;

@@ -1,39 +1,47 @@
 //! The protocol's methods, each handed to the module that does the work.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
+use rayon::ThreadPool;
 use serde_json::Value;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::ls_types::*;
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::abilities::Abilities;
 use super::configure::Configurator;
 use super::handlers::{commands, completion, hover, inlay_hints, lenses, navigation, symbols, views};
-use super::session::Session;
+use super::lifetime::Lifetime;
+use super::session::{Session, file_path};
+use super::transport;
+use super::workspace::News;
 
 pub struct Backend {
     pub session: Arc<Session>,
     configurator: Configurator,
     scratch: commands::Scratch,
-    is_shut_down: Arc<AtomicBool>,
+    lifetime: Arc<Lifetime>,
+    /// Held back until `initialized`, before which nothing may be published.
+    initial_folders: OnceLock<Vec<PathBuf>>,
 }
 
-pub fn service(is_shut_down: Arc<AtomicBool>) -> (LspService<Backend>, ClientSocket) {
+pub fn service(lifetime: Arc<Lifetime>, background: ThreadPool) -> (LspService<Backend>, ClientSocket) {
     LspService::build(|client| {
-        let session = Arc::new(Session::new(client));
+        let session = Session::start(client, background);
         Backend {
             configurator: Configurator::new(Arc::clone(&session)),
             scratch: Default::default(),
             session,
-            is_shut_down,
+            lifetime,
+            initial_folders: OnceLock::new(),
         }
     })
     .custom_method("nyllvm/view", Backend::view)
     .custom_method("nyllvm/cfg", Backend::cfg)
     .custom_method("nyllvm/explain", Backend::explain)
     .custom_method("nyllvm/run", Backend::run)
+    .custom_method(transport::MALFORMED, Backend::refuse)
     .finish()
 }
 
@@ -54,6 +62,26 @@ impl Backend {
     async fn explain(&self, params: views::ExplainParams) -> Result<Value> {
         views::explain(&params)
     }
+}
+
+impl Backend {
+    async fn refuse(&self, error: Error) -> Result<()> {
+        Err(error)
+    }
+}
+
+/// The workspace's folders, from whichever field the client's version of the protocol has.
+#[expect(deprecated)]
+fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
+    match (params.workspace_folders.as_deref(), &params.root_uri) {
+        (Some(folders @ [_, ..]), _) => folder_paths(folders),
+        (_, Some(uri)) => file_path(uri).into_iter().collect(),
+        (_, None) => params.root_path.iter().filter_map(|path| std::path::absolute(path).ok()).collect(),
+    }
+}
+
+fn folder_paths(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
+    folders.iter().filter_map(|folder| file_path(&folder.uri)).collect()
 }
 
 fn capabilities(abilities: &Abilities) -> ServerCapabilities {
@@ -86,6 +114,13 @@ fn capabilities(abilities: &Abilities) -> ServerCapabilities {
             commands: commands::COMMANDS.map(str::to_owned).into(),
             ..ExecuteCommandOptions::default()
         }),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                supported: Some(true),
+                change_notifications: Some(OneOf::Left(true)),
+            }),
+            ..WorkspaceServerCapabilities::default()
+        }),
         ..ServerCapabilities::default()
     }
 }
@@ -94,7 +129,12 @@ fn capabilities(abilities: &Abilities) -> ServerCapabilities {
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         self.session.set_abilities(Abilities::new(&params.capabilities));
-        self.configurator.initialize(params.initialization_options.unwrap_or_default()).await;
+        self.initial_folders.get_or_init(|| initial_folders(&params));
+        if let Some(process_id) = params.process_id {
+            let lifetime = Arc::clone(&self.lifetime);
+            tokio::spawn(async move { lifetime.follow_client(process_id).await });
+        }
+        self.configurator.initialize(params.initialization_options.unwrap_or_default());
         Ok(InitializeResult {
             capabilities: capabilities(&self.session.abilities()),
             server_info: Some(ServerInfo {
@@ -107,10 +147,17 @@ impl LanguageServer for Backend {
 
     async fn initialized(&self, _: InitializedParams) {
         self.configurator.pull();
+        let added = self.initial_folders.get().cloned().unwrap_or_default();
+        self.session.workspace.tell(News::Folders { added, removed: Vec::new() });
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let (added, removed) = (folder_paths(&params.event.added), folder_paths(&params.event.removed));
+        self.session.workspace.tell(News::Folders { added, removed });
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.is_shut_down.store(true, Ordering::Relaxed);
+        self.lifetime.note_shutdown();
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
-use tower_lsp::ls_types::{ConfigurationItem, MessageType};
+use tower_lsp::ls_types::ConfigurationItem;
 
 use super::session::Session;
 use super::settings::{SECTION, Settings};
@@ -20,11 +20,10 @@ impl Configurator {
         Self { session, initial: Arc::default() }
     }
 
-    pub async fn initialize(&self, options: Value) {
+    pub fn initialize(&self, options: Value) {
         let mut settings = Settings::default();
-        let complaints = settings.overlay(&options);
+        settings.overlay(&options).into_iter().for_each(|complaint| self.session.warn(complaint));
         self.session.set_settings(self.initial.get_or_init(|| settings).clone());
-        complain(&self.session, complaints).await;
     }
 
     /// Some clients send the settings, and some only say that there are new ones to ask for.
@@ -51,24 +50,10 @@ impl Configurator {
 
     fn apply(&self, json: &Value) {
         let mut settings = self.initial.get().cloned().unwrap_or_default();
-        let complaints = settings.overlay(json);
-        let has_changed = self.session.set_settings(settings);
-        let session = Arc::clone(&self.session);
-        tokio::spawn(async move {
-            complain(&session, complaints).await;
-            // A client that fails to refresh shows the old hints a little longer, which does no harm.
-            if has_changed && session.abilities().has("/workspace/inlayHint/refreshSupport") {
-                let _ = session.client.inlay_hint_refresh().await;
-            }
-            if has_changed && session.abilities().has("/workspace/codeLens/refreshSupport") {
-                let _ = session.client.code_lens_refresh().await;
-            }
-        });
-    }
-}
-
-async fn complain(session: &Session, complaints: Vec<String>) {
-    for complaint in complaints {
-        session.client.show_message(MessageType::WARNING, complaint).await;
+        settings.overlay(json).into_iter().for_each(|complaint| self.session.warn(complaint));
+        if settings != *self.session.settings() {
+            self.session.set_settings(settings);
+            self.session.refresh_decorations();
+        }
     }
 }

@@ -2,35 +2,49 @@
 
 mod abilities;
 mod backend;
+mod background;
+mod closed;
 mod configure;
 mod diagnostics;
 mod handlers;
+mod lifetime;
 mod positions;
+mod progress;
 mod publish;
 mod request;
 mod run;
 mod session;
 mod settings;
+mod transport;
+mod workspace;
 
-use std::process::ExitCode;
+use std::convert::Infallible;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context as _, Result};
+
+use lifetime::Lifetime;
 
 /// Slow requests must leave room for the edits and cancellations behind them.
 const MAX_CONCURRENT_MESSAGES: usize = 256;
 
-/// Serves one client on standard input and output. As the protocol asks, it fails without a `shutdown`.
-pub fn serve() -> Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .context("cannot start the server")?;
-    let is_shut_down = Arc::new(AtomicBool::new(false));
-    let (service, socket) = backend::service(Arc::clone(&is_shut_down));
-    let server = tower_lsp::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
-    runtime.block_on(server.concurrency_level(MAX_CONCURRENT_MESSAGES).serve(service));
+/// Serves one client on standard input and output, and then ends the process.
+pub fn serve() -> Result<Infallible> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.context("cannot start the server")?;
+    let (lifetime, background) = (Arc::new(Lifetime::default()), background::pool()?);
+    let input = transport::Input::start({
+        let lifetime = Arc::clone(&lifetime);
+        move || lifetime.note_client_gone()
+    });
+    runtime.block_on(async {
+        let (service, socket) = backend::service(Arc::clone(&lifetime), background);
+        let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
+        tokio::select! {
+            () = server.concurrency_level(MAX_CONCURRENT_MESSAGES).serve(service) => {}
+            () = lifetime.abandoned() => {}
+        }
+    });
     runtime.shutdown_background();
-    Ok(if is_shut_down.load(Ordering::Relaxed) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    lifetime.exit()
 }

@@ -12,6 +12,7 @@ use super::diagnostics::{self, Converter};
 use super::positions::Positions;
 use super::request::off_thread;
 use super::session::{Document, Session};
+use super::workspace::News;
 use crate::engine::Mode;
 use crate::mir::Name;
 
@@ -24,6 +25,14 @@ pub struct Report {
     pub recompiled: Vec<Name>,
     pub mode: Mode,
     pub started: Instant,
+}
+
+impl Report {
+    /// Takes a file's diagnostics away.
+    pub fn empty(uri: Uri) -> Self {
+        let (diagnostics, recompiled, mode) = Default::default();
+        Self { uri, version: None, diagnostics, functions: 0, recompiled, mode, started: Instant::now() }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,20 +68,35 @@ impl Session {
 pub async fn follow(session: Arc<Session>, mut versions: watch::Receiver<Arc<Document>>) {
     // What was compiled for a superseded version is reported with the next one that is published.
     let mut recompiled = Vec::new();
+    let mut was_shown = false;
     loop {
         let document = Arc::clone(&versions.borrow_and_update());
         if let Some(mut report) = check(&session, &document, versions.clone()).await {
             recompiled.append(&mut report.recompiled);
             if is_latest(&versions) {
-                session
-                    .publish(Report { recompiled: distinct(std::mem::take(&mut recompiled)), ..report })
-                    .await;
+                report.recompiled = distinct(std::mem::take(&mut recompiled));
+                session.publish(report).await;
+                was_shown = true;
+                warm(&session, versions.clone());
             }
         }
         if versions.changed().await.is_err() {
-            return;
+            return session.workspace.tell(News::Closed { uri: document.uri.clone(), was_shown });
         }
     }
+}
+
+/// Prints the IR of each function ahead of the first hover, until the document changes.
+fn warm(session: &Session, versions: watch::Receiver<Arc<Document>>) {
+    session.background.spawn(move || {
+        let document = Arc::clone(&versions.borrow());
+        let snapshot = is_latest(&versions).then(|| document.revision.snapshot()).flatten();
+        for entry in
+            snapshot.iter().flat_map(|snapshot| &snapshot.functions).take_while(|_| is_latest(&versions))
+        {
+            entry.ir();
+        }
+    });
 }
 
 /// Gives nothing for a document that is not MIR.

@@ -3,8 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::diagnostic::{Code, Severity};
-use crate::engine::{Levels, Mode};
+use crate::diagnostic::Code;
+use crate::engine::{Config, Levels, Mode};
 
 /// The section of the client's configuration that is ours.
 pub const SECTION: &str = "nyllvm";
@@ -71,12 +71,17 @@ impl Settings {
         reader.complaints
     }
 
-    /// These settings laid over a project's own options. A code both allowed and denied is denied.
-    pub fn over(&self, mut options: Options) -> Options {
-        options.mode = self.mode.unwrap_or(options.mode);
-        options.levels.codes.extend(self.allow.iter().map(|&code| (code, None)));
-        options.levels.codes.extend(self.deny.iter().map(|&code| (code, Some(Severity::Error))));
-        options
+    /// The editor's settings win over the project's `nyllvm.toml`.
+    pub fn over(&self, config: &Config) -> Options {
+        let mut levels = config.levels.clone();
+        levels.choose(&self.allow, &self.deny);
+        Options { mode: self.mode.unwrap_or(config.mode), levels }
+    }
+
+    /// Whether both give the same files the same diagnostics.
+    pub fn checks_like(&self, other: &Self) -> bool {
+        (self.mode, &self.allow, &self.deny, self.watch)
+            == (other.mode, &other.allow, &other.deny, other.watch)
     }
 }
 

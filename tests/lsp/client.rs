@@ -109,10 +109,39 @@ impl Client {
     pub fn edit(&mut self, document: &mut Document, bytes: Range<usize>, new: &str) {
         let range = json!({"start": document.position(bytes.start), "end": document.position(bytes.end)});
         document.text.replace_range(bytes, new);
+        self.change(document, json!([{"range": range, "text": new}]));
+    }
+
+    /// Sends `contentChanges` as they are, and leaves `document.text` alone.
+    pub fn change(&mut self, document: &mut Document, changes: Value) {
         document.version += 1;
         let id = json!({"uri": document.uri, "version": document.version});
-        let params = json!({"textDocument": id, "contentChanges": [{"range": range, "text": new}]});
-        self.notify("textDocument/didChange", params);
+        self.notify("textDocument/didChange", json!({"textDocument": id, "contentChanges": changes}));
+    }
+
+    pub fn close(&mut self, document: Document) {
+        self.notify("textDocument/didClose", json!({"textDocument": document.id()}));
+    }
+
+    /// Writes a file in the workspace, and any folders that it needs.
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+
+    /// Waits until a file that is not open has diagnostics with these codes, and gives the status after them.
+    #[track_caller]
+    pub fn expect_on_disk(&mut self, name: &str, expected: &[&str]) -> Value {
+        let uri = self.uri(name);
+        let is_about = |params: &Value| params["uri"] == uri && params["version"].is_null();
+        loop {
+            let published = self.notification("textDocument/publishDiagnostics", is_about);
+            let status = self.notification("nyllvm/status", is_about);
+            if codes(published["diagnostics"].as_array().unwrap()) == expected {
+                return status;
+            }
+        }
     }
 
     /// Waits for the diagnostics of the document's current version.

@@ -44,6 +44,7 @@ pub struct Summary {
 }
 
 /// One file's diagnostics, rendered while its text is still in memory.
+#[derive(Clone)]
 pub struct FileReport {
     summary: Summary,
     rendered: Vec<String>,

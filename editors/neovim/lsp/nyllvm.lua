@@ -1,0 +1,38 @@
+local views = { 'ir', 'optimized', 'asm', 'mir' }
+
+local function add_commands(client, buffer)
+  local function execute(command, argument, handler)
+    local arguments = { vim.uri_from_bufnr(buffer), argument }
+    client:exec_cmd({ title = command, command = command, arguments = arguments }, { bufnr = buffer }, handler)
+  end
+
+  vim.api.nvim_buf_create_user_command(buffer, 'MirView', function(call)
+    execute('nyllvm.showView', call.fargs[1] or 'ir')
+  end, {
+    nargs = '?',
+    complete = function()
+      return views
+    end,
+    desc = 'Show this MIR as LLVM IR, optimised IR, assembly or compact MIR',
+  })
+
+  vim.api.nvim_buf_create_user_command(buffer, 'MirObject', function(call)
+    local path = call.fargs[1] and vim.fn.fnamemodify(call.fargs[1], ':p')
+    execute('nyllvm.emitObject', path, function(failure, object)
+      if failure then
+        vim.notify(failure.message, vim.log.levels.ERROR)
+      else
+        vim.notify(('Wrote %s (%d bytes)'):format(object.path, object.bytes))
+      end
+    end)
+  end, { nargs = '?', complete = 'file', desc = 'Compile this MIR to an object file' })
+end
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'nyllvm-lsp', '--stdio' },
+  -- The server tells MIR from other JSON by itself, and says nothing about the rest.
+  filetypes = { 'json' },
+  root_markers = { 'nyllvm.toml', '.git' },
+  on_attach = add_commands,
+}

@@ -1,0 +1,167 @@
+//! `--check --watch`: reports again whenever a file changes, recompiling only what differs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, bail};
+use rayon::prelude::*;
+
+use super::args::Args;
+use super::input::Input;
+use super::report::{FileReport, Reporter, Style};
+use super::{Status, complain, print, say};
+use crate::diagnostic::wording::counted;
+use crate::engine::watch::{Changed, Watcher};
+use crate::engine::{Config, Configs, DiskFile, discover};
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
+
+struct Watch<'a> {
+    args: &'a Args,
+    watcher: Watcher,
+    /// Each argument's absolute path, and how it was written.
+    arguments: BTreeMap<PathBuf, &'a Path>,
+    named: BTreeSet<PathBuf>,
+    files: BTreeMap<PathBuf, File>,
+}
+
+#[derive(Default)]
+struct File {
+    disk: DiskFile,
+    /// `None` for a file that is not MIR, is left out, or has gone.
+    outcome: Option<Result<FileReport>>,
+    recompiled: usize,
+}
+
+/// Returns only with an error.
+pub fn run(args: &Args) -> Result<Status> {
+    let (arguments, named, files) = Default::default();
+    let mut watch = Watch { args, watcher: Watcher::new(), arguments, named, files };
+    let first = watch.start()?;
+    let recompiled = watch.recheck(first).unwrap_or(0);
+    watch.report(recompiled)?;
+    loop {
+        let mut changed = watch.watcher.wait();
+        if changed.iter().any(|path| Config::is_config_file(path)) {
+            changed.extend(watch.watcher.files().chain(&watch.named).cloned());
+        }
+        if let Some(recompiled) = watch.recheck(changed) {
+            watch.report(recompiled)?;
+        }
+    }
+}
+
+impl Watch<'_> {
+    /// Starts watching, and gives every file.
+    fn start(&mut self) -> Result<Changed> {
+        for path in &self.args.paths {
+            if path == Path::new("-") {
+                bail!("--watch needs files or folders; it cannot watch standard input");
+            }
+            let cannot_read = || format!("cannot read {}", path.display());
+            let absolute = path.canonicalize().with_context(cannot_read)?;
+            if !absolute.is_dir() {
+                self.watcher.follow(&absolute);
+                self.named.insert(absolute.clone());
+            }
+            self.arguments.insert(absolute, path);
+        }
+        let folders = self.arguments.keys().filter(|path| !self.named.contains(*path));
+        Ok(&self.watcher.set_roots(folders.cloned().collect()) | &self.named)
+    }
+
+    /// Says how many functions were recompiled, unless none of the files is or was MIR.
+    fn recheck(&mut self, changed: Changed) -> Option<usize> {
+        let mut configs = Configs::default();
+        let mut was_any_mir = false;
+        let mut batch = Vec::new();
+        for path in changed.into_iter().filter(|path| !Config::is_config_file(path)) {
+            let file = self.files.remove(&path);
+            was_any_mir |= file.is_some();
+            if self.named.contains(&path) || self.watcher.has_file(&path) {
+                batch.push((configs.for_file(&path), path, file.unwrap_or_default()));
+            }
+        }
+        let style = Reporter::on_stdout(self.args.format).style();
+        let checker = Checker { args: self.args, arguments: &self.arguments, named: &self.named, style };
+        let checked = batch.into_par_iter().with_max_len(1).filter_map(|(config, path, mut file)| {
+            file.recompiled = 0;
+            file.outcome =
+                Some(config.and_then(|config| checker.check(&path, config, &mut file)).transpose()?);
+            Some((path, file))
+        });
+        let checked: Vec<_> = checked.collect();
+        let recompiled = checked.iter().map(|(_, file)| file.recompiled).sum();
+        let is_news = was_any_mir || !checked.is_empty();
+        self.files.extend(checked);
+        is_news.then_some(recompiled)
+    }
+
+    /// Prints the state of all files, so that the last report is always the whole truth.
+    fn report(&mut self, recompiled: usize) -> Result<()> {
+        if io::stdout().is_terminal() {
+            print(CLEAR_SCREEN)?;
+        }
+        let mut reporter = Reporter::on_stdout(self.args.format);
+        // A faulty configuration gives the same error for each of its files.
+        let mut errors = BTreeSet::new();
+        for outcome in self.files.values().filter_map(|file| file.outcome.as_ref()) {
+            match outcome {
+                Ok(report) => reporter.add(report.clone())?,
+                Err(error) if errors.insert(error.to_string()) => complain(error),
+                Err(_) => {}
+            }
+        }
+        reporter.finish()?;
+        if let Some(warning) = self.watcher.take_warning() {
+            say(&format!("warning: {warning}"));
+        }
+        say(&format!("Compiled {}. Watching for changes; Ctrl-C stops.", counted(recompiled, "function")));
+        Ok(())
+    }
+}
+
+/// The part of a `Watch` that threads can share.
+struct Checker<'a> {
+    args: &'a Args,
+    arguments: &'a BTreeMap<PathBuf, &'a Path>,
+    named: &'a BTreeSet<PathBuf>,
+    style: Style,
+}
+
+impl Checker<'_> {
+    fn check(&self, path: &Path, config: Arc<Config>, file: &mut File) -> Result<Option<FileReport>> {
+        let is_named = self.named.contains(path);
+        if !is_named && !config.selects(path) {
+            return Ok(None);
+        }
+        let input = Input::with_config(&self.as_written(path), config)?;
+        let read = match is_named {
+            true => Some(discover::read_source(&input.source)),
+            false => file.disk.read_if_mir(path, &input.source),
+        };
+        Ok(read.map(|read| {
+            let found = file.disk.check(read, self.args.mode(&input.config));
+            file.recompiled = found.recompiled.len();
+            FileReport::new(
+                &input,
+                found.functions,
+                found.diagnostics,
+                &self.args.levels(&input.config),
+                self.style,
+            )
+        }))
+    }
+
+    /// The path as a plain `--check` with the same arguments would show it.
+    fn as_written(&self, path: &Path) -> PathBuf {
+        let under =
+            |argument: &Path| Some((*self.arguments.get(argument)?, path.strip_prefix(argument).ok()?));
+        match path.ancestors().find_map(under) {
+            Some((written, rest)) => written.iter().chain(rest).collect(),
+            None => path.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+-- Run by neovim.rs on a faulty file. Prints what it saw as JSON.
+
+local function wait_for(what, look)
+  local seen
+  assert(vim.wait(120000, function()
+    seen = look()
+    return seen ~= nil
+  end, 10), 'gave up waiting for ' .. what)
+  return seen
+end
+
+local function text_of(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n')
+end
+
+vim.cmd.edit('a.json')
+local buffer = vim.api.nvim_get_current_buf()
+local fault = wait_for('a diagnostic', function()
+  return vim.diagnostic.get(buffer)[1]
+end)
+local place = { fault.lnum, fault.col, fault.end_lnum, fault.end_col }
+local token = vim.api.nvim_buf_get_text(buffer, place[1], place[2], place[3], place[4], {})[1]
+
+vim.api.nvim_buf_set_text(buffer, place[1], place[2], place[3], place[4], { '5' })
+wait_for('the diagnostic to go', function()
+  return #vim.diagnostic.get(buffer) == 0 or nil
+end)
+
+vim.fn.search([["id": \zs13]])
+vim.lsp.buf.hover()
+local float = wait_for('a hover', function()
+  return vim.b[buffer].lsp_floating_preview
+end)
+local hover = text_of(vim.api.nvim_win_get_buf(float))
+
+vim.cmd.MirView('mir')
+local view = wait_for('a view', function()
+  return vim.api.nvim_get_current_buf() ~= buffer and text_of(0) or nil
+end)
+
+io.stdout:write(vim.json.encode({ code = fault.code, token = token, hover = hover, view = view }))

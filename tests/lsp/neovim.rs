@@ -1,0 +1,52 @@
+//! The set-up in `editors/neovim`, in a real headless Neovim.
+
+use std::env;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::samples::faulty;
+
+fn find_neovim() -> Option<PathBuf> {
+    let has_lsp_config = |nvim: &PathBuf| {
+        let probe = ["--clean", "--headless", "-c", "execute 'cquit' 1 - has('nvim-0.11')"];
+        Command::new(nvim).args(probe).output().is_ok_and(|output| output.status.success())
+    };
+    let cached = env::home_dir().map(|home| home.join(".cache/nyllvm-lsp/tools/nvim/bin/nvim"));
+    let mut usual = [PathBuf::from("nvim")].into_iter().chain(cached);
+    env::var_os("NVIM_BIN").map(PathBuf::from).or_else(|| usual.find(has_lsp_config))
+}
+
+#[test]
+fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
+    let Some(nvim) = find_neovim() else {
+        // The test harness would swallow `eprintln!`.
+        let skipped =
+            "skipped: no Neovim 0.11 in $NVIM_BIN, on the PATH or in ~/.cache/nyllvm-lsp/tools/nvim";
+        return writeln!(std::io::stderr(), "{skipped}").unwrap();
+    };
+    let (project, home) = (Path::new(env!("CARGO_MANIFEST_DIR")), TempDir::new().unwrap());
+    let text = faulty().replace(r#"{"op": "ret", "value": 3"#, r#"{"note": "箱😀", "op": "ret", "value": 3"#);
+    std::fs::write(home.path().join("a.json"), text).unwrap();
+    let server_folder = Path::new(env!("CARGO_BIN_EXE_nyllvm-lsp")).parent().unwrap().to_owned();
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths([server_folder].into_iter().chain(env::split_paths(&path))).unwrap();
+
+    let output = Command::new(nvim)
+        .args(["--clean", "--headless", "--cmd", "lua vim.opt.runtimepath:append(vim.env.SET_UP)", "-l"])
+        .arg(project.join("tests/lsp/neovim.lua"))
+        .env("SET_UP", project.join("editors/neovim"))
+        .env("PATH", path)
+        .envs(["XDG_STATE_HOME", "XDG_CACHE_HOME", "TMPDIR"].map(|name| (name, home.path())))
+        .current_dir(&home)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let seen: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((&seen["code"], &seen["token"]), (&"not-dominated".into(), &"3".into()));
+    assert!(seen["hover"].as_str().unwrap().contains("%v5 = phi i64"), "{seen}");
+    assert!(seen["view"].as_str().unwrap().contains("v5 = phi"), "{seen}");
+}

@@ -1,0 +1,105 @@
+//! Settings and `nyllvm.toml`, which apply without a restart.
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, codes};
+use crate::document::Document;
+use crate::samples::{VALID, faulty};
+
+/// MIR with one `unknown-function` warning.
+fn with_warning() -> String {
+    VALID.replacen("pick/1", "absent/1", 1)
+}
+
+fn configure(client: &mut Client, settings: Value) {
+    client.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+}
+
+#[track_caller]
+fn severities(client: &mut Client, document: &Document) -> Value {
+    client.diagnostics(document).iter().map(|diagnostic| diagnostic["severity"].clone()).collect()
+}
+
+#[test]
+fn levels_apply_to_open_and_closed_files_and_recompile_nothing() {
+    let mut client = Client::start();
+    client.write("closed.json", &with_warning());
+    client.expect_on_disk("closed.json", &["unknown-function"]);
+    let document = client.open("open.json", &with_warning());
+    assert_eq!(severities(&mut client, &document), json!([2]));
+    client.status(&document);
+
+    configure(&mut client, json!({"nyllvm": {"allow": ["unknown-function"]}}));
+    assert_eq!(severities(&mut client, &document), json!([]));
+    assert_eq!(client.status(&document)["recompiled"], json!([]));
+    assert_eq!(client.expect_on_disk("closed.json", &[])["recompiled"], json!([]));
+
+    configure(&mut client, json!({"deny": ["unknown-function"]}));
+    assert_eq!(severities(&mut client, &document), json!([1]));
+}
+
+#[test]
+fn the_mode_is_fetched_from_a_client_that_only_announces_a_change() {
+    let mut client = Client::start_with(json!({"capabilities": {"workspace": {"configuration": true}}}));
+    let document = client.open("a.json", &faulty());
+    assert_eq!(severities(&mut client, &document), json!([1]));
+    assert_eq!(client.status(&document)["mode"], "strict");
+
+    client.configuration = json!({"mode": "lenient"});
+    configure(&mut client, Value::Null);
+    assert_eq!(severities(&mut client, &document), json!([2]));
+    assert_eq!(client.status(&document)["mode"], "lenient");
+}
+
+#[test]
+fn watching_can_be_turned_off_and_on() {
+    let mut client = Client::start();
+    client.write("a.json", &faulty());
+    client.expect_on_disk("a.json", &["not-dominated"]);
+    configure(&mut client, json!({"nyllvm": {"watch": false}}));
+    client.expect_on_disk("a.json", &[]);
+    configure(&mut client, json!({"nyllvm": {"watch": true}}));
+    client.expect_on_disk("a.json", &["not-dominated"]);
+}
+
+#[test]
+fn a_wrong_setting_is_named_and_the_rest_apply() {
+    let options = json!({"mode": "lax", "allow": ["unknown-function"]});
+    let mut client = Client::start_with(json!({"initializationOptions": options}));
+    let shown = client.notification("window/showMessage", |_| true);
+    let expected = r#"the setting `nyllvm.mode` is ignored: expected "strict" or "lenient", found "lax""#;
+    assert_eq!(shown["message"], expected);
+    let document = client.open("a.json", &with_warning());
+    assert_eq!(codes(&client.diagnostics(&document)), [""; 0]);
+}
+
+#[test]
+fn the_project_file_is_reloaded_and_the_editor_wins_over_it() {
+    let mut client = Client::spawn();
+    client.write("nyllvm.toml", "deny = ['unknown-function']");
+    client.write("old/a.json", &faulty());
+    client.initialize(json!({}));
+    client.expect_on_disk("old/a.json", &["not-dominated"]);
+    let document = client.open("a.json", &with_warning());
+    assert_eq!(severities(&mut client, &document), json!([1]));
+
+    client.write("nyllvm.toml", "allow = ['unknown-function']\nexclude = ['old']");
+    assert_eq!(severities(&mut client, &document), json!([]));
+    client.expect_on_disk("old/a.json", &[]);
+
+    configure(&mut client, json!({"nyllvm": {"deny": ["unknown-function"]}}));
+    assert_eq!(severities(&mut client, &document), json!([1]));
+
+    client.write("nyllvm.toml", "exlude = []");
+    let shown = client.notification("window/showMessage", |_| true);
+    assert!(shown["message"].as_str().unwrap().contains("nyllvm.toml:1:1: unknown key `exlude`"), "{shown}");
+}
+
+#[test]
+fn a_project_file_outside_the_workspace_is_followed_too() {
+    let mut client = Client::start_with(json!({"rootUri": null}));
+    let document = client.open("deep/a.json", &with_warning());
+    assert_eq!(severities(&mut client, &document), json!([2]));
+    client.write("nyllvm.toml", "deny-warnings = true");
+    assert_eq!(severities(&mut client, &document), json!([1]));
+}
