@@ -6,7 +6,7 @@ use crate::ide::{self, Format};
 use crate::server::request::Request;
 
 pub fn hover(request: &Request, position: Position) -> Option<Hover> {
-    // The client lists its formats in order of preference. One that lists none predates the list, and reads Markdown.
+    // Formats come in order of preference. A client that lists none predates the list, and reads Markdown.
     let (format, kind) = match request.abilities.get("/textDocument/hover/contentFormat/0").as_str() {
         Some("plaintext") => (Format::Plain, MarkupKind::PlainText),
         _ => (Format::Markdown, MarkupKind::Markdown),
