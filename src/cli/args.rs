@@ -52,8 +52,14 @@ pub struct Args {
     #[arg(long, help_heading = "Checking", requires = "paths")]
     pub check: bool,
     /// Keep running, and report again whenever a file changes
-    #[arg(long, help_heading = "Checking", requires = "check")]
+    #[arg(long, help_heading = "Checking", requires = "check", conflicts_with_all = ["fix", "diff"])]
     pub watch: bool,
+    /// Write the safe repairs into the files; with --lenient, all repairs
+    #[arg(long, help_heading = "Checking", requires = "check")]
+    pub fix: bool,
+    /// Print what --fix would change as a unified diff, and write nothing
+    #[arg(long, help_heading = "Checking", requires = "check")]
+    pub diff: bool,
     /// How to print diagnostics
     #[arg(long, help_heading = "Checking", value_enum, default_value_t)]
     pub format: Format,

@@ -10,7 +10,7 @@ use super::args::Args;
 use super::input::Input;
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
-use super::{Status, complain};
+use super::{Status, complain, fix, print, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::{CheckedModule, Config, Configs, discover};
 
@@ -34,7 +34,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut candidates = candidates(&args.paths)?;
     let found = candidates.len();
     candidates.retain(|candidate| candidate.as_ref().map_or(true, Candidate::is_selected));
-    let mut reporter = Reporter::on_stdout(args.format);
+    let mut reporter = match fix::takes_stdout(args) {
+        true => Reporter::on_stderr(args.format),
+        false => Reporter::on_stdout(args.format),
+    };
     let mut status = Status::Clean;
     let progress = Progress::of_files(candidates.len());
     for batch in candidates.chunks(BATCH) {
@@ -47,7 +50,15 @@ pub fn run(args: &Args) -> Result<Status> {
             batch.par_iter().with_max_len(1).map(check).inspect(|_| progress.advance()).collect::<Vec<_>>()
         {
             match outcome {
-                Ok(Some(report)) => progress.suspend(|| reporter.add(report))?,
+                Ok(Some((report, fixed))) => {
+                    if fixed.is_pending {
+                        status = status.max(Status::ErrorsFound);
+                    }
+                    progress.suspend(|| {
+                        say(&fixed.log);
+                        print(&fixed.output).and_then(|()| reporter.add(report))
+                    })?;
+                }
                 Ok(None) => {}
                 Err(error) => {
                     progress.suspend(|| complain(&error));
@@ -89,20 +100,21 @@ fn candidates(paths: &[PathBuf]) -> Result<Vec<Result<Candidate>>> {
 }
 
 /// Gives nothing for JSON that is not MIR.
-fn check_file(args: &Args, candidate: &Candidate, style: Style) -> Result<Option<FileReport>> {
-    let input = Input::with_config(&candidate.path, Arc::clone(&candidate.config))?;
+fn check_file(
+    args: &Args,
+    candidate: &Candidate,
+    style: Style,
+) -> Result<Option<(FileReport, fix::Outcome)>> {
+    let mut input = Input::with_config(&candidate.path, Arc::clone(&candidate.config))?;
     let read = match candidate.is_named {
         true => Some(discover::read_source(&input.source)),
         false => discover::read_if_mir(&candidate.path, &input.source),
     };
-    Ok(read.map(|read| {
-        let module = CheckedModule::new(read, args.mode(&input.config));
-        FileReport::new(
-            &input,
-            module.units.len(),
-            module.compiled_diagnostics(),
-            &args.levels(&input.config),
-            style,
-        )
-    }))
+    let Some(read) = read else { return Ok(None) };
+    let (module, fixed) = match args.fix || args.diff {
+        true => fix::run(args, &candidate.path, &mut input, read)?,
+        false => (CheckedModule::new(read, args.mode(&input.config)), fix::Outcome::default()),
+    };
+    let (found, levels) = (module.compiled_diagnostics(), args.levels(&input.config));
+    Ok(Some((FileReport::new(&input, module.units.len(), found, &levels, style), fixed)))
 }

@@ -6,6 +6,7 @@ mod check;
 mod compile;
 mod dumps;
 mod environment;
+mod fix;
 mod input;
 mod progress;
 mod report;
@@ -80,9 +81,9 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
 }
 
 /// Writes to standard output. Unlike `print!`, it does not panic on a closed pipe or a full disk.
-fn print(text: &str) -> Result<()> {
+fn print(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write to standard output")
+    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).context("cannot write to standard output")
 }
 
 /// Writes a line to standard error, with anything that could drive a terminal escaped.

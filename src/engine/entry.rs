@@ -57,6 +57,11 @@ impl FunctionEntry {
         &self.unit.written.analysis.function
     }
 
+    /// What the reader found wrong with the function.
+    pub fn read_faults(&self) -> &[Diagnostic] {
+        &self.faults
+    }
+
     /// The readable IR of the function, or of its repair, printed on first use.
     pub fn ir(&self) -> Option<&FunctionIr> {
         let cell = self.unit.repaired_ir().unwrap_or(&self.compiled.ir);

@@ -3,8 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::mir::{
-    Block, BlockId, BlockIdx, Constant, Function, Inst, Kinds, Label, Op, Operand, PhiInput, Span, TypeHint,
-    ValueId,
+    BlockId, BlockIdx, Constant, Function, Inst, Kinds, Label, Op, Operand, PhiInput, Span, TypeHint, ValueId,
 };
 
 /// A zero that a repair made up.
@@ -92,37 +91,6 @@ impl Draft {
     /// Adds an instruction after the block's PHIs, when the draft is finished.
     pub fn add_at_head(&mut self, block: BlockIdx, inst: Inst) {
         self.heads.entry(self.function[block].label.id).or_default().push(inst);
-    }
-
-    /// Starts the function at a new first block, which jumps to the old entry block.
-    ///
-    /// The PHIs there start with their first input, as in Hakorune's VM.
-    pub fn add_entry_block(&mut self, span: Span) {
-        let old = self.function.entry_block();
-        let label = self.fresh_label(span);
-        let mut start = Vec::new();
-        let mut firsts = FxHashSet::default();
-        for inst in &mut self.function[old].insts {
-            if let Op::Phi { inputs, .. } = &mut inst.op
-                && let Some(first) = inputs.first().map(|input| input.value.id)
-            {
-                firsts.insert(first);
-                inputs.insert(0, new_input(first, label.id, inst.op_span));
-            }
-        }
-        // Otherwise a constant that comes before its PHI would be defined too late.
-        let is_needed = |inst: &mut Inst| {
-            matches!(inst.op, Op::Const(_))
-                && inst.depth == 0
-                && inst.dst.is_some_and(|dst| firsts.contains(&dst.id))
-        };
-        let insts = &mut self.function[old].insts;
-        let last_phi = insts.iter().rposition(|inst| inst.op.is_phi()).unwrap_or(0);
-        start.extend(insts.extract_if(..last_phi, is_needed));
-        start.push(new_inst(Op::Jump { target: Label { span, ..self.function[old].label } }, None, span));
-        self.function.blocks.insert(0, Block { label, insts: start, span });
-        self.function.entry.iter_mut().for_each(|entry| entry.id = label.id);
-        self.function.recorded_entry.iter_mut().for_each(|entry| *entry = label.id);
     }
 
     /// Puts the waiting instructions in, and forgets the types of values that `before` had and this has not.

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, Synthesized, new_input, new_inst};
+use super::entry_block;
 use crate::mir::{BlockId, BlockIdx, Constant, Inst, Kinds, Op, Operand, PhiInput, Site, Span, ValueId};
 
 /// Sites are those of the function before any of the edits.
@@ -31,7 +32,7 @@ pub enum Edit {
         from: BlockIdx,
         value: Option<ValueId>,
     },
-    /// See [`Draft::add_entry_block`].
+    /// See [`entry_block::add`].
     AddEntryBlock(Span),
 }
 
@@ -83,7 +84,7 @@ pub fn apply(draft: &mut Draft, edits: impl IntoIterator<Item = Edit>) {
         reorder(&mut draft.function[block].insts, &reordering);
     }
     if let Some(span) = new_entry {
-        draft.add_entry_block(span);
+        entry_block::add(draft, span);
     }
 }
 

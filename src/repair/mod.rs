@@ -6,6 +6,8 @@
 
 mod draft;
 mod edit;
+mod entry_block;
+mod fixes;
 mod ordering;
 mod phi_inputs;
 mod phi_labels;
@@ -13,12 +15,17 @@ mod plan;
 mod session;
 mod ssa;
 mod terminators;
+#[cfg(test)]
+mod tests;
+mod text;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 pub use draft::Synthesized;
+pub use fixes::{FileFix, Subject, fix_all, quick_fixes};
+pub use text::{TextEdit, apply as apply_edits};
 
 use crate::analysis::ModuleIndex;
 use crate::check::Checked;

@@ -71,7 +71,7 @@ fn destination(planner: &Planner<'_>, used: Site, def: Site) -> Option<u32> {
 
 /// `def` and the instructions from `before` on that it needs, each after its own operands.
 ///
-/// Gives nothing if one has an effect, needs its own result, or reads a value with several definitions.
+/// Gives nothing if one has an effect, needs its own result, or would pass another definition of an operand.
 fn with_dependencies(
     planner: &Planner<'_>,
     def: Site,
@@ -95,7 +95,14 @@ fn with_dependencies(
             stack.push((site, true));
             let mut is_ambiguous = false;
             inst.op.for_each_use(|used| {
-                is_ambiguous |= defs.is_redefined(used.id);
+                if defs.is_redefined(used.id) {
+                    let mut passed =
+                        planner.function[def.block].insts[before as usize..site.position as usize].iter();
+                    is_ambiguous |= passed.any(|inst| {
+                        planner.step().is_none() || inst.dst.is_some_and(|dst| dst.id == used.id)
+                    });
+                    return;
+                }
                 let operand = defs.get(used.id).and_then(|def| def.site());
                 let late = operand.filter(|operand| operand.block == def.block && operand.position >= before);
                 stack.extend(late.map(|site| (site, false)));

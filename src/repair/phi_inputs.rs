@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::edit::Edit;
+use super::entry_block;
 use super::plan::{Planner, Proposal, for_each_site};
 use crate::check::Wiring;
 use crate::diagnostic::Diagnostic;
@@ -13,16 +14,23 @@ use crate::mir::{BlockIdx, Op, Site, ValueId};
 const MOST_OFFERED: usize = 4;
 
 pub fn in_entry(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
+    let start_values = entry_block::start_values(planner.function);
     for_each_site(faults, |fault, site| {
         let inst = &planner.function[site];
         let (Op::Phi { inputs, .. }, Some(dst)) = (&inst.op, inst.dst) else { return None };
         let is_loop_header = !planner.analysis.cfg.predecessors(site.block).is_empty();
         Some(vec![match inputs.first().map(|input| input.value) {
-            Some(first) if is_loop_header => Proposal::new(
-                format!("Add an entry block, and start {dst} at {first}"),
-                format!("added an entry block, from which it takes its first input, {first}"),
-                vec![Edit::AddEntryBlock(fault.span)],
-            ),
+            Some(first) if is_loop_header => {
+                let start = match start_values.contains(&first.id) {
+                    true => format!("its first input, {first}"),
+                    false => "a synthesized zero".to_owned(),
+                };
+                Proposal::new(
+                    format!("Add an entry block, and start {dst} at {start}"),
+                    format!("added an entry block, and {dst} starts at {start}"),
+                    vec![Edit::AddEntryBlock(fault.span)],
+                )
+            }
             Some(src) => Proposal::new(
                 format!("Replace the PHI with a copy of {src}"),
                 format!("it copies its first input, {src}"),

@@ -33,8 +33,8 @@ pub const STAGES: &[(Code, Scope, Propose)] = &[
     (Code::UseBeforeDef, Scope::Block, ordering::late_definitions),
 ];
 
-/// Repairs only remove faults, and two rounds mend any function. This bounds a mistake in that.
-const MOST_ROUNDS: usize = 8;
+/// A handful of rounds mend any function. This only makes sure that a mistake cannot become a hang.
+const MOST_ROUNDS: usize = 16;
 
 pub struct Session<'a> {
     index: &'a ModuleIndex,
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
         self.apply(chosen);
     }
 
-    pub fn apply(&mut self, chosen: Vec<(Diagnostic, Proposal)>) {
+    fn apply(&mut self, chosen: Vec<(Diagnostic, Proposal)>) {
         if chosen.is_empty() {
             return;
         }
@@ -113,22 +113,22 @@ impl<'a> Session<'a> {
             let outcomes = ssa::rebuild(&mut Draft::new(&self.checked.analysis.function), &variables);
             variables.retain(|variable| outcomes[variable].zeros.is_empty());
         }
-        self.rebuild_variables(&variables);
-    }
-
-    pub fn rebuild_variables(&mut self, variables: &[ValueId]) -> FxHashMap<ValueId, ssa::Outcome> {
+        // Once every value has one definition, a late one may be free to move, and need no zero.
+        let is_redefined = |&variable: &ValueId| self.checked.analysis.defs.is_redefined(variable);
+        if variables.iter().any(is_redefined) {
+            variables.retain(is_redefined);
+        }
         if variables.is_empty() {
-            return FxHashMap::default();
+            return;
         }
         let mut draft = Draft::new(&self.checked.analysis.function);
-        let outcomes = ssa::rebuild(&mut draft, variables);
+        let outcomes = ssa::rebuild(&mut draft, &variables);
         for fault in &self.checked.diagnostics {
             if let Some(outcome) = ssa::variable_of(fault).and_then(|variable| outcomes.get(&variable)) {
                 self.repairs.push(Repair { fault: fault.clone(), assumption: outcome.assumption() });
             }
         }
         self.adopt(draft);
-        outcomes
     }
 
     fn adopt(&mut self, mut draft: Draft) {

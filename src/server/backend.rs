@@ -11,7 +11,9 @@ use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::abilities::Abilities;
 use super::configure::Configurator;
-use super::handlers::{commands, completion, hover, inlay_hints, lenses, navigation, symbols, views};
+use super::handlers::{
+    code_actions, commands, completion, hover, inlay_hints, lenses, navigation, symbols, views,
+};
 use super::lifetime::Lifetime;
 use super::session::{Session, file_path};
 use super::transport;
@@ -92,6 +94,7 @@ fn capabilities(abilities: &Abilities) -> ServerCapabilities {
             change: Some(TextDocumentSyncKind::INCREMENTAL),
             ..TextDocumentSyncOptions::default()
         })),
+        code_action_provider: Some(code_actions::capability()),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         references_provider: Some(OneOf::Left(true)),
@@ -175,6 +178,11 @@ impl LanguageServer for Backend {
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.session.close(&params.text_document.uri);
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let uri = params.text_document.uri.clone();
+        self.session.query(&uri, move |request| code_actions::code_actions(request, &params)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {

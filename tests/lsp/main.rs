@@ -1,6 +1,7 @@
 //! Protocol tests, which drive the real binary as an editor does.
 
 mod client;
+mod code_actions;
 mod commands;
 mod completion;
 mod diagnostics;

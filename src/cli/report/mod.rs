@@ -18,10 +18,10 @@ use super::input::Input;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Levels;
-pub use lines::Lines;
+pub use lines::{Lines, Position};
 
 /// A person reads no more than this many diagnostics for one file. Programs get them all.
-const MOST_SHOWN: usize = 100;
+pub const MOST_SHOWN: usize = 100;
 
 impl Format {
     fn is_one_document(self) -> bool {

@@ -12,6 +12,7 @@ mod variable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, new_input, new_inst};
+use super::entry_block;
 use crate::analysis::{Cfg, Dominators};
 use crate::diagnostic::wording::{counted, listed};
 use crate::diagnostic::{Code, Diagnostic};
@@ -82,7 +83,7 @@ pub fn rebuild(draft: &mut Draft, variables: &[ValueId]) -> FxHashMap<ValueId, O
             Mentions::collect(&draft.function, &cfg, variables).into_iter().map(solve).collect();
         // The entry block cannot hold a PHI. The new one has no predecessors, so it will need none.
         match solved.iter().find(|(_, solution)| solution.phis.iter().any(|phi| phi.block == cfg.entry)) {
-            Some((mentions, _)) => draft.add_entry_block(mentions.span),
+            Some((mentions, _)) => entry_block::add(draft, mentions.span),
             None => break (cfg, solved),
         }
     };

@@ -1,5 +1,6 @@
 //! One file for each family of requests. A handler only translates: `ide` does the work.
 
+pub mod code_actions;
 pub mod commands;
 pub mod completion;
 pub mod hover;

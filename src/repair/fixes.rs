@@ -1,0 +1,122 @@
+//! Repairs as edits of a file: the choices for one fault, or everything that a policy allows.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::draft::Draft;
+use super::plan::Planner;
+use super::session::{STAGES, blocker};
+use super::text::{FunctionText, TextEdit, cfg_edits};
+use super::{Policy, Repair, edit, repair, ssa};
+use crate::analysis::ModuleIndex;
+use crate::check::Checked;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::{Function, Span};
+use crate::read::spelling::nearest_op;
+
+/// A checked function, and its place in the file.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub span: Span,
+    pub written: &'a Checked,
+}
+
+/// One way to mend one fault.
+#[derive(Debug)]
+pub struct QuickFix {
+    pub title: String,
+    pub is_safe: bool,
+    /// With spans of the file, in order.
+    pub edits: Vec<TextEdit>,
+}
+
+/// The ways to mend `fault`, the preferred one first. Its spans count from the start of the function.
+pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<QuickFix> {
+    if fault.code == Code::UnknownOp {
+        return Vec::from_iter(respell_op(file, fault.span.shifted(subject.span.start)));
+    }
+    let function = &*subject.written.analysis.function;
+    let Some(text) = FunctionText::new(file, subject.span, function) else { return Vec::new() };
+    let fix = |title, is_safe, mut draft: Draft| {
+        draft.finish(function);
+        let mut edits = text.edits(&draft.function, &draft.renamed.into_iter().collect());
+        edits.extend(cfg_edits(file, &[(function, &draft.function)]));
+        edits.sort_by_key(|edit| edit.span);
+        QuickFix { title, is_safe, edits }
+    };
+
+    let planner = Planner::new(&subject.written.analysis, true);
+    let stages = STAGES.iter().filter(|&&(code, ..)| code == fault.code);
+    let mut fixes = Vec::new();
+    for proposal in stages.flat_map(|(_, _, propose)| propose(&planner, &[fault])).flatten() {
+        let mut draft = Draft::new(function);
+        edit::apply(&mut draft, proposal.edits);
+        fixes.push(fix(proposal.title, proposal.is_safe, draft));
+    }
+    // Crossed inputs are two faults in one, and rebuilding a value would mend only half.
+    let is_crossed = fault.code == Code::PhiIncomingNotDominated && !fixes.is_empty();
+    if let Some(variable) =
+        ssa::variable_of(fault).filter(|_| !is_crossed && blocker(subject.written).is_none())
+    {
+        let mut draft = Draft::new(function);
+        let title = ssa::rebuild(&mut draft, &[variable])[&variable].title();
+        fixes.push(fix(title, false, draft));
+    }
+    fixes
+}
+
+fn respell_op(file: &str, span: Span) -> Option<QuickFix> {
+    let op = nearest_op(&serde_json::from_str::<String>(file.get(span.range())?).ok()?)?;
+    let edits = vec![TextEdit::new(span, format!("\"{op}\""))];
+    Some(QuickFix { title: format!("Change the op to `{op}`"), is_safe: false, edits })
+}
+
+/// The repairs of many functions, as edits of their file.
+#[derive(Debug, Default)]
+pub struct FileFix {
+    /// With spans of the file, in order.
+    pub edits: Vec<TextEdit>,
+    /// With spans of the file, in order.
+    pub repairs: Vec<Repair>,
+    /// What the edits should make of each function that they touch, by its position among the subjects.
+    pub functions: Vec<(usize, Arc<Function>)>,
+}
+
+/// Makes every repair that `policy` allows.
+pub fn fix_all(file: &str, subjects: &[Subject<'_>], index: &ModuleIndex, policy: Policy) -> FileFix {
+    let invalid = subjects.par_iter().enumerate().filter(|(_, subject)| subject.written.verified().is_none());
+    let fixed = invalid.filter_map(|(position, subject)| {
+        let repaired =
+            Some(repair(subject.written, index, policy)).filter(|repaired| !repaired.repairs.is_empty())?;
+        let text = FunctionText::new(file, subject.span, &subject.written.analysis.function)?;
+        Some((position, text.edits(&repaired.checked.analysis.function, &repaired.originals), repaired))
+    });
+    let mut fix = FileFix::default();
+    for (position, edits, repaired) in fixed.collect::<Vec<_>>() {
+        let in_file =
+            |repair: Repair| Repair { fault: repair.fault.shifted(subjects[position].span.start), ..repair };
+        fix.edits.extend(edits);
+        fix.repairs.extend(repaired.repairs.into_iter().map(in_file));
+        fix.functions.push((position, repaired.checked.analysis.function));
+    }
+    let pairs = fix
+        .functions
+        .iter()
+        .map(|(position, repaired)| (&*subjects[*position].written.analysis.function, &**repaired));
+    fix.edits.extend(cfg_edits(file, &pairs.collect::<Vec<_>>()));
+    fix.edits.sort_by_key(|edit| edit.span);
+    fix
+}
+
+impl FileFix {
+    /// Whether `reread`, the functions of the edited file, mean what the repairs made in memory.
+    pub fn is_faithful(&self, reread: &[&Function]) -> bool {
+        self.functions.iter().all(|(position, repaired)| {
+            // A parameter that has no id, and that nothing reads, may be given another.
+            let meaning =
+                |function: &Function| Function { params: Vec::new(), ..function.clone() }.fingerprint();
+            reread.get(*position).is_some_and(|&reread| meaning(reread) == meaning(repaired))
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! The text of instructions: edits inside those that were read, and JSON for those that are new.
+
+use rustc_hash::FxHashMap;
+
+use super::TextEdit;
+use super::layout::{Layout, member_span};
+use super::lists::{self, Item};
+use crate::mir::{Inst, Op, PhiInput, Span};
+use crate::read::json::Json;
+
+/// The keys under which a PHI may list its inputs, in the order that the reader tries them.
+const INPUT_KEYS: [&str; 3] = ["incoming", "values", "inputs"];
+
+/// How a PHI spells its inputs.
+#[derive(Clone, Copy)]
+struct Spelling<'j, 'a> {
+    key: &'static str,
+    /// An input to take the shape of.
+    model: Option<&'j Json<'a>>,
+    is_split: bool,
+}
+
+pub struct Insts<'j, 'a> {
+    layout: &'j Layout<'j>,
+    old: FxHashMap<Span, &'j Json<'a>>,
+    /// That of the function's first PHI.
+    usual_spelling: Spelling<'j, 'a>,
+}
+
+impl<'j, 'a> Insts<'j, 'a> {
+    pub fn new(layout: &'j Layout<'j>, insts: impl Iterator<Item = &'j Json<'a>>) -> Self {
+        let mut all: Vec<_> = insts.collect();
+        let mut next = 0;
+        while let Some(inst) = all.get(next) {
+            all.extend(inst.get("body").and_then(Json::elements).unwrap_or_default());
+            next += 1;
+        }
+        let spellings = all.iter().filter(|inst| is_phi(inst)).filter_map(|phi| spelling(layout, phi));
+        let usual_spelling =
+            spellings.map(|(_, spelling)| spelling).find(|spelling| spelling.model.is_some());
+        let canonical = Spelling { key: INPUT_KEYS[0], model: None, is_split: layout.splits_insts };
+        let old = all.into_iter().map(|json| (json.span, json)).collect();
+        Self { layout, old, usual_spelling: usual_spelling.unwrap_or(canonical) }
+    }
+
+    /// An item for each instruction. A `while` and its body are one.
+    pub fn items(&self, mut insts: &[Inst]) -> Vec<Item> {
+        let mut items = Vec::new();
+        while let [inst, rest @ ..] = insts {
+            let length = rest.iter().take_while(|inner| inner.depth > inst.depth).count();
+            items.push(self.item(inst, &rest[..length]));
+            insts = &rest[length + usize::from(matches!(inst.op, Op::While { .. }))..];
+        }
+        items
+    }
+
+    /// The edit after which a block's `terminator` key says the same as its `last` instruction.
+    pub fn repeat(&self, last: &Inst, key: &Json<'_>, did_repeat: bool) -> Option<TextEdit> {
+        match self.item(last, &[]) {
+            Item::Old(_, edits) if edits.is_empty() && did_repeat => None,
+            item => Some(self.layout.replace(key.span, &item.into_text(self.layout))),
+        }
+    }
+
+    fn item(&self, inst: &Inst, body: &[Inst]) -> Item {
+        let layout = self.layout;
+        let Some(&json) = self.old.get(&inst.span) else { return Item::New(self.new_inst(inst)) };
+        let mut edits = Vec::from_iter(inst.dst.and_then(|dst| layout.renumber(dst.span, dst.id.0)));
+        match &inst.op {
+            Op::Phi { inputs, .. } => edits.extend(self.input_edits(json, inputs)),
+            Op::Copy { .. } | Op::Const(_) if is_phi(json) => return Item::New(self.new_inst(inst)),
+            op => op.for_each_use(|used| edits.extend(layout.renumber(used.span, used.id.0))),
+        }
+        if let (Op::While { .. }, Some(list)) = (&inst.op, json.get("body")) {
+            edits.extend(lists::edits(layout, list, self.items(body), layout.splits_lists));
+        }
+        Item::Old(inst.span, edits)
+    }
+
+    fn input_edits(&self, phi: &Json<'_>, inputs: &[PhiInput]) -> Vec<TextEdit> {
+        let layout = self.layout;
+        let renumbered = |input: &PhiInput| {
+            let tokens = [(input.value.span, input.value.id.0), (input.block.span, input.block.id.0)];
+            tokens.into_iter().filter_map(|(span, id)| layout.renumber(span, id)).collect()
+        };
+        let Some((list, spelling)) = spelling(layout, phi) else {
+            // One `pred` and `value` stand in the instruction itself. Any other number needs a list.
+            if let [only] = inputs
+                && only.value.span != only.block.span
+            {
+                return renumbered(only);
+            }
+            let others = phi.members().unwrap_or_default().iter();
+            let others = others.filter(|member| !matches!(&*member.key.name, "pred" | "block" | "value"));
+            let list = layout.member(self.usual_spelling.key, &self.new_inputs(inputs));
+            let members = others.map(|member| Item::unchanged(member_span(member))).chain([Item::New(list)]);
+            return lists::edits(layout, phi, members.collect(), layout.splits_insts);
+        };
+        let old = list.elements().unwrap_or_default();
+        let item = |input: &PhiInput| {
+            let token = input.block.span;
+            let holder = old.get(old.partition_point(|element| element.span.end < token.end));
+            match holder.filter(|element| element.span.start <= token.start) {
+                Some(element) => Item::Old(element.span, renumbered(input)),
+                None => Item::New(self.new_input(spelling, input)),
+            }
+        };
+        lists::edits(layout, list, inputs.iter().map(item).collect(), self.usual_spelling.is_split)
+    }
+
+    fn new_inputs(&self, inputs: &[PhiInput]) -> String {
+        let inputs = inputs.iter().map(|input| self.new_input(self.usual_spelling, input));
+        self.layout.array(inputs.collect(), self.usual_spelling.is_split)
+    }
+
+    fn new_input(&self, spelling: Spelling<'_, '_>, input: &PhiInput) -> String {
+        let mut ids = [input.value.id.0.to_string(), input.block.id.0.to_string()];
+        let model = spelling.model.and_then(|model| {
+            let block = || model.get("block").filter(|json| !json.is_null()).or(model.get("pred"));
+            let (value, block) = match model.elements() {
+                Some([block, value]) if spelling.key == "inputs" => (value, block),
+                Some([value, block]) => (value, block),
+                _ => (model.get("value")?, block()?),
+            };
+            Some(Item::Old(
+                model.span,
+                vec![TextEdit::new(value.span, &ids[0]), TextEdit::new(block.span, &ids[1])],
+            ))
+        });
+        if spelling.key == "inputs" {
+            ids.reverse();
+        }
+        model.map_or_else(
+            || self.layout.array(ids.into(), self.layout.splits_insts),
+            |item| item.into_text(self.layout),
+        )
+    }
+
+    fn new_inst(&self, inst: &Inst) -> String {
+        let layout = self.layout;
+        let (op, fields) = match &inst.op {
+            Op::Phi { inputs, .. } => ("phi", vec![(self.usual_spelling.key, self.new_inputs(inputs))]),
+            Op::Copy { src } => ("copy", vec![("src", src.id.0.to_string())]),
+            Op::Jump { target } => ("jump", vec![("target", target.id.0.to_string())]),
+            Op::Branch { cond, then_block, else_block } => {
+                let ids = [("cond", cond.id.0), ("then", then_block.id.0), ("else", else_block.id.0)];
+                ("branch", ids.map(|(key, id)| (key, id.to_string())).into())
+            }
+            Op::Return { value } => {
+                ("ret", Vec::from_iter(value.map(|value| ("value", value.id.0.to_string()))))
+            }
+            // The only other thing that a repair makes is a zero.
+            _ => {
+                let zero = vec![("type", "\"i64\"".to_owned()), ("value", "0".to_owned())];
+                ("const", vec![("value", layout.object(zero, layout.splits_insts))])
+            }
+        };
+        let dst = inst.dst.map(|dst| ("dst", dst.id.0.to_string()));
+        let members = [("op", format!("\"{op}\""))].into_iter().chain(dst).chain(fields);
+        layout.object(members.collect(), layout.splits_insts)
+    }
+}
+
+fn is_phi(inst: &Json<'_>) -> bool {
+    inst.get("op").and_then(Json::as_str) == Some("phi")
+}
+
+/// A PHI's list of inputs, if it has one, and how that is spelt.
+fn spelling<'j, 'a>(layout: &Layout<'_>, phi: &'j Json<'a>) -> Option<(&'j Json<'a>, Spelling<'j, 'a>)> {
+    INPUT_KEYS.into_iter().find_map(|key| {
+        let list = phi.get(key)?;
+        Some((list, Spelling { key, model: list.elements()?.last(), is_split: layout.is_split(list.span) }))
+    })
+}

@@ -1,0 +1,82 @@
+//! What `--fix` and `--diff` do to files, print, and exit with.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::{File, NAME, fixture, main_of, output};
+
+fn safe_and_unsafe() -> String {
+    format!("{:#}\n", main_of(&["2 = 1; 1 = #4; 3 = 2 + 9; ret 3"]))
+}
+
+#[test]
+fn fix_alone_makes_the_safe_repairs_and_reports_the_rest() {
+    let file = File::new(safe_and_unsafe());
+    // A setting must not put guesses into a file.
+    fs::write(file.path().with_file_name("nyllvm.toml"), "mode = \"lenient\"").unwrap();
+    assert!(!file.run("--check --fix").stderr.contains("undefined-value"));
+
+    let file = File::new(safe_and_unsafe());
+    let fixed = file.run("--check --fix --format short");
+    let log =
+        "a.mir.json:12:22: fixed[use-before-def]: v1 is used before it is defined; moved the definition up\n";
+    assert_eq!(fixed.stderr, log);
+    assert_eq!(fixed.stdout, "a.mir.json:27:22: error[undefined-value]: v9 is never defined\n");
+    assert_eq!(fixed.status, 1);
+}
+
+#[test]
+fn a_repair_that_leaves_a_doubt_is_not_safe() {
+    let is_fixed = |blocks: &[&str]| {
+        File::new(main_of(blocks).to_string()).run("--check --fix").stderr.contains("fixed")
+    };
+    let fork = "1 = #0; branch 1 1 2";
+    assert!(is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:0 1:2; ret 2"]));
+    assert!(!is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:0; ret 2"]), "two predecessors fit");
+    assert!(!is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:9 1:2; ret 2"]), "bb9 leads nowhere");
+    assert!(!is_fixed(&["1 = #0; 3 = 2; print 1; 2 = 1 / 1; ret 3"]), "the division may stop the program");
+}
+
+#[test]
+fn diff_shows_the_change_and_writes_nothing() {
+    let file = File::new(fixture("phi-missing-incoming"));
+    let shown = file.run("--check --diff --lenient");
+    assert_eq!((shown.status, file.text()), (1, fixture("phi-missing-incoming")));
+    assert!(shown.stderr.contains("would fix[phi-missing-incoming]"), "{}", shown.stderr);
+    assert!(shown.stdout.starts_with("--- a.mir.json\n+++ a.mir.json\n@@ "), "{}", shown.stdout);
+
+    let lines =
+        |sign| Vec::from_iter(shown.stdout.lines().skip(2).filter_map(|line| line.strip_prefix(sign)));
+    let fixed = file.fix_all();
+    assert_eq!(
+        lines('+'),
+        Vec::from_iter(fixed.lines().filter(|line| !fixture("phi-missing-incoming").contains(line)))
+    );
+    assert_eq!(lines('-').len(), 1);
+    let clean = file.run("--check --diff --lenient");
+    assert_eq!((clean.status, &*clean.stdout), (0, ""));
+}
+
+#[test]
+fn standard_input_is_fixed_onto_standard_output() {
+    let file = File::new(safe_and_unsafe());
+    let filter =
+        || output(file.command("--check --fix --lenient -").stdin(fs::File::open(file.path()).unwrap()));
+    let filtered = filter();
+    assert_eq!((filtered.status, filtered.stdout), (0, file.fix_all()));
+    assert_eq!(filter().stdout, file.text());
+}
+
+#[test]
+fn a_file_keeps_its_encoding_its_permissions_and_its_links() {
+    let utf16 =
+        |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let file = File::new(utf16(&safe_and_unsafe()));
+    let link = file.path().with_file_name("link.json");
+    std::os::unix::fs::symlink(NAME, &link).unwrap();
+    fs::set_permissions(file.path(), Permissions::from_mode(0o640)).unwrap();
+    assert_eq!(output(&mut file.command("--check --fix --lenient link.json")).status, 0);
+    assert_eq!(fs::read(file.path()).unwrap(), utf16(&File::new(safe_and_unsafe()).fix_all()));
+    assert_eq!(file.path().metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert!(link.is_symlink());
+}
