@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Mode, Unit};
 use crate::analysis::Signature;
+use crate::check::Verified;
 use crate::diagnostic::Diagnostic;
 use crate::lower::{self, FunctionIr};
 use crate::mir::{Function, Span};
@@ -15,26 +16,28 @@ pub struct CacheKey(u64);
 
 impl CacheKey {
     pub fn of(unit: &Unit, mode: Mode) -> Self {
-        let analysis = &unit.written.analysis;
         let mut hasher = DefaultHasher::new();
-        (analysis.function.fingerprint(), analysis.function.complete, &analysis.targets, mode)
-            .hash(&mut hasher);
+        let repaired = unit.verified().filter(|_| unit.written.verified().is_none());
+        for analysis in [&unit.written.analysis].into_iter().chain(repaired.map(Verified::analysis)) {
+            (analysis.function.fingerprint(), &analysis.targets).hash(&mut hasher);
+        }
+        (unit.verified().is_some(), mode).hash(&mut hasher);
         Self(hasher.finish())
     }
 }
 
-/// What LLVM made of a function. Every version of the function with the same key shares it.
-#[derive(Debug)]
+/// What LLVM made of a function, filled in when it is first wanted.
+#[derive(Clone, Debug)]
 pub(super) struct Compiled {
     pub key: CacheKey,
     /// Once the function has been compiled, LLVM's complaint if it had one.
-    pub verdict: OnceLock<Option<Diagnostic>>,
-    ir: OnceLock<Option<FunctionIr>>,
+    pub verdict: Arc<OnceLock<Option<Diagnostic>>>,
+    ir: Arc<OnceLock<Option<FunctionIr>>>,
 }
 
 impl Compiled {
     pub fn new(key: CacheKey) -> Self {
-        Self { key, verdict: OnceLock::new(), ir: OnceLock::new() }
+        Self { key, verdict: Arc::default(), ir: Arc::default() }
     }
 }
 
@@ -48,7 +51,7 @@ pub struct FunctionEntry {
     /// What the reader found wrong with it.
     pub(super) faults: Arc<[Diagnostic]>,
     pub(super) signature: Arc<Signature>,
-    pub(super) compiled: Arc<Compiled>,
+    pub(super) compiled: Compiled,
 }
 
 impl FunctionEntry {
@@ -71,6 +74,15 @@ impl FunctionEntry {
             cell.get_or_init(|| printed)
         });
         ir.as_ref()
+    }
+
+    /// Takes over the results of `twin`, which has the same key.
+    pub(super) fn share_results_of(&mut self, twin: &Self) {
+        self.compiled.verdict = Arc::clone(&twin.compiled.verdict);
+        // The IR of a faulty function is that of its repair, which may depend on more than the key.
+        if [&*self, twin].iter().all(|entry| entry.unit.written.verified().is_some()) {
+            self.compiled.ir = Arc::clone(&twin.compiled.ir);
+        }
     }
 
     /// The function's diagnostics, with spans of the file.

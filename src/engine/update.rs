@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::edit::Edit;
 use super::entry::{CacheKey, Compiled};
 use super::{FunctionEntry, Mode, Snapshot, Unit};
-use crate::analysis::{ModuleIndex, Signature, Targets};
+use crate::analysis::{Analysis, ModuleIndex, Signature, Targets};
+use crate::check::Verified;
 use crate::diagnostic::Diagnostic;
 use crate::mir::Function;
 use crate::read::json::Parser;
@@ -116,16 +117,18 @@ impl Snapshot {
             true => Arc::clone(&self.index),
             false => Arc::new(ModuleIndex::new(signatures.cloned(), Arc::clone(&root.declarations))),
         };
+        // A repair may make lookups of its own, so only a valid function's targets tell the whole story.
+        let finds_the_same = |valid: Verified<'_>| {
+            let Analysis { function, defs, targets, .. } = valid.analysis();
+            *targets == Targets::new(function, defs, &index)
+        };
         let holds = |entry: &FunctionEntry| {
-            let analysis = &entry.unit.written.analysis;
-            mode == self.mode
-                && (is_same_index
-                    || analysis.targets == Targets::new(&analysis.function, &analysis.defs, &index))
+            mode == self.mode && (is_same_index || entry.unit.written.verified().is_some_and(finds_the_same))
         };
         let check = |function: &Arc<Function>| {
             let unit = Unit::new(Arc::clone(function), &index, mode);
             let compiled = Compiled::new(CacheKey::of(&unit, mode));
-            (Arc::new(unit), Arc::new(compiled))
+            (Arc::new(unit), compiled)
         };
         let entry = |slot| match slot {
             Slot::Kept(entry) if holds(&entry) => entry,
@@ -150,11 +153,10 @@ impl Snapshot {
 
     /// Gives each function what was compiled under its key, if this snapshot has it.
     fn share_compiled(&self, functions: &mut [FunctionEntry]) {
-        let cache: FxHashMap<_, _> =
-            self.functions.iter().map(|entry| (entry.compiled.key, &entry.compiled)).collect();
+        let cache: FxHashMap<_, _> = self.functions.iter().map(|entry| (entry.compiled.key, entry)).collect();
         for entry in functions {
-            if let Some(&compiled) = cache.get(&entry.compiled.key) {
-                entry.compiled = Arc::clone(compiled);
+            if let Some(twin) = cache.get(&entry.compiled.key) {
+                entry.share_results_of(twin);
             }
         }
     }

@@ -20,6 +20,7 @@ mod workspace;
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 
@@ -27,6 +28,9 @@ use lifetime::Lifetime;
 
 /// Slow requests must leave room for the edits and cancellations behind them.
 const MAX_CONCURRENT_MESSAGES: usize = 256;
+
+/// Lets cancelled handlers end their child processes and remove their files.
+const TIME_TO_TIDY: Duration = Duration::from_millis(250);
 
 /// Serves one client on standard input and output, and then ends the process.
 pub fn serve() -> Result<Infallible> {
@@ -45,6 +49,6 @@ pub fn serve() -> Result<Infallible> {
             () = lifetime.abandoned() => {}
         }
     });
-    runtime.shutdown_background();
+    runtime.shutdown_timeout(TIME_TO_TIDY);
     lifetime.exit()
 }
