@@ -88,6 +88,9 @@ impl<'a> ShownIr<'a> {
             Some(zero) if inst.dst.is_some_and(|dst| dst.id == zero.value) => {
                 Some(format!("synthesized: {}", purpose(zero)))
             }
+            Some(zero) if is_made_up(inst) => {
+                Some(format!("added by the repair; %{} is synthesized", zero.value))
+            }
             Some(zero) => Some(format!("%{} is synthesized", zero.value)),
             None => is_made_up(inst).then(|| "added by the repair".to_owned()),
         }

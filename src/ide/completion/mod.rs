@@ -69,7 +69,7 @@ pub fn completions(snapshot: &Snapshot, offset: u32) -> (Span, Vec<Completion>) 
     let Some(block) = inside.first() else { return (token, Vec::new()) };
     let id = block.number("id").or_else(|| blocks.key?.trim_start_matches("bb").parse().ok());
     let scope = Scope::new(entry.map(|entry| &entry.unit.written.analysis), id, inside);
-    let is_new_member = text[caret.token.end..].trim_start().chars().next() != Some(':');
+    let is_new_member = !text[caret.token.end..].trim_start().starts_with(':');
     let mut found = in_block(snapshot, &scope, inside);
     for field in found.iter_mut().filter(|found| found.kind == CompletionKind::Field && is_new_member) {
         field.text += ": ";

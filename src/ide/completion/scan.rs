@@ -154,11 +154,13 @@ mod tests {
         assert_eq!((inst.key, inst.number("lhs")), (Some("op"), Some(2)));
     }
 
+    const SCRAPS: &str = r#"[\[\]{}",:\\ \na1é]{0,16}"#;
+
     proptest! {
         #![proptest_config(crate::testing::seeded(2000))]
 
         #[test]
-        fn any_text_gives_a_token_at_the_caret(before in r#"[\[\]{}",:\\ \na1é]{0,16}"#, after in r#"[\[\]{}",:\\ \na1é]{0,8}"#) {
+        fn any_text_gives_a_token_at_the_caret(before in SCRAPS, after in SCRAPS) {
             let text = format!("{before}{after}");
             let token = scan(&text, before.len()).token;
             prop_assert!(token.start <= before.len() && before.len() <= token.end);
