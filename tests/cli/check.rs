@@ -107,3 +107,15 @@ fn the_version_names_llvm_and_completions_know_the_codes() {
         assert!(script.contains("deny-warnings") && script.contains("phi-empty"), "{shell}");
     }
 }
+
+#[test]
+fn the_manual_names_every_flag() {
+    let help = Project::with("a.json", VALID).run("--help").stdout;
+    let words = |text: &str| -> Vec<String> {
+        text.split(|c: char| !c.is_ascii_lowercase() && c != '-').map(str::to_owned).collect()
+    };
+    let documented = words(include_str!("../../docs/command-line.md"));
+    for flag in words(&help).iter().filter(|word| word.starts_with("--")) {
+        assert!(documented.contains(flag), "docs/command-line.md lacks {flag}");
+    }
+}
