@@ -1,0 +1,27 @@
+//! Differential tests on generated MIR. `docs/debugging.md` says how to run them for longer.
+
+mod body;
+mod faults;
+mod generate;
+mod instructions;
+mod mir;
+mod plain;
+mod programs;
+mod random;
+mod regressions;
+mod tool;
+
+// It brings LLVM with it.
+use nyllvm_lsp as _;
+
+/// A number from the environment, for a longer run or other seeds.
+fn setting(name: &str, default: u64) -> u64 {
+    match std::env::var(name) {
+        Ok(text) => text.parse().unwrap_or_else(|_| panic!("{name} must be a number, not `{text}`")),
+        Err(_) => default,
+    }
+}
+
+fn first_seed() -> u64 {
+    setting("NYLLVM_SEED", 0)
+}

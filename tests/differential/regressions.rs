@@ -1,0 +1,1 @@
+//! The bugs that the differential tests have found, each reduced to a few instructions.

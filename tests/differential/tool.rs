@@ -1,0 +1,58 @@
+//! Runs the binary.
+
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+/// A miscompiled loop is ended after this much processor time.
+const MOST_CPU_SECONDS: u64 = 120;
+
+/// What a program did.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Behaviour {
+    pub stdout: String,
+    /// Without the notes that only the interpreter adds.
+    pub stderr: String,
+    pub status: Option<i32>,
+}
+
+pub fn nyllvm(flags: &[&str], json: &str) -> Output {
+    let binary = std::env::var_os("NYLLVM_BINARY").unwrap_or(env!("CARGO_BIN_EXE_nyllvm-lsp").into());
+    let mut command = Command::new(binary);
+    command
+        .args(flags)
+        .args(["--strict", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let limit = libc::rlimit { rlim_cur: MOST_CPU_SECONDS, rlim_max: MOST_CPU_SECONDS };
+    // SAFETY: `setrlimit` is a system call, which is safe between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(move || match libc::setrlimit(libc::RLIMIT_CPU, &limit) {
+            0 => Ok(()),
+            _ => Err(std::io::Error::last_os_error()),
+        })
+    };
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(json.as_bytes()).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+/// `how` is `--interpret` or an optimisation level.
+pub fn run(how: &str, json: &str) -> Behaviour {
+    let output = nyllvm(&["--run", how, "--allow=phi-order-dependent,type-mismatch"], json);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    Behaviour {
+        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+        stderr: stderr.split_inclusive('\n').filter(|line| !line.starts_with("  note: ")).collect(),
+        status: output.status.code(),
+    }
+}
+
+/// Keeps an input on which a test has failed.
+pub fn keep(name: &str, json: &str) -> PathBuf {
+    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.mir.json"));
+    std::fs::write(&path, json).unwrap();
+    path
+}
