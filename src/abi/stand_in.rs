@@ -213,7 +213,7 @@ exports! {
     "nyash.debug.trace" => fn(text: CText) -> i64 { log_to_stderr("[trace] ", text) }
     "nyash.console.readline" => fn() -> *const c_char {
         let line = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-        CString::new(line).unwrap_or_else(|_| stop("the input holds a NUL character")).into_raw()
+        CString::new(line.trim_end_matches('\r')).unwrap_or_else(|_| stop("the input holds a NUL character")).into_raw()
     }
 
     "nyash.env.get" => fn(name: i64) -> i64 { std::env::var(any(name).text()).map_or(0, |value| string(&value)) }

@@ -56,11 +56,11 @@ fn each_fault_is_reported_when_it_is_reached() {
         ("[[0, 1], [6, 2]]", "[[0, 1]]", "phi-missing-incoming]: the edge bb2 → bb2 was taken"),
         ("[[0, 1], [6, 2]]", "[]", "phi-empty]: the edge bb1 → bb2 was taken"),
         ("[[0, 1], [6, 2]]", "[[0, 1], [6, 2], [1, 2]]", "phi-duplicate-incoming]: the edge bb2 → bb2"),
-        ("[[0, 1], [6, 2]]", "[[6, 1], [6, 2]]", "phi-incoming-not-dominated]: v6 was read before"),
-        (r#""lhs": 5"#, r#""lhs": 6"#, "use-before-def]: v6 was read before"),
+        ("[[0, 1], [6, 2]]", "[[6, 1], [6, 2]]", "phi-incoming-not-dominated]: v6 was read on a path"),
+        (r#""lhs": 5"#, r#""lhs": 6"#, "use-before-def]: v6 was read on a path"),
         (r#""lhs": 5"#, r#""lhs": 99"#, "undefined-value]: v99 was read"),
         (r#""else": 3"#, r#""else": 9"#, "unknown-block]: the edge to bb9 was taken"),
-        (first, r#"{"op": "copy", "dst": 2, "src": 6}"#, "not-dominated]: v6 was read before"),
+        (first, r#"{"op": "copy", "dst": 2, "src": 6}"#, "not-dominated]: v6 was read on a path"),
         (first, r#"{"op": "phi", "dst": 2, "incoming": []}"#, "phi-in-entry]"),
         (first, r#"{"op": "frob", "dst": 2}"#, "malformed]"),
         (ret, "", "missing-terminator]: the end of bb3 was reached"),
@@ -70,6 +70,20 @@ fn each_fault_is_reported_when_it_is_reached() {
         assert!(outcome.stderr.contains("called from main, bb0"), "{outcome:?}");
         outcome.failed(70, &format!("error[{complaint}"));
     }
+}
+
+/// The first turn defines `v3`, and the second goes around it.
+#[test]
+fn a_value_from_an_earlier_turn_does_not_hide_a_fault() {
+    let text = r#"{"functions": [{"name": "main", "blocks": [
+      {"id": 0, "instructions": [{"op": "const", "dst": 1, "value": 1}, {"op": "jump", "target": 1}]},
+      {"id": 1, "instructions": [
+        {"op": "phi", "dst": 2, "incoming": [[1, 0], [4, 3]]},
+        {"op": "branch", "cond": 2, "then": 2, "else": 3}]},
+      {"id": 2, "instructions": [{"op": "const", "dst": 3, "value": 0}, {"op": "jump", "target": 3}]},
+      {"id": 3, "instructions": [{"op": "copy", "dst": 4, "src": 3}, {"op": "jump", "target": 1}]}]}]}"#;
+    let path = "bb0 → bb1 → bb2 → bb3 → bb1 → bb3";
+    run(text, &["--interpret", "--max-steps=100"]).failed(70, &format!("the last blocks taken: {path}\n"));
 }
 
 #[test]
@@ -160,7 +174,7 @@ fn a_comparison_gives_both_sides_the_same_input() {
         {"op": "externcall", "func": "print", "args": [3]}"#;
     let scratch = Scratch::new();
     scratch.write("a.json", &changed(print, echo));
-    scratch.write("input", "first\nsecond\n");
+    scratch.write("input", "first\r\r\nsecond\n");
     let mut command = scratch.command(BINARY, &["--run", "--compare", "-O1", "a.json"]);
     let outcome = outcome(command.stdin(std::fs::File::open(scratch.path("input")).unwrap()));
     assert_eq!(outcome.stdout, "first\n");

@@ -4,7 +4,7 @@ use super::Program;
 use super::builtins::Native;
 use super::value::Value;
 use crate::analysis::{Analysis, Dispatch, Target};
-use crate::mir::{BinaryOp, BlockIdx, CompareOp, Inst, Label, Op, Operand, Site, ValueId};
+use crate::mir::{BinaryOp, Block, BlockIdx, CompareOp, Inst, Label, Op, Operand, PhiInput, Site, ValueId};
 
 /// A position in a frame. A defined value's is its `Defs::number`.
 pub type Slot = u32;
@@ -17,6 +17,9 @@ pub struct Code<'a> {
     pub edges: Vec<Edge>,
     /// The first step of each block.
     pub starts: Vec<usize>,
+    /// The values that some use can reach without their one definition, each with its block.
+    /// A valid function has none.
+    pub bypassed: Vec<(Slot, BlockIdx)>,
     /// False if the function was not read whole, or has no blocks, or has a PHI in its entry block.
     pub can_be_entered: bool,
 }
@@ -80,6 +83,8 @@ pub struct Edge {
     pub choices: Vec<Choice>,
     /// Whether `choices` has exactly one for each PHI of the target.
     pub is_wired: bool,
+    /// Whether it begins another turn of a loop: its target dominates its source.
+    pub is_back: bool,
 }
 
 /// The input that a PHI takes on one edge.
@@ -94,7 +99,7 @@ impl<'a> Code<'a> {
     pub fn new(program: &Program<'a>, position: usize) -> Self {
         let analysis = program.functions[position];
         let function = &*analysis.function;
-        let starts_plainly = |entry: &crate::mir::Block| !entry.insts.iter().any(|inst| inst.op.is_phi());
+        let starts_plainly = |entry: &Block| !entry.insts.iter().any(|inst| inst.op.is_phi());
         let mut code = Self {
             position,
             analysis,
@@ -102,6 +107,7 @@ impl<'a> Code<'a> {
             steps: Vec::new(),
             edges: Vec::new(),
             starts: Vec::new(),
+            bypassed: bypassed(analysis),
             can_be_entered: function.complete
                 && function.blocks.get(analysis.cfg.entry.index()).is_some_and(starts_plainly),
         };
@@ -207,7 +213,8 @@ impl<'a> Code<'a> {
     fn edge(&mut self, from: BlockIdx, target: Label) -> Option<u32> {
         let to = self.analysis.cfg.position(target.id)?;
         if self.edges.last().is_none_or(|last| (last.from, last.to) != (from, to)) {
-            self.edges.push(Edge { from, to, choices: Vec::new(), is_wired: true });
+            let is_back = self.analysis.dominators.dominates(to, from);
+            self.edges.push(Edge { from, to, choices: Vec::new(), is_wired: true, is_back });
         }
         Some(self.edges.len() as u32 - 1)
     }
@@ -236,4 +243,26 @@ impl<'a> Code<'a> {
             edge.is_wired &= edge.choices.len() == phi_counts[edge.to.index()];
         }
     }
+}
+
+fn bypassed(analysis: &Analysis) -> Vec<(Slot, BlockIdx)> {
+    let Analysis { function, cfg, defs, .. } = analysis;
+    let mut values = Vec::new();
+    for (site, inst) in cfg.reverse_postorder().iter().flat_map(|&block| function.insts_in(block)) {
+        let Op::Phi { inputs, .. } = &inst.op else {
+            inst.op.for_each_use(|used| {
+                values.extend((!analysis.is_available_at(used.id, site)).then_some(used.id))
+            });
+            continue;
+        };
+        let is_bypassed = |input: &&PhiInput| {
+            let from = cfg.position(input.block.id).filter(|&from| cfg.is_reachable(from));
+            from.is_some_and(|from| !analysis.is_available_after(input.value.id, from))
+        };
+        values.extend(inputs.iter().filter(is_bypassed).map(|input| input.value.id));
+    }
+    values.sort_unstable();
+    values.dedup();
+    let located = |value| Some((defs.number(value)? as Slot, defs.get(value)?.site()?.block));
+    values.into_iter().filter(|&value| !defs.is_redefined(value)).filter_map(located).collect()
 }

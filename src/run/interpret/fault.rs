@@ -104,7 +104,7 @@ impl Scene<'_> {
                 format!("{used} was read, and is never defined"),
             ),
             Some(def) => {
-                Diagnostic::new(code, used.span, format!("{used} was read before its definition had run"))
+                Diagnostic::new(code, used.span, format!("{used} was read on a path that has not defined it"))
                     .related(def.operand(function).span, format!("{used} is defined here"))
             }
         }

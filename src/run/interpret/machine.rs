@@ -226,6 +226,9 @@ impl<'a> Machine<'a, '_, '_> {
         for choice in &edge.choices {
             self.args.push(self.get(choice.src).map_err(|_| Stop::EdgeFault(number))?.clone());
         }
+        if edge.is_back {
+            self.forget_last_turn(edge.to);
+        }
         self.frame.next = self.frame.code.starts[edge.to.index()];
         for (position, choice) in edge.choices.iter().enumerate() {
             let value = mem::take(&mut self.args[position]);
@@ -238,6 +241,16 @@ impl<'a> Machine<'a, '_, '_> {
             self.set(choice.dst, value)?;
         }
         Ok(())
+    }
+
+    /// A value left from a loop's last turn must not hide that this turn bypasses its definition.
+    fn forget_last_turn(&mut self, header: BlockIdx) {
+        let code = self.frame.code;
+        for &(slot, block) in &code.bypassed {
+            if code.analysis.dominators.dominates(header, block) {
+                self.slots[self.frame.base + slot as usize] = None;
+            }
+        }
     }
 
     /// Gives a built-in method's result, or enters one of the module's.

@@ -1,7 +1,7 @@
 //! Runs MIR directly, with the meaning in `docs/semantics.md`.
 //!
 //! It is the second opinion on the backend, so it shares no lowering code and infers no kinds. Of
-//! the analysis it uses the control-flow graph, the numbering of values and the targets of calls.
+//! the analysis it uses the control-flow graph, dominance, definitions and the targets of calls.
 //! It accepts broken functions, and stops when it reaches a fault.
 
 mod builtins;

@@ -86,17 +86,17 @@ impl Writer {
             return Err(Cause::Exhausted("arrays are nested more than 1000 deep").into());
         }
         self.push("[")?;
+        self.open.push(elements);
         self.elements(elements, ", ")?;
+        self.open.pop();
         self.push("]")
     }
 
     fn elements(&mut self, elements: &Elements, separator: &str) -> Fallible<()> {
-        self.open.push(elements);
         for (position, element) in elements.borrow().iter().enumerate() {
             self.push(if position == 0 { "" } else { separator })?;
             self.value(element)?;
         }
-        self.open.pop();
         Ok(())
     }
 }
