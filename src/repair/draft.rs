@@ -30,11 +30,19 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(function: &Function) -> Self {
-        let mut values = mentioned_values(function);
-        values.extend(function.value_types.keys().map(|id| id.0));
-        let mut blocks: FxHashSet<_> = function.blocks.iter().map(|block| block.label.id.0).collect();
-        for (_, inst) in function.insts() {
-            inst.op.for_each_label(|label| blocks.extend([label.id.0]));
+        Self::continuing(function, function)
+    }
+
+    /// A draft of `function`, which earlier repairs made of `written`. Ids that they removed are not reused.
+    pub fn continuing(function: &Function, written: &Function) -> Self {
+        let (mut values, mut blocks) = (FxHashSet::default(), FxHashSet::default());
+        for version in [function, written] {
+            values.extend(mentioned_values(version));
+            values.extend(version.value_types.keys().map(|id| id.0));
+            blocks.extend(version.blocks.iter().map(|block| block.label.id.0));
+            for (_, inst) in version.insts() {
+                inst.op.for_each_label(|label| blocks.extend([label.id.0]));
+            }
         }
         Self {
             function: function.clone(),

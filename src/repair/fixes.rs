@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::plan::Planner;
+use super::plan::{Planner, Proposal};
 use super::session::{STAGES, blocker};
 use super::text::{FunctionText, TextEdit, cfg_edits};
-use super::{Policy, Repair, edit, repair, ssa};
+use super::{Policy, Repair, edit, phi_inputs, repair, ssa};
 use crate::analysis::ModuleIndex;
 use crate::check::Checked;
 use crate::diagnostic::{Code, Diagnostic};
@@ -48,12 +48,13 @@ pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<
 
     let planner = Planner::new(&subject.written.analysis, true);
     let stages = STAGES.iter().filter(|&&(code, ..)| code == fault.code);
-    let mut fixes = Vec::new();
-    for proposal in stages.flat_map(|(_, _, propose)| propose(&planner, &[fault])).flatten() {
+    let local = |proposal: Proposal| {
         let mut draft = Draft::new(function);
         edit::apply(&mut draft, proposal.edits);
-        fixes.push(fix(proposal.title, proposal.is_safe, draft));
-    }
+        fix(proposal.title, proposal.is_safe, draft)
+    };
+    let mut fixes: Vec<_> =
+        stages.flat_map(|(_, _, propose)| propose(&planner, &[fault])).flatten().map(local).collect();
     // Crossed inputs are two faults in one, and rebuilding a value would mend only half.
     let is_crossed = fault.code == Code::PhiIncomingNotDominated && !fixes.is_empty();
     if let Some(variable) =
@@ -62,6 +63,7 @@ pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<
         let mut draft = Draft::new(function);
         let title = ssa::rebuild(&mut draft, &[variable])[&variable].title();
         fixes.push(fix(title, false, draft));
+        fixes.extend(phi_inputs::replacements(&planner, fault).into_iter().map(local));
     }
     fixes
 }

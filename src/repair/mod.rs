@@ -19,8 +19,6 @@ mod terminators;
 mod tests;
 mod text;
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 pub use draft::Synthesized;
@@ -80,7 +78,7 @@ pub struct Repaired {
 
 /// Makes every repair that `policy` allows.
 pub fn repair(written: &Checked, index: &ModuleIndex, policy: Policy) -> Repaired {
-    let mut session = Session::new(Arc::clone(&written.analysis.function), index);
+    let mut session = Session::new(written, index);
     session.repair_all(policy);
-    session.finish(written)
+    session.finish()
 }

@@ -66,15 +66,33 @@ pub fn missing(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposa
 }
 
 fn fill(planner: &Planner<'_>, phi: Site, filling: &[(BlockIdx, Option<ValueId>)]) -> Proposal {
-    // Zeros come first, so that a long list is not cut short before them.
-    let mut shown = filling.to_vec();
-    shown.sort_by_key(|(_, value)| value.is_some());
-    let inputs = listed(shown.iter().map(|&(from, value)| match value {
-        Some(value) => format!("{value} from {}", planner.label(from)),
-        None => format!("a synthesized zero from {}", planner.label(from)),
-    }));
+    let zeros: Vec<_> =
+        filling.iter().filter(|(_, value)| value.is_none()).map(|&(from, _)| planner.label(from)).collect();
+    let values =
+        filling.iter().filter_map(|&(from, value)| Some(format!("{} from {}", value?, planner.label(from))));
+    let values: Vec<_> = values.collect();
+    let parts = [
+        (!values.is_empty()).then(|| listed(values.iter())),
+        (!zeros.is_empty()).then(|| format!("a synthesized zero from {}", listed(zeros.iter()))),
+    ];
+    let inputs = Vec::from_iter(parts.into_iter().flatten()).join(", and ");
     let edits = filling.iter().map(|&(from, value)| Edit::AddInput { phi, from, value }).collect();
     Proposal::new(format!("Take {inputs}"), format!("it takes {inputs}"), edits)
+}
+
+/// Other values for a PHI's input that is not available on its edge. Only a person can choose among them.
+pub fn replacements(planner: &Planner<'_>, fault: &Diagnostic) -> Vec<Proposal> {
+    let Some(phi) = fault.place.site else { return Vec::new() };
+    let wiring = Wiring::new(planner.analysis, phi);
+    let Some(&(from, input)) = wiring.wired.iter().find(|(_, input)| input.value.span == fault.span) else {
+        return Vec::new();
+    };
+    let replacement = |value| {
+        let change = format!("{value} from {} instead of {}", input.block, input.value);
+        let edits = vec![Edit::ChangeInput { phi, input, to: Some((value, input.block.id)) }];
+        Proposal::new(format!("Take {change}"), format!("took {change}"), edits)
+    };
+    planner.analysis.values_available_after(from).take(MOST_OFFERED).map(replacement).collect()
 }
 
 /// Finds which of a PHI's own values reaches an edge: the one that was defined last on the way.

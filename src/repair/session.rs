@@ -10,7 +10,7 @@ use super::{Policy, Repair, Repaired, edit, ordering, phi_inputs, phi_labels, ss
 use crate::analysis::{Analysis, ModuleIndex};
 use crate::check::Checked;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Function, Op, ValueId};
+use crate::mir::{Op, ValueId};
 
 /// Whether a repair looks at the faults of one block together, or at those of one PHI.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +37,7 @@ pub const STAGES: &[(Code, Scope, Propose)] = &[
 const MOST_ROUNDS: usize = 16;
 
 pub struct Session<'a> {
+    written: &'a Checked,
     index: &'a ModuleIndex,
     checked: Checked,
     repairs: Vec<Repair>,
@@ -45,9 +46,16 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(function: Arc<Function>, index: &'a ModuleIndex) -> Self {
-        let checked = Checked::new(Analysis::new(function, index));
-        Self { index, checked, repairs: Vec::new(), synthesized: Vec::new(), originals: FxHashMap::default() }
+    pub fn new(written: &'a Checked, index: &'a ModuleIndex) -> Self {
+        let checked = Checked::new(Analysis::new(Arc::clone(&written.analysis.function), index));
+        Self {
+            written,
+            index,
+            checked,
+            repairs: Vec::new(),
+            synthesized: Vec::new(),
+            originals: FxHashMap::default(),
+        }
     }
 
     pub fn repair_all(&mut self, policy: Policy) {
@@ -95,7 +103,7 @@ impl<'a> Session<'a> {
         if chosen.is_empty() {
             return;
         }
-        let mut draft = Draft::new(&self.checked.analysis.function);
+        let mut draft = self.draft();
         let mut edits = Vec::new();
         for (fault, proposal) in chosen {
             edits.extend(proposal.edits);
@@ -110,7 +118,7 @@ impl<'a> Session<'a> {
         variables.sort_unstable();
         variables.dedup();
         if policy == Policy::Prepass && !variables.is_empty() {
-            let outcomes = ssa::rebuild(&mut Draft::new(&self.checked.analysis.function), &variables);
+            let outcomes = ssa::rebuild(&mut self.draft(), &variables);
             variables.retain(|variable| outcomes[variable].zeros.is_empty());
         }
         // Once every value has one definition, a late one may be free to move, and need no zero.
@@ -121,7 +129,7 @@ impl<'a> Session<'a> {
         if variables.is_empty() {
             return;
         }
-        let mut draft = Draft::new(&self.checked.analysis.function);
+        let mut draft = self.draft();
         let outcomes = ssa::rebuild(&mut draft, &variables);
         for fault in &self.checked.diagnostics {
             if let Some(outcome) = ssa::variable_of(fault).and_then(|variable| outcomes.get(&variable)) {
@@ -129,6 +137,10 @@ impl<'a> Session<'a> {
             }
         }
         self.adopt(draft);
+    }
+
+    fn draft(&self) -> Draft {
+        Draft::continuing(&self.checked.analysis.function, &self.written.analysis.function)
     }
 
     fn adopt(&mut self, mut draft: Draft) {
@@ -140,8 +152,8 @@ impl<'a> Session<'a> {
         self.checked = Checked::new(Analysis::new(Arc::new(draft.function), self.index));
     }
 
-    pub fn finish(self, written: &Checked) -> Repaired {
-        let Self { checked, mut repairs, synthesized, originals, .. } = self;
+    pub fn finish(self) -> Repaired {
+        let Self { written, checked, mut repairs, synthesized, originals, .. } = self;
         let key = |fault: &Diagnostic| (fault.code, fault.span);
         // Sites in a function that has been changed mean nothing in the one that the user sees.
         let places: FxHashMap<_, _> =

@@ -1,6 +1,7 @@
 //! Functions too large for anything quadratic or recursive. `tests/repair` tests what repairs mean.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::*;
 use crate::analysis::Analysis;

@@ -125,6 +125,22 @@ fn a_parameter_without_an_id_keeps_its_place() {
 }
 
 #[test]
+fn a_value_with_no_definition_does_not_become_a_parameter() {
+    let mut module = main_of(&["jump 1", "8 = phi 6:0 5:7; ret 8"]);
+    module["functions"][0]["name"] = "f/1".into();
+    let file = File::new(module.to_string());
+    assert!(file.run("--check --fix").stdout.contains("v6 is never defined"));
+}
+
+#[test]
+fn a_new_value_does_not_inherit_the_type_of_a_removed_one() {
+    let mut module = main_of(&["1 = #1; jump 1", "2 = phi 1:0 8:5; 3 = 2 + 7; ret 3"]);
+    module["functions"][0]["metadata"] = json!({"value_types": {"1": "i64", "8": "i1"}});
+    let fixed: Value = serde_json::from_str(&File::new(module.to_string()).fix_all()).unwrap();
+    assert_eq!(fixed["functions"][0]["metadata"]["value_types"], json!({"1": "i64", "9": "i64"}));
+}
+
+#[test]
 fn a_fault_that_hides_code_blocks_every_repair() {
     for code in ["unknown-block", "duplicate-block", "unknown-op", "malformed"] {
         let file = File::new(fixture(code));

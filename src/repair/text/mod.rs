@@ -90,7 +90,10 @@ impl<'a> FunctionText<'a> {
         }
         let text = apply(self.layout.slice(self.json.span), 0, edits.to_vec());
         let Ok(reread) = read_function_text(&text, 0, &repaired.name.node) else { return true };
-        let pairs = repaired.params.iter().zip(&reread.function.params);
-        pairs.zip(Signature::of(repaired).reads).all(|((old, new), is_read)| old.id == new.id || !is_read)
+        let read_params = |function: &Function| -> Vec<_> {
+            let params = function.params.iter().zip(Signature::of(function).reads);
+            params.map(|(param, is_read)| is_read.then_some(param.id)).collect()
+        };
+        read_params(repaired) == read_params(&reread.function)
     }
 }
