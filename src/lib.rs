@@ -9,6 +9,9 @@ mod cli;
 mod diagnostic;
 mod emit;
 mod engine;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod ide;
 mod lower;
 mod mir;

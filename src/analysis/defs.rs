@@ -142,7 +142,7 @@ fn scope_ends(insts: &[crate::mir::Inst]) -> FxHashMap<u32, u32> {
     for (position, inst) in insts.iter().enumerate().rev() {
         match inst.op {
             Op::EndWhile => open.push(position as u32),
-            Op::While { .. } => drop(open.pop()),
+            Op::While { .. } => _ = open.pop(),
             _ => ends.extend(open.last().map(|&end| (position as u32, end))),
         }
     }

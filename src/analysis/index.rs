@@ -34,7 +34,7 @@ impl Signature {
             if unread.is_empty() {
                 break;
             }
-            inst.op.for_each_use(|used| drop(unread.take(&used.id)));
+            inst.op.for_each_use(|used| _ = unread.remove(&used.id));
         }
         let reads = function.params.iter().map(|param| !unread.contains(&param.id)).collect();
         Self { name: function.name.node.clone(), reads }

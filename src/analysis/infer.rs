@@ -4,7 +4,7 @@
 
 use super::{Analysis, Dispatch, NewObject, Signature, Target, transfer};
 use crate::abi::Passing;
-use crate::mir::{Callee, Kinds, Name, Op, Operand, Site, ValueId};
+use crate::mir::{Callee, Inst, Kinds, Name, Op, Operand, Site, ValueId};
 
 /// What a value can be. An empty set means that no run ever produces the value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -145,14 +145,23 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Lets a value be of `kind` too, and says whether that is news.
-    pub fn widen(&mut self, id: ValueId, kind: &Kind) -> bool {
+    /// Lets a value be of `kind` too, and with it every PHI that it flows into.
+    pub fn widen(&mut self, id: ValueId, kind: &Kind) {
         let analysis = self.analysis;
-        let changed = analysis.defs.number(id).is_some_and(|number| self.kinds.0[number].absorb(kind));
-        if changed {
-            analysis.defs.uses(id).iter().for_each(|&site| self.revisit(site));
+        let mut next = Some(id);
+        let mut phis = Vec::new();
+        while let Some(id) = next.take().or_else(|| phis.pop()) {
+            if !analysis.defs.number(id).is_some_and(|number| self.kinds.0[number].absorb(kind)) {
+                continue;
+            }
+            for &site in analysis.defs.uses(id) {
+                match &analysis.function[site] {
+                    // Joining all the inputs again for each that grows would take quadratic time.
+                    Inst { op: Op::Phi { .. }, dst: Some(dst), .. } => phis.push(dst.id),
+                    _ => self.revisit(site),
+                }
+            }
         }
-        changed
     }
 
     pub fn run(&mut self, surroundings: &mut impl Surroundings) {

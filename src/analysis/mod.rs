@@ -16,7 +16,7 @@ pub mod transfer;
 pub use cfg::Cfg;
 pub use defs::{Def, Defs};
 pub use dominators::Dominators;
-pub use index::{Dispatch, ENTRY_NAMES, EntryArgument, ModuleIndex, Override, Signature};
+pub use index::{Dispatch, ENTRY_NAMES, EntryArgument, ModuleIndex, Signature};
 pub use infer::{Kind, ValueKinds};
 pub use program::{FunctionKinds, Root, infer_program};
 pub use targets::{NewObject, Target, Targets};

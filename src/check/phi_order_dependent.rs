@@ -1,18 +1,25 @@
 //! A PHI reads an earlier PHI of its own block, on which the VM and LLVM disagree.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Context, Wiring};
 use crate::diagnostic::Code;
-use crate::mir::{Op, Site};
+use crate::mir::{BlockId, Op, Site};
 
 pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
     let analysis = cx.analysis;
+    let mut kept_on: FxHashMap<Site, FxHashSet<BlockId>> = FxHashMap::default();
     let earlier_phi = wiring.wired.iter().find_map(|&(from, input)| {
         let def = analysis.defs.get(input.value.id)?;
         let earlier = def.site().filter(|def| def.block == site.block && def.position < site.position)?;
         let Op::Phi { inputs, .. } = &cx.function[earlier].op else { return None };
         // A PHI that keeps its value on this edge is the same before and after it is assigned.
-        let keeps_value =
-            inputs.iter().any(|other| other.block.id == input.block.id && other.value.id == input.value.id);
+        let keeps_value = kept_on
+            .entry(earlier)
+            .or_insert_with(|| {
+                inputs.iter().filter(|own| own.value.id == input.value.id).map(|own| own.block.id).collect()
+            })
+            .contains(&input.block.id);
         (analysis.is_available_after(input.value.id, from) && !keeps_value).then_some((input, def))
     });
     let Some((input, def)) = earlier_phi else { return };

@@ -9,7 +9,7 @@ mod environment;
 mod fix;
 mod input;
 mod progress;
-mod report;
+pub mod report;
 mod run;
 mod watch;
 

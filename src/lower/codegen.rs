@@ -51,7 +51,7 @@ pub struct Symbols<'ctx> {
     pub cells: FxHashMap<u32, GlobalValue<'ctx>>,
     /// The dispatchers that calls have declared, in order, and their positions by what they dispatch.
     pub dispatchers: Vec<(Arc<Dispatch>, Kinds, FunctionValue<'ctx>)>,
-    pub dispatcher_positions: FxHashMap<(*const Dispatch, Kinds), usize>,
+    pub dispatcher_positions: FxHashMap<(Name, usize, bool, Kinds), usize>,
 }
 
 /// An argument for a helper.

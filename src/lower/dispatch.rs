@@ -88,17 +88,17 @@ impl<'ctx> Codegen<'ctx, '_> {
     fn dispatcher(&self, dispatch: &Arc<Dispatch>, expected: Kinds) -> FunctionValue<'ctx> {
         // How to read a plugin's result is no reason for a second dispatcher where there are no plugins.
         let expected = if self.meets_plugins(dispatch) { expected } else { Kinds::ANY };
+        let key = (dispatch.name.clone(), dispatch.arity, dispatch.repeats_receiver, expected);
         let symbols = &mut *self.symbols.borrow_mut();
-        let position =
-            *symbols.dispatcher_positions.entry((Arc::as_ptr(dispatch), expected)).or_insert_with(|| {
-                let mut params: Vec<BasicMetadataTypeEnum<'_>> = vec![self.tagged.into(); dispatch.arity + 1];
-                params.push(self.ptr.into());
-                let name = dispatch.name.replace(|c: char| !c.is_alphanumeric(), "_");
-                let name = format!("ny.dispatch.{name}.{}", dispatch.arity);
-                let function = self.module.add_function(&name, self.tagged.fn_type(&params, false), None);
-                symbols.dispatchers.push((Arc::clone(dispatch), expected, function));
-                symbols.dispatchers.len() - 1
-            });
+        let position = *symbols.dispatcher_positions.entry(key).or_insert_with(|| {
+            let mut params: Vec<BasicMetadataTypeEnum<'_>> = vec![self.tagged.into(); dispatch.arity + 1];
+            params.push(self.ptr.into());
+            let name = dispatch.name.replace(|c: char| !c.is_alphanumeric(), "_");
+            let name = format!("ny.dispatch.{name}.{}", dispatch.arity);
+            let function = self.module.add_function(&name, self.tagged.fn_type(&params, false), None);
+            symbols.dispatchers.push((Arc::clone(dispatch), expected, function));
+            symbols.dispatchers.len() - 1
+        });
         symbols.dispatchers[position].2
     }
 

@@ -2,9 +2,9 @@
 
 mod excerpt;
 mod github;
-mod human;
+pub mod human;
 mod json;
-mod lines;
+pub mod lines;
 mod sarif;
 mod short;
 

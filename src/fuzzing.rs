@@ -1,0 +1,125 @@
+//! What the fuzzers in `fuzz/` run. Each function panics if a promise about its input is broken.
+
+use std::sync::Arc;
+
+use inkwell::context::Context;
+
+use crate::cli::report::{human, lines::Lines};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::{CheckedModule, Draft, Mode, Revision, discover};
+use crate::ide::{self, Format, ViewKind};
+use crate::lower::{ProgramOptions, lower_program};
+use crate::read::{Source, read_module};
+use crate::repair::{Policy, Subject, fix_all};
+
+/// Any bytes can be read, and their faults can be printed safely.
+pub fn reader(bytes: &[u8]) {
+    let source = Source::decode(bytes.to_vec());
+    let module = discover::read_source(&source);
+    let in_functions = module
+        .functions
+        .iter()
+        .flat_map(|read| read.faults.iter().map(|fault| fault.clone().shifted(read.span.start)));
+    assert_printable(&source.text, &in_functions.chain(module.faults.clone()).collect::<Vec<_>>());
+}
+
+/// Whatever passes the checks, as written or repaired, passes LLVM's verifier too.
+pub fn pipeline(text: &str) {
+    let read = read_module(text);
+    for mode in [Mode::Strict, Mode::Lenient] {
+        let module = CheckedModule::new(read.clone(), mode);
+        let diagnostics = module.compiled_diagnostics();
+        assert!(diagnostics.iter().all(|found| found.code != Code::Internal), "{diagnostics:#?}");
+        assert_eq!(module.program().is_none(), diagnostics.iter().any(Diagnostic::is_error));
+        assert_printable(text, &diagnostics);
+        if let Some(program) = module.program() {
+            lower_program(&Context::create(), &program, &ProgramOptions::default()).unwrap();
+            if mode == Mode::Lenient {
+                assert_fixable(text, &module);
+            }
+            return;
+        }
+    }
+}
+
+/// What can be repaired in memory can be repaired in the text.
+fn assert_fixable(text: &str, module: &CheckedModule) {
+    let functions = module.read.functions.iter().zip(&module.units);
+    let subjects: Vec<_> =
+        functions.map(|(read, unit)| Subject { span: read.span, written: &unit.written }).collect();
+    let mut fixed = text.to_owned();
+    for edit in fix_all(text, &subjects, &module.index, Policy::All).edits.iter().rev() {
+        fixed.replace_range(edit.span.range(), &edit.text);
+    }
+    let module = CheckedModule::new(read_module(&fixed), Mode::Strict);
+    assert!(module.program().is_some(), "{fixed}\n{:#?}", module.diagnostics());
+}
+
+fn assert_printable(text: &str, diagnostics: &[Diagnostic]) {
+    let lines = Lines::new(text);
+    for diagnostic in diagnostics.iter().take(8) {
+        let mut spans = diagnostic.related.iter().map(|related| related.span).chain([diagnostic.span]);
+        assert!(spans.all(|span| text.get(span.range()).is_some()), "{diagnostic:#?}");
+        let report = human::render("file", &lines, diagnostic, false);
+        assert!(!report.contains(|c: char| c.is_control() && c != '\n'), "{report:?}");
+    }
+}
+
+/// An edited document says what a freshly opened one would, and can be asked anything on the way.
+///
+/// The input is a document, then edits, each after a NUL: two characters for the offset, one for the
+/// length to remove, and the text to insert.
+pub fn edits(input: &str) {
+    let mut parts = input.split('\0');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    let mode = if input.len().is_multiple_of(4) { Mode::Lenient } else { Mode::Strict };
+    let mut revision = Draft::new(&text, true).finish(mode);
+    assert_like_a_cold_start(&revision, &text, text.len() / 2);
+    for edit in parts.take(8) {
+        let mut chars = edit.chars();
+        let [high, low, length] = [(); 3].map(|()| chars.next().map_or(0, |c| c as usize));
+        let start = text.floor_char_boundary((high * 128 + low) % (text.len() + 1));
+        let range = start..text.floor_char_boundary(start + length.saturating_sub(1));
+        text.replace_range(range.clone(), chars.as_str());
+        let mut draft = revision.draft();
+        draft.replace(range, chars.as_str());
+        revision = draft.finish(mode);
+        // Some versions are superseded before anything looks at them.
+        if !low.is_multiple_of(4) {
+            assert_like_a_cold_start(&revision, &text, start);
+        }
+    }
+}
+
+fn assert_like_a_cold_start(revision: &Arc<Revision>, text: &str, offset: usize) {
+    let snapshot = revision.snapshot().expect("a file named as MIR is MIR");
+    let (diagnostics, offset) = (snapshot.diagnostics(), text.floor_char_boundary(offset) as u32);
+    let cold = CheckedModule::new(read_module(text), snapshot.mode);
+    if !cold.read.is_unparsed() {
+        assert_eq!(diagnostics, cold.diagnostics());
+    }
+    ide::hover(snapshot, offset, Format::Markdown);
+    ide::completions(snapshot, offset);
+    ide::references(snapshot, offset);
+    ide::outline(snapshot);
+    drop(ide::rename(snapshot, offset, "77"));
+    drop(ide::view(snapshot, &diagnostics, ViewKind::Mir, None));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `fixtures/fuzz` keeps the inputs with which the fuzzers once found a fault.
+    #[test]
+    fn every_fixture_keeps_the_promises() {
+        let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures"));
+        for file in files.into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+            eprintln!("{}", file.path().display());
+            let bytes = std::fs::read(file.path()).unwrap();
+            reader(&bytes);
+            pipeline(&String::from_utf8_lossy(&bytes));
+            edits(&String::from_utf8_lossy(&bytes));
+        }
+    }
+}
