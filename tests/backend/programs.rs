@@ -36,6 +36,11 @@ fn optimised() {
 }
 
 #[test]
+fn interpreted() {
+    check_each(|scratch, file| scratch.nyllvm(&["--run", "--interpret", file]));
+}
+
+#[test]
 fn linked_with_the_real_runtime() {
     if let Some(runtime) = real_runtime() {
         check_each(|scratch, file| scratch.link_and_run(file, &runtime));

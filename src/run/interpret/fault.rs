@@ -63,7 +63,7 @@ impl Scene<'_> {
         let function = &*self.code.analysis.function;
         let (from, to) = (function[edge.from].label, function[edge.to].label);
         let taken = format!("the edge {from} → {to} was taken");
-        let faults = function.insts_in(edge.to).filter_map(|(site, inst)| {
+        let mut faults = function.insts_in(edge.to).filter_map(|(site, inst)| {
             let Op::Phi { inputs, .. } = &inst.op else { return None };
             let mut offered =
                 inputs.iter().filter(|input| input.block.id == from.id).map(|input| input.value);
@@ -80,7 +80,7 @@ impl Scene<'_> {
             }
             self.is_unset(first).then(|| self.unset(Code::PhiIncomingNotDominated, site, first).note(&taken))
         });
-        { faults }.next().expect("an edge fails only through one of its PHIs")
+        faults.next().expect("an edge fails only through one of its PHIs")
     }
 
     fn value(&self, operand: Operand) -> Option<&Value> {

@@ -6,29 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::builtins::{self, Host};
 use super::code::{Action, Code, Method, Slot};
-use super::fault::Scene;
+use super::frame::Frame;
 use super::stop::{Cause, Fallible, Halt, Stop, error};
 use super::value::Value;
 use super::{Event, Limits, Observer, operators, other};
 use crate::analysis::{EntryArgument, ModuleIndex, Signature};
-use crate::mir::{BlockIdx, Site, ValueId};
-
-/// How many of the blocks that a call has entered are remembered.
-const RECENT_BLOCKS: usize = 8;
+use crate::mir::{BlockIdx, ValueId};
 
 /// The most values that the calls in progress may hold together: 768 MiB.
 const MOST_SLOTS: usize = 32 << 20;
-
-struct Frame<'a> {
-    code: &'a Code<'a>,
-    /// The step after the one that is being executed.
-    next: usize,
-    /// Where its values begin in `Machine::slots`.
-    base: usize,
-    /// A ring of the last blocks entered, and how many there have been.
-    recent: [BlockIdx; RECENT_BLOCKS],
-    entered: usize,
-}
 
 struct Machine<'a, 's, 'o> {
     functions: &'a [Code<'a>],
@@ -72,19 +58,7 @@ pub fn run<'a>(
     };
     match machine.begin_frame().and_then(|()| machine.execute()) {
         Ok(result) => Ok(result.integral().unwrap_or(0) as u8),
-        Err(stop) => machine.finish(*stop),
-    }
-}
-
-impl<'a> Frame<'a> {
-    fn new(code: &'a Code<'a>, base: usize) -> Self {
-        let entry = code.analysis.cfg.entry;
-        let next = code.starts.get(entry.index()).copied().unwrap_or_default();
-        Self { code, next, base, recent: [entry; RECENT_BLOCKS], entered: 1 }
-    }
-
-    fn site(&self) -> Site {
-        self.code.steps[self.next - 1].site
+        Err(stop) => machine.frame.finish(*stop, &machine.callers, &machine.slots),
     }
 }
 
@@ -176,7 +150,7 @@ impl<'a> Machine<'a, '_, '_> {
                 let Some(caller) = self.callers.pop() else { return Ok(Some(value)) };
                 self.slots.truncate(self.frame.base);
                 self.frame = caller;
-                self.set(self.frame.code.steps[self.frame.next - 1].dst, value)?;
+                self.set(self.frame.current().dst, value)?;
             }
             _ => return Err(Stop::Fault.into()),
         }
@@ -217,8 +191,7 @@ impl<'a> Machine<'a, '_, '_> {
         let number = number.ok_or(Stop::Fault)? as usize;
         let edge = &self.frame.code.edges[number];
         self.observe(Event::Edge { from: edge.from, to: edge.to })?;
-        self.frame.recent[self.frame.entered % RECENT_BLOCKS] = edge.to;
-        self.frame.entered += 1;
+        self.frame.remember(edge.to);
         if !edge.is_wired {
             return Err(Stop::EdgeFault(number).into());
         }
@@ -304,35 +277,5 @@ impl<'a> Machine<'a, '_, '_> {
         }
         self.args = args;
         if code.can_be_entered { Ok(()) } else { Err(Stop::EntryFault.into()) }
-    }
-
-    fn finish(&self, stop: Stop) -> Result<u8, Halt> {
-        let Frame { code, next, base, recent, entered } = self.frame;
-        let scene = Scene { code, slots: &self.slots[base..] };
-        let cause = match stop {
-            Stop::Exit(status) => return Ok(status),
-            Stop::Fault => Cause::Fault(scene.at_instruction(self.frame.site()).into()),
-            Stop::EdgeFault(edge) => Cause::Fault(scene.on_edge(&code.edges[edge]).into()),
-            Stop::EntryFault => Cause::Fault(scene.at_entry().into()),
-            Stop::Halt(cause) => cause,
-        };
-        // A trace can fail between steps, and an empty function has none.
-        let current = code.steps.get(next.saturating_sub(1)).map(|step| step.site);
-        let site = match &cause {
-            Cause::Fault(fault) => fault.place.site.or(current),
-            _ => current,
-        };
-        let callers = self.callers.iter().rev().map(|frame| (frame.code.position, frame.site()));
-        let site = site.unwrap_or(Site { block: BlockIdx(0), position: 0 });
-        let earlier_blocks = entered.saturating_sub(RECENT_BLOCKS);
-        let blocks = &code.analysis.function.blocks;
-        let recent =
-            (earlier_blocks..entered).filter_map(|turn| blocks.get(recent[turn % RECENT_BLOCKS].index()));
-        Err(Halt {
-            cause,
-            stack: std::iter::once((code.position, site)).chain(callers).collect(),
-            recent_blocks: recent.map(|block| block.label.id).collect(),
-            earlier_blocks,
-        })
     }
 }

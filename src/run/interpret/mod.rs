@@ -7,6 +7,7 @@
 mod builtins;
 mod code;
 mod fault;
+mod frame;
 mod machine;
 mod objects;
 mod operators;
