@@ -206,11 +206,17 @@ pub enum TraceFormat {
 }
 
 impl Args {
+    /// The mode that flags or variables insist on, whatever the configuration says.
+    pub fn demanded_mode(&self) -> Option<Mode> {
+        let is_strict = self.strict || environment::demands_strict();
+        is_strict.then_some(Mode::Strict).or(self.lenient.then_some(Mode::Lenient))
+    }
+
     /// Flags and variables win over `nyllvm.toml`.
     pub fn mode(&self, config: &Config) -> Mode {
-        if self.strict || environment::demands_strict() {
-            Mode::Strict
-        } else if self.lenient || config.mode == Mode::Lenient {
+        if let Some(mode) = self.demanded_mode() {
+            mode
+        } else if config.mode == Mode::Lenient {
             Mode::Lenient
         } else if !self.check && environment::asks_for_prepass() {
             Mode::Prepass

@@ -63,7 +63,7 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
     if is_bare && io::stdin().is_terminal() {
         print(&Args::command().render_help().to_string())?;
     } else if is_bare || args.stdio {
-        match crate::server::serve()? {}
+        match crate::server::serve(args.demanded_mode())? {}
     } else if let Some(code) = args.explain {
         print(&about::explain(code))?;
     } else if let Some(shell) = args.completions {

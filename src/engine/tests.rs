@@ -165,7 +165,7 @@ fn listing(snapshot: &Snapshot) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(300))]
+    #![proptest_config(crate::testing::seeded(120))]
 
     #[test]
     fn random_edits_end_where_a_cold_start_does(

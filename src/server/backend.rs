@@ -18,6 +18,7 @@ use super::lifetime::Lifetime;
 use super::session::{Session, file_path};
 use super::transport;
 use super::workspace::News;
+use crate::engine::Mode;
 
 pub struct Backend {
     pub session: Arc<Session>,
@@ -28,11 +29,15 @@ pub struct Backend {
     initial_folders: OnceLock<Vec<PathBuf>>,
 }
 
-pub fn service(lifetime: Arc<Lifetime>, background: ThreadPool) -> (LspService<Backend>, ClientSocket) {
+pub fn service(
+    lifetime: Arc<Lifetime>,
+    background: ThreadPool,
+    demanded_mode: Option<Mode>,
+) -> (LspService<Backend>, ClientSocket) {
     LspService::build(|client| {
         let session = Session::start(client, background);
         Backend {
-            configurator: Configurator::new(Arc::clone(&session)),
+            configurator: Configurator::new(Arc::clone(&session), demanded_mode),
             scratch: Default::default(),
             session,
             lifetime,

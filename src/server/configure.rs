@@ -7,22 +7,23 @@ use tower_lsp::ls_types::ConfigurationItem;
 
 use super::session::Session;
 use super::settings::{SECTION, Settings};
+use crate::engine::Mode;
 
 #[derive(Clone)]
 pub struct Configurator {
     session: Arc<Session>,
     /// From `initializationOptions`. They hold wherever the client's configuration is silent.
     initial: Arc<OnceLock<Settings>>,
+    demanded_mode: Option<Mode>,
 }
 
 impl Configurator {
-    pub fn new(session: Arc<Session>) -> Self {
-        Self { session, initial: Arc::default() }
+    pub fn new(session: Arc<Session>, demanded_mode: Option<Mode>) -> Self {
+        Self { session, initial: Arc::default(), demanded_mode }
     }
 
     pub fn initialize(&self, options: Value) {
-        let mut settings = Settings::default();
-        settings.overlay(&options).into_iter().for_each(|complaint| self.session.warn(complaint));
+        let settings = self.overlaid(Settings::default(), &options);
         self.session.set_settings(self.initial.get_or_init(|| settings).clone());
     }
 
@@ -48,9 +49,13 @@ impl Configurator {
         });
     }
 
-    fn apply(&self, json: &Value) {
-        let mut settings = self.initial.get().cloned().unwrap_or_default();
+    fn overlaid(&self, mut settings: Settings, json: &Value) -> Settings {
         settings.overlay(json).into_iter().for_each(|complaint| self.session.warn(complaint));
+        Settings { mode: self.demanded_mode.or(settings.mode), ..settings }
+    }
+
+    fn apply(&self, json: &Value) {
+        let settings = self.overlaid(self.initial.get().cloned().unwrap_or_default(), json);
         if settings != *self.session.settings() {
             self.session.set_settings(settings);
             self.session.refresh_decorations();

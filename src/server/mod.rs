@@ -24,6 +24,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 
+use crate::engine::Mode;
 use lifetime::Lifetime;
 
 /// Slow requests must leave room for the edits and cancellations behind them.
@@ -33,7 +34,9 @@ const MAX_CONCURRENT_MESSAGES: usize = 256;
 const TIME_TO_TIDY: Duration = Duration::from_millis(250);
 
 /// Serves one client on standard input and output, and then ends the process.
-pub fn serve() -> Result<Infallible> {
+///
+/// A `demanded_mode` wins over the client's settings.
+pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the server")?;
     let (lifetime, background) = (Arc::new(Lifetime::default()), background::pool()?);
@@ -42,7 +45,7 @@ pub fn serve() -> Result<Infallible> {
         move || lifetime.note_client_gone()
     });
     runtime.block_on(async {
-        let (service, socket) = backend::service(Arc::clone(&lifetime), background);
+        let (service, socket) = backend::service(Arc::clone(&lifetime), background, demanded_mode);
         let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
         tokio::select! {
             () = server.concurrency_level(MAX_CONCURRENT_MESSAGES).serve(service) => {}

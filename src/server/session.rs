@@ -94,7 +94,7 @@ impl Session {
     }
 
     /// Checks again each open document whose options are no longer what they were.
-    fn refresh_options(&self) {
+    pub fn refresh_options(&self) {
         for Buffer { path, latest } in lock(&self.documents).values() {
             let old = Arc::clone(&latest.borrow());
             let options = self.options_for(path.as_deref());

@@ -113,7 +113,13 @@ impl Worker {
                 self.queue.extend(self.files.keys().cloned());
                 self.scan();
             }
-            News::Opened(path) => self.watcher.follow_config_of(&path),
+            News::Opened(path) => {
+                // The configuration may have changed after the document read it, and before it was followed.
+                if self.watcher.follow_config_of(&path) {
+                    let session = Arc::clone(&self.session);
+                    self.on_protocol_thread(async move { session.refresh_options() });
+                }
+            }
             News::Closed { uri, was_shown } => match file_path(&uri) {
                 Some(path) => {
                     if was_shown {

@@ -58,9 +58,18 @@ impl Client {
 
     /// Starts the server without a word to it, so that a test can fill the workspace first.
     pub fn spawn() -> Self {
+        Self::spawn_with(&[])
+    }
+
+    pub fn spawn_with(flags: &[&str]) -> Self {
         let workspace = TempDir::new().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_nyllvm-lsp"));
-        command.arg("--stdio").current_dir(&workspace).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .arg("--stdio")
+            .args(flags)
+            .current_dir(&workspace)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
         let (stdin, mut stdout) = (server.stdin.take(), BufReader::new(server.stdout.take().unwrap()));
         let (sender, incoming) = mpsc::channel();

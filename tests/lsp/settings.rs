@@ -52,6 +52,14 @@ fn the_mode_is_fetched_from_a_client_that_only_announces_a_change() {
 }
 
 #[test]
+fn the_strict_flag_wins_over_the_editor() {
+    let mut client = Client::spawn_with(&["--strict"]);
+    client.initialize(json!({"initializationOptions": {"mode": "lenient"}}));
+    let document = client.open("a.json", &faulty());
+    assert_eq!(severities(&mut client, &document), json!([1]));
+}
+
+#[test]
 fn watching_can_be_turned_off_and_on() {
     let mut client = Client::start();
     client.write("a.json", &faulty());

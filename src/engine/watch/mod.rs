@@ -66,7 +66,9 @@ impl Watcher {
 
     /// Watches the trees under these absolute paths, and no others. Gives the files that this adds or drops.
     pub fn set_roots(&mut self, roots: BTreeSet<PathBuf>) -> Changed {
-        roots.iter().for_each(|root| self.follow_config_of(root));
+        for root in &roots {
+            self.follow_config_of(root);
+        }
         self.inventory.set_roots(roots, &mut self.notifier)
     }
 
@@ -79,11 +81,13 @@ impl Watcher {
         self.follow_config_of(file);
     }
 
-    /// Polls each place above `path` where a `nyllvm.toml` would apply to it.
-    pub fn follow_config_of(&mut self, path: &Path) {
+    /// Polls each place above `path` where a `nyllvm.toml` would apply to it. Says whether any is new.
+    pub fn follow_config_of(&mut self, path: &Path) -> bool {
+        let before = self.singles.len();
         for folder in path.ancestors().skip(1) {
             self.singles.entry(folder.join(Config::FILE_NAME)).or_insert_with_key(|file| Stamp::of(file));
         }
+        self.singles.len() > before
     }
 
     /// The files under the roots.
