@@ -38,7 +38,7 @@ async function reporting(action: string, work: () => Promise<unknown>): Promise<
   try {
     return await work();
   } catch (error) {
-    void vscode.window.showErrorMessage(withoutLinks(`Cannot ${action}: ${reason(error)}`));
+    void vscode.window.showErrorMessage(withoutLinks(`${action}: ${reason(error)}`));
     return undefined;
   }
 }
@@ -53,13 +53,13 @@ export function registerFileCommands({ server, views, graphs, runner }: Features
       }),
     );
   const viewCommand = (name: string, kind: ViewKind) =>
-    command(name, "show the view", async ({ source, kind: shown, function: name }) => {
+    command(name, "Show View", async ({ source, kind: shown, function: name }) => {
       // An open view keeps its scope. Compact MIR is for reading a file, so it starts with all of it.
       if (!shown && kind !== "mir") name ??= await functionAtCursor(server, source);
       await views.show({ source, kind, function: name });
     });
   const changeView = (name: string, pick: (address: Address) => Promise<Address | undefined>) =>
-    command(name, "change the view", async (subject) => {
+    command(name, "Switch View", async (subject) => {
       const address = await pick({ kind: "ir", ...subject });
       if (address) await views.show(address);
     });
@@ -71,13 +71,13 @@ export function registerFileCommands({ server, views, graphs, runner }: Features
     viewCommand("showCompactMir", "mir"),
     changeView("switchView", withOtherKind),
     changeView("selectFunction", (address) => withOtherFunction(server, address)),
-    command("showControlFlow", "show the graph", async ({ source, function: name }) => {
+    command("showControlFlow", "Show Graph", async ({ source, function: name }) => {
       name ??= views.functionAtCursor();
       name ??= (await functionAtCursor(server, source)) ?? (await pickFunction(server, source));
       if (name !== undefined) await graphs.show(source, name);
     }),
-    command("emit", "emit an object", ({ source }) => emitObject(server, source)),
-    command("run", "run", async ({ source }) => {
+    command("emit", "Emit Object", ({ source }) => emitObject(server, source)),
+    command("run", "Run", async ({ source }) => {
       await runner.run(source);
       await graphs.refresh(source);
     }),
@@ -92,13 +92,13 @@ export function interceptCommands(features: () => Features): Middleware["execute
     const source = () => vscode.Uri.parse(uri);
     switch (command) {
       case "nyllvm.showView":
-        return reporting("show the view", () =>
+        return reporting("Show View", () =>
           views.show({ source: source(), kind: first as ViewKind, function: second ?? undefined }),
         );
       case "nyllvm.showGraph":
-        return reporting("show the graph", () => graphs.show(source(), first ?? ""));
+        return reporting("Show Graph", () => graphs.show(source(), first ?? ""));
       case "nyllvm.emitObject":
-        return reporting("emit an object", () => emitObject(server, source(), first));
+        return reporting("Emit Object", () => emitObject(server, source(), first));
       default:
         return next(command, args);
     }

@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import { fileName } from "./editors";
 import type { Server } from "./server/server";
-import { counted, withoutLinks } from "./wording";
 
-/** Has the server write an object file, and says where it is. */
+/** Has the server write an object file. The server announces where it is. */
 export async function emitObject(server: Server, source: vscode.Uri, outPath?: string) {
   // The object goes beside the source, and an unsaved file has no such place.
   if (outPath === undefined && source.scheme !== "file") {
@@ -11,7 +10,7 @@ export async function emitObject(server: Server, source: vscode.Uri, outPath?: s
     if (outPath === undefined) return undefined;
   }
   const { uri } = await server.identify(source);
-  const written = await vscode.window.withProgress(
+  return vscode.window.withProgress(
     { title: `Compiling ${fileName(source)}`, location: vscode.ProgressLocation.Window },
     () =>
       server.request("workspace/executeCommand", {
@@ -19,9 +18,4 @@ export async function emitObject(server: Server, source: vscode.Uri, outPath?: s
         arguments: outPath === undefined ? [uri] : [uri, outPath],
       }),
   );
-  const message = `Wrote ${vscode.workspace.asRelativePath(written.path)} (${counted(written.bytes, "byte")}).`;
-  void vscode.window.showInformationMessage(withoutLinks(message), "Copy Path").then((chosen) => {
-    if (chosen) void vscode.env.clipboard.writeText(written.path);
-  });
-  return written;
 }

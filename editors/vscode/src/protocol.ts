@@ -73,7 +73,7 @@ export interface Cfg {
 export interface RunResult {
   stdout: string;
   stderr: string;
-  exitCode: number | null;
+  exitCode: number;
   truncated: boolean;
 }
 
@@ -86,7 +86,7 @@ export interface Requests {
   "nyllvm/view": [InDocument & { kind: ViewKind; function?: string }, ViewResult];
   "nyllvm/cfg": [InDocument & { function: string }, Cfg];
   "nyllvm/explain": [{ code: string }, { markdown: string }];
-  "nyllvm/run": [InDocument, RunResult];
+  "nyllvm/run": [InDocument & { maxSteps?: number }, RunResult];
   "textDocument/documentSymbol": [InDocument, { name: string; range: Range }[] | null];
   "workspace/executeCommand": [
     { command: "nyllvm.emitObject"; arguments: string[] },

@@ -15,6 +15,8 @@ export class Runner implements vscode.Disposable {
     this.current?.cancel();
     const cancellation = (this.current = new vscode.CancellationTokenSource());
     const textDocument = await this.server.identify(source);
+    const maxSteps =
+      vscode.workspace.getConfiguration("nyllvm").get<number | null>("run.maxSteps") ?? undefined;
     const title = `Running ${fileName(source)}`;
     this.output.replace(`[${title}]\n`);
     this.output.show(true);
@@ -23,7 +25,7 @@ export class Runner implements vscode.Disposable {
         { title: withoutLinks(title), location: vscode.ProgressLocation.Notification, cancellable: true },
         (_, button) => {
           button.onCancellationRequested(() => cancellation.cancel());
-          return this.server.request("nyllvm/run", { textDocument }, cancellation.token);
+          return this.server.request("nyllvm/run", { textDocument, maxSteps }, cancellation.token);
         },
       );
       if (this.current === cancellation) this.output.append(transcript(result));
@@ -41,7 +43,7 @@ export class Runner implements vscode.Disposable {
 }
 
 function transcript({ stdout, stderr, exitCode, truncated }: RunResult): string {
-  const ending = exitCode === null ? "[Ended by a signal]" : `[Exited with status ${exitCode}]`;
+  const ending = `[Exited with status ${exitCode}]`;
   return [stdout, stderr, truncated ? "[The output was cut short]" : "", ending]
     .filter((part) => part !== "")
     .map((part) => (part.endsWith("\n") ? part : `${part}\n`))

@@ -52,7 +52,12 @@ export function draw(picture: Picture, layout: Layout, actions: Actions): Drawin
   return drawing;
 }
 
-function drawBox({ block, lines, faults }: Box, rect: Rect, isEntry: boolean, { jump }: Actions): SVGElement {
+function drawBox(
+  { block, lines, faults }: Box,
+  rect: Rect,
+  isEntry: boolean,
+  { jump, goTo }: Actions,
+): SVGElement {
   const { x, y, width, height } = rect;
   const name = `bb${block.id}`;
   const note = [
@@ -80,7 +85,7 @@ function drawBox({ block, lines, faults }: Box, rect: Rect, isEntry: boolean, { 
     svg("rect", { class: "heading", width, height: HEADING_HEIGHT, rx: 4 }),
     svg("text", { class: "name", x: PADDING, y: 15 }, name),
     svg("text", { class: "note", x: width - PADDING, y: 15 }, note.filter(Boolean).join(" ")),
-    svg("text", { class: "distant", x: width / 2, y: height / 2 }, name),
+    svg("text", { class: "distant", x: width / 2, y: height / 2, "font-size": Math.min(34, height) }, name),
   );
   lines.forEach((line, index) => {
     const text = drawLine(line, PADDING, HEADING_HEIGHT + PADDING / 2 + index * LINE_HEIGHT);
@@ -91,6 +96,7 @@ function drawBox({ block, lines, faults }: Box, rect: Rect, isEntry: boolean, { 
     element.append(text);
   });
   element.addEventListener("click", () => jump(block.range));
+  element.addEventListener("dblclick", () => goTo(block.id));
   element.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") jump(block.range);
   });

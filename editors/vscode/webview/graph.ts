@@ -65,7 +65,9 @@ function faultRow(fault: Fault): HTMLElement {
   const place = document.createElement("b");
   place.textContent = fault.block === null ? fault.code : `bb${fault.block} ${fault.code}`;
   row.className = fault.severity;
-  row.append(place, fault.message);
+  const path = document.createElement("i");
+  if (fault.path.length > 0) path.textContent = " (the red path avoids the definition)";
+  row.append(place, fault.message, path);
   row.addEventListener("click", () => {
     tracedMessage = fault.message;
     trace(fault);

@@ -35,7 +35,7 @@ export function outline({ entry, boxes, arrows }: Picture, measure: (text: strin
     boxes: boxes.map(({ block, lines }) => ({
       id: block.id,
       width: Math.max(block.id === entry ? SMALLEST_BOX + 30 : SMALLEST_BOX, widest(lines) + 2 * PADDING),
-      height: HEADING_HEIGHT + lines.length * LINE_HEIGHT + PADDING,
+      height: HEADING_HEIGHT + (lines.length > 0 ? lines.length * LINE_HEIGHT + PADDING : 0),
     })),
     arrows: arrows.map(({ from, to, lines, edge }) => ({
       from,

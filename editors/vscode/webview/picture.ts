@@ -54,7 +54,10 @@ export function picture(cfg: Cfg, dominators: boolean): Picture {
   const blocks = new Map<number, Block>();
   for (const block of cfg.blocks) if (!blocks.has(block.id)) blocks.set(block.id, block);
 
-  const boxes = [...blocks.values()].map((block) => box(block, faultsIn.get(block.id) ?? []));
+  const boxes = [...blocks.values()].map((block) => {
+    // The tree is about shape, and names alone let much more of it fit.
+    return box(dominators ? { ...block, instructions: [] } : block, faultsIn.get(block.id) ?? []);
+  });
   const arrows = dominators
     ? boxes.flatMap(({ block: { id, idom } }) =>
         idom === null || idom === id ? [] : { from: idom, to: id, lines: [] },

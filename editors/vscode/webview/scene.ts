@@ -66,9 +66,7 @@ export class Scene {
   /** Draws the path by which control reaches a fault without passing the definition. */
   trace(fault: Fault | undefined): void {
     const path = fault?.path ?? [];
-    const blocks = new Set(path);
     const steps = new Set(path.slice(1).map((to, index) => `${path[index] ?? ""}-${to}`));
-    for (const [id, { element }] of this.drawing.boxes) element.classList.toggle("on-path", blocks.has(id));
     for (const { arrow, element } of this.drawing.arrows) {
       element.classList.toggle("on-path", !!arrow.edge && steps.has(`${arrow.from}-${arrow.to}`));
     }

@@ -21,7 +21,7 @@ export function page(webview: vscode.Webview, assets: vscode.Uri): string {
         <button id="zoom-out" aria-label="Zoom out">−</button><button id="zoom-in" aria-label="Zoom in">+</button><button id="fit">Fit</button>
       </span>
     </header>
-    <p id="notice" role="status" hidden></p>
+    <p id="notice" role="status">Drawing…</p>
     <svg id="canvas" tabindex="0" aria-label="Control-flow graph"><g id="scene"></g></svg>
     <footer id="faults"></footer>
     <script src="${asset("graph.js")}"></script>

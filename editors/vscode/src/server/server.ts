@@ -65,9 +65,15 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
-    // If the server does not answer in time, the client kills it.
-    if (client?.isRunning())
-      await client.dispose().catch((error: unknown) => this.log.appendLine(reason(error)));
+    if (!client?.needsStop()) return;
+    try {
+      // A client that is restarting after a crash cannot be stopped until it is up.
+      await client.start();
+      await client.dispose();
+    } catch (error) {
+      // The client kills a server that does not answer in time.
+      this.log.appendLine(reason(error));
+    }
   }
 
   async request<Method extends keyof Requests>(
@@ -128,7 +134,8 @@ export class Server {
           { language, scheme: "file" },
           { language, scheme: "untitled" },
         ]),
-        initializationOptions: serverSettings,
+        // The server falls back on these, so a mode given here could never return to "project".
+        initializationOptions: () => ({ ...serverSettings(), mode: undefined }),
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         errorHandler: {

@@ -51,7 +51,7 @@ function suite(session: Session): void {
     session.write("planted", '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
     const settings = { "nyllvm.server.path": path.join(session.folder, "planted") };
     session.write(".vscode/settings.json", JSON.stringify(settings));
-    code = await session.start();
+    code = await session.start({ "nyllvm.run.maxSteps": Number.MAX_SAFE_INTEGER });
   });
   after(() => session.stop());
 
@@ -67,16 +67,18 @@ function suite(session: Session): void {
   scenario("a diagnostic shows its evidence and links to its explanation", async () => {
     await open("evidence.mir.json", NOT_DOMINATED);
     await code.goTo(lineOf(NOT_DOMINATED, '"rhs": 9'), 69);
-    await showHover("not-dominated");
-    await code.hover.getByText(`evidence.mir.json(${lineOf(NOT_DOMINATED, '"dst": 9')},`).waitFor();
-    await code.hover.locator("a", { hasText: "not-dominated" }).click();
+    await showHover(`evidence.mir.json(${lineOf(NOT_DOMINATED, '"dst": 9')},`);
+    await eventually(async () => {
+      await showHover("STRICT:");
+      await code.hover.locator("a", { hasText: "not-dominated" }).click(BRIEFLY);
+    });
     await code.webview.locator("h1", { hasText: "not-dominated" }).waitFor();
   });
 
   scenario("the schema describes keys, and leaves faults to the server", async () => {
     const text = edited(COLLATZ, '"op": "ret"', '"op": "rett"');
     await open("schema.mir.json", text);
-    await code.goTo(2, 38);
+    await code.goTo(2, 40);
     await showHover("The blocks, as an array");
     await code.editor("schema.mir.json").locator(".squiggly-error").waitFor();
     assert.equal(await code.editor("schema.mir.json").locator(".squiggly-warning").count(), 0);
@@ -89,7 +91,7 @@ function suite(session: Session): void {
   });
 
   scenario("the cursor on either side highlights the other", async () => {
-    const [json, ir] = ["linked.mir.json", "steps-1.mir.ll"];
+    const [json, ir] = ["linked.mir.json", "steps-0.mir.ll"];
     await open(json, COLLATZ);
     await code.goTo(lineOf(COLLATZ, '"dst": 5'), 1);
     await code.command("nyllvm: Show LLVM IR");
@@ -97,7 +99,7 @@ function suite(session: Session): void {
       assert.match((await code.linesColoured(ir, LINKED))[0] ?? "", /^%v5\S* = phi/),
     );
     await eventually(async () => {
-      assert.match((await code.linesColoured(json, "nyllvm.block2"))[0] ?? "", /"id": 1,/);
+      assert.match((await code.linesColoured(json, "nyllvm.block2"))[0] ?? "", /"id": 1\b/);
       assert.match((await code.linesColoured(ir, "nyllvm.block2"))[0] ?? "", /^bb1:/);
     });
 
@@ -109,19 +111,23 @@ function suite(session: Session): void {
 
   scenario("a view switches kind and follows a rewrite on disk", async () => {
     await open("views.mir.json", COLLATZ);
-    await code.editor("views.mir.json").locator(".codelens-decoration a", { hasText: "IR" }).first().click();
-    await code.line("steps-1.mir.ll", "define").click();
+    await code
+      .editor("views.mir.json")
+      .locator(".codelens-decoration a", { hasText: /^IR$/ })
+      .first()
+      .click();
+    await code.line("steps-0.mir.ll", "define").click();
     await code.command("nyllvm: Show Optimized LLVM IR");
-    await code.line("steps-1.mir.opt.ll", "define").waitFor();
+    await code.line("steps-0.mir.opt.ll", "define").waitFor();
     await code.command("nyllvm: Show Assembly");
-    await code.line("steps-1.mir.s", ".text").waitFor();
+    await code.line("steps-0.mir.s", "steps/0").waitFor();
     await code.command("nyllvm: Switch View");
     await code.pick("Compact MIR");
-    await code.line("steps-1.mir.txt", /v13\s=\sv5\s\+\sv2/).waitFor();
+    await code.line("steps-0.mir.txt", /v13\s=\sv5\s\+\sv2/).waitFor();
 
     session.write("views.mir.json", NOT_DOMINATED);
-    await code.line("steps-1.mir.txt", /v13\s=\sv5\s\+\sv9/).waitFor();
-    await code.editor("steps-1.mir.txt").locator(".squiggly-error").waitFor();
+    await code.line("steps-0.mir.txt", /v13\s=\sv5\s\+\sv9/).waitFor();
+    await code.editor("steps-0.mir.txt").locator(".squiggly-error").waitFor();
   });
 
   scenario("the graph marks a fault and its path, and a click jumps", async () => {
@@ -142,6 +148,7 @@ function suite(session: Session): void {
     await graph.getByLabel("Dominator tree").check();
     assert.deepEqual(await edges(".edge"), ["0-1", "1-2", "1-6", "2-3", "2-4", "2-5"]);
 
+    await graph.getByLabel("Dominator tree").uncheck();
     await graph.locator("#function").click();
     await code.pick("main");
     await graph.locator(".line", { hasText: '"<img src=x> & done"' }).waitFor();
@@ -197,7 +204,7 @@ function suite(session: Session): void {
   scenario("Emit Object writes an object, or says why not", async () => {
     await open("refused.mir.json", NOT_DOMINATED);
     await code.command("nyllvm: Emit Object");
-    await code.notification(/Cannot emit an object.*error/).waitFor();
+    await code.notification(/no object was written.*1 error/).waitFor();
     await open("emit.mir.json", COLLATZ);
     await code.command("nyllvm: Emit Object");
     const written = /Wrote (\S+\.o) /.exec(await code.notification("Wrote").innerText())?.[1] ?? "";
@@ -225,11 +232,16 @@ function suite(session: Session): void {
 
   scenario("a missing or crashing server says what to do, and recovers", async () => {
     const wrapper = path.join(session.folder, "server");
-    await open("recover.mir.json", NOT_DOMINATED);
-    await code.command("Notifications: Clear All Notifications");
-    session.setUserSettings({ "nyllvm.server.path": wrapper });
+    session.write(".vscode/settings.json", JSON.stringify({ "nyllvm.server.path": "./server" }));
+    await code.command("Workspaces: Manage Workspace Trust");
+    await code.page
+      .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(?! Parent)/ })
+      .first()
+      .click();
+    await code.page.keyboard.press("Escape");
     await code.notification("is not an executable file").waitFor();
     await code.statusBar("nyllvm: stopped").waitFor();
+    await open("recover.mir.json", NOT_DOMINATED);
 
     const script = `"${serverBinary()}" "$@" <&0 & echo $! > "$0.pid"; wait`;
     session.write(wrapper, `#!/bin/bash\n${script}\n`, 0o755);

@@ -57,14 +57,10 @@ export class Session {
     return file;
   }
 
-  setUserSettings(settings: object): void {
-    this.write(path.join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
-  }
-
   /** The folder starts untrusted, as a fresh clone does. */
   async start(settings: object = {}, viewport = { width: 1500, height: 950 }): Promise<Workbench> {
     mkdirSync(this.folder, { recursive: true });
-    this.setUserSettings(settings);
+    this.write(path.join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
     const vsix = path.join(this.home, "nyllvm.vsix");
     await buildVsix(vsix);
     const url = await this.serve(vsix);
@@ -80,13 +76,13 @@ export class Session {
   }
 
   async stop(): Promise<void> {
-    await this.browser?.close();
     const { editor } = this;
-    if (editor?.pid !== undefined && editor.exitCode === null) {
+    if (editor?.pid !== undefined && editor.exitCode === null && editor.signalCode === null) {
       // Its process group also holds the extension host and the language server.
       process.kill(-editor.pid, "SIGKILL");
       await once(editor, "exit");
     }
+    await this.browser?.close();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
@@ -109,6 +105,10 @@ export class Session {
       "--disable-proxy",
     ];
     const editor = (this.editor = spawn(codeServer, [...data, ...flags], { env, detached: true }));
+    // A group of its own does not get the terminal's Ctrl+C.
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+      process.once(signal, () => void this.stop().finally(() => process.exit(1)));
+    }
     return new Promise((resolve, reject) => {
       let log = "";
       const read = (chunk: Buffer) => {

@@ -1,0 +1,63 @@
+// Regenerates the pictures in docs/images from the packaged extension.
+
+import * as path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { COLLATZ, lineOf, NOT_DOMINATED } from "../test/support/programs";
+import { Session } from "../test/support/session";
+import { findTools } from "../test/support/tools";
+import { BRIEFLY, eventually, type Workbench } from "../test/support/workbench";
+import { REPOSITORY } from "./vsix";
+
+const FILE = "collatz.mir.json";
+const SETTINGS = {
+  "breadcrumbs.enabled": false,
+  "editor.fontSize": 13,
+  "editor.lightbulb.enabled": "off",
+  "security.workspace.trust.enabled": false,
+  "workbench.activityBar.location": "hidden",
+};
+
+/** Leaves out the title bar, which names the folder. */
+async function capture({ page }: Workbench, name: string): Promise<void> {
+  await page.mouse.move(0, 0);
+  // Hints, lenses and colours arrive one after another, and nothing signals the last.
+  await setTimeout(3000);
+  const top = (await page.locator(".part.editor").boundingBox())?.y ?? 0;
+  const { width, height } = page.viewportSize() ?? { width: 0, height: 0 };
+  const clip = { x: 0, y: top, width, height: height - top };
+  await page.screenshot({ path: path.join(REPOSITORY, "docs/images", name), clip });
+}
+
+async function photograph(session: Session): Promise<void> {
+  session.write(FILE, NOT_DOMINATED);
+  const code = await session.start(SETTINGS, { width: 1440, height: 860 });
+  await code.open(FILE);
+  await code.command("View: Close Primary Side Bar");
+  await code.goTo(lineOf(NOT_DOMINATED, '"rhs": 9'), 69);
+  await code.command("nyllvm: Show LLVM IR");
+  await code.line("steps-0.mir.ll", "bb5").waitFor();
+  await eventually(async () => {
+    await code.command("Show or Focus Hover");
+    await code.hover.getByText("not-dominated").first().waitFor(BRIEFLY);
+  });
+  await capture(code, "editor.png");
+
+  await code.page.keyboard.press("Escape");
+  await code.command("nyllvm: Show Control-Flow Graph");
+  await code.webview.locator(".block.error").waitFor();
+  await capture(code, "graph.png");
+
+  session.write(FILE, COLLATZ);
+  await code.command("Preferences: Color Theme");
+  await code.pick("Light Modern");
+  await code.webview.locator(".block.error").waitFor({ state: "detached" });
+  await code.command("nyllvm: Run");
+  await code.webview.locator(".block.taken").first().waitFor();
+  await code.command("View: Toggle Panel Visibility");
+  await capture(code, "run.png");
+}
+
+const tools = findTools();
+if (typeof tools === "string") throw new Error(`Cannot take screenshots: ${tools}`);
+const session = new Session(tools);
+void photograph(session).finally(() => session.stop());
