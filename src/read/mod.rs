@@ -11,6 +11,8 @@ pub mod json;
 mod metadata;
 mod module;
 mod phi;
+#[cfg(test)]
+mod schema_tests;
 mod source;
 pub mod spelling;
 mod syntax_error;
