@@ -19,6 +19,9 @@ pub struct Wiring {
 }
 
 impl Wiring {
+    /// Trying every pair of inputs is quadratic, and a PHI with more faults than this has another cause.
+    pub const MOST_CROSSED: usize = 64;
+
     pub fn new(analysis: &Analysis, site: Site) -> Self {
         let Op::Phi { inputs, .. } = &analysis.function[site].op else { return Self::default() };
         let cfg = &analysis.cfg;
@@ -53,9 +56,7 @@ impl Wiring {
 
     /// Among `unavailable` inputs, the pairs that would both be right with their values exchanged.
     pub fn crossed(analysis: &Analysis, unavailable: &[(BlockIdx, PhiInput)]) -> Vec<(usize, usize)> {
-        // Trying every pair is quadratic, and a PHI with more faults than this has another cause.
-        const MOST_CANDIDATES: usize = 64;
-        let mut unpaired: Vec<usize> = (0..unavailable.len().min(MOST_CANDIDATES)).rev().collect();
+        let mut unpaired: Vec<usize> = (0..unavailable.len().min(Self::MOST_CROSSED)).rev().collect();
         let fits = |value: usize, edge: usize| {
             analysis.is_available_after(unavailable[value].1.value.id, unavailable[edge].0)
         };

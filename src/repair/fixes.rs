@@ -115,10 +115,18 @@ impl FileFix {
     /// Whether `reread`, the functions of the edited file, mean what the repairs made in memory.
     pub fn is_faithful(&self, reread: &[&Function]) -> bool {
         self.functions.iter().all(|(position, repaired)| {
-            // A parameter that has no id, and that nothing reads, may be given another.
-            let meaning =
-                |function: &Function| Function { params: Vec::new(), ..function.clone() }.fingerprint();
             reread.get(*position).is_some_and(|&reread| meaning(reread) == meaning(repaired))
         })
     }
+}
+
+/// A hash of what a function means, without two things that reading it again may change harmlessly.
+fn meaning(function: &Function) -> u64 {
+    // A parameter that has no id, and that nothing reads, may be given another.
+    let mut function = Function { params: Vec::new(), ..function.clone() };
+    // A `terminator` key that comes to follow its equal is read as a repeat.
+    for block in &mut function.blocks {
+        block.insts.dedup_by(|next, last| last.ends_block() && last.to_string() == next.to_string());
+    }
+    function.fingerprint()
 }

@@ -18,10 +18,14 @@ fn phi_of(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Wiring {
 
 pub fn crossed(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
     let unavailable = phi_of(planner, faults).unavailable(planner.analysis);
-    let pairs = Wiring::crossed(planner.analysis, &unavailable);
+    // The search looks at so many inputs at a time.
+    let pairs = unavailable.chunks(Wiring::MOST_CROSSED).flat_map(|inputs| {
+        let pairs = Wiring::crossed(planner.analysis, inputs).into_iter();
+        pairs.map(|(first, second)| (inputs[first].1.value.span, (inputs[first].1, inputs[second].1)))
+    });
+    let pairs: FxHashMap<_, _> = pairs.collect();
     for_each_site(faults, |fault, phi| {
-        let mut pairs = pairs.iter().map(|&(first, second)| (unavailable[first].1, unavailable[second].1));
-        let (first, second) = pairs.find(|(first, _)| first.value.span == fault.span)?;
+        let &(first, second) = pairs.get(&fault.span)?;
         let give = |input: PhiInput, other: PhiInput| Edit::ChangeInput {
             phi,
             input,

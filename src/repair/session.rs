@@ -62,15 +62,15 @@ impl<'a> Session<'a> {
         if blocker(&self.checked).is_some() {
             return;
         }
-        for _ in 0..MOST_ROUNDS {
+        for round in 0..MOST_ROUNDS {
             let made = self.repairs.len();
             if policy != Policy::Prepass {
                 STAGES
                     .iter()
                     .for_each(|&(code, scope, propose)| self.run_stage(code, scope, propose, policy));
             }
-            // Rebuilding SSA is the last resort, so it waits until nothing else helps.
-            if self.repairs.len() == made && policy != Policy::Safe {
+            // Rebuilding SSA is the last resort, so it waits until nothing else helps, or helps too slowly.
+            if (self.repairs.len() == made || round >= MOST_ROUNDS / 2) && policy != Policy::Safe {
                 self.rebuild(policy);
             }
             if self.repairs.len() == made {

@@ -68,3 +68,15 @@ fn one_phi_with_every_label_stale() {
     let phi = format!(r#"{{"op": "phi", "dst": 1, "incoming": {inputs:?}}}, {RETURN}"#);
     assert_eq!(count_repairs((0..SIZE).flat_map(step).chain([(merge, phi)])), SIZE);
 }
+
+#[test]
+fn one_phi_with_every_pair_of_inputs_crossed() {
+    let merge = 2 * SIZE;
+    let step = |n: usize| {
+        let next = if n + 1 < SIZE { 2 * n + 2 } else { 2 * n + 1 };
+        [(2 * n, branch(0, 2 * n + 1, next)), (2 * n + 1, copy(n + 1, 0) + &branch(0, merge, merge))]
+    };
+    let inputs: Vec<_> = (0..SIZE).map(|n| [(n ^ 1) + 1, 2 * n + 1]).collect();
+    let phi = format!(r#"{{"op": "phi", "dst": {merge}, "incoming": {inputs:?}}}, {RETURN}"#);
+    assert!(count_repairs((0..SIZE).flat_map(step).chain([(merge, phi)])) >= SIZE / 2);
+}
