@@ -5,7 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { COLLATZ, lineOf, NOT_DOMINATED } from "../test/support/programs";
 import { Session } from "../test/support/session";
 import { findTools } from "../test/support/tools";
-import { BRIEFLY, eventually, type Workbench } from "../test/support/workbench";
+import type { Workbench } from "../test/support/workbench";
 import { REPOSITORY } from "./vsix";
 
 const FILE = "collatz.mir.json";
@@ -30,16 +30,16 @@ async function capture({ page }: Workbench, name: string): Promise<void> {
 
 async function photograph(session: Session): Promise<void> {
   session.write(FILE, NOT_DOMINATED);
-  const code = await session.start(SETTINGS, { width: 1440, height: 860 });
+  const code = await session.start(SETTINGS, { width: 1440, height: 900 });
   await code.open(FILE);
   await code.command("View: Close Primary Side Bar");
   await code.goTo(lineOf(NOT_DOMINATED, '"rhs": 9'), 69);
   await code.command("nyllvm: Show LLVM IR");
   await code.line("steps-0.mir.ll", "bb5").waitFor();
-  await eventually(async () => {
-    await code.command("Show or Focus Hover");
-    await code.hover.getByText("not-dominated").first().waitFor(BRIEFLY);
-  });
+  await code.command("Go to Next Problem (Error");
+  await code.page.locator(".marker-widget").waitFor();
+  await code.editor(FILE).hover({ position: { x: 20, y: 20 } });
+  for (let turn = 0; turn < 10; turn++) await code.page.mouse.wheel(0, -500);
   await capture(code, "editor.png");
 
   await code.page.keyboard.press("Escape");

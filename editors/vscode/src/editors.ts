@@ -25,10 +25,11 @@ export function cursorOf({ document, selection }: vscode.TextEditor): Position {
 }
 
 /** The column to the right of the one that shows `source`. */
-export function columnBeside(source: vscode.Uri): number {
+export function columnBeside(source: vscode.Uri): vscode.ViewColumn {
   const column = editorsOf(source)[0]?.viewColumn;
-  if (column !== undefined) return column + 1;
-  return vscode.window.tabGroups.activeTabGroup.viewColumn;
+  if (column === undefined) return vscode.ViewColumn.Active;
+  const next = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn > column);
+  return next?.viewColumn ?? vscode.ViewColumn.Beside;
 }
 
 export async function jumpTo(source: vscode.Uri, { start }: Range): Promise<void> {

@@ -4,7 +4,7 @@ import type { Point } from "@dagrejs/dagre";
 import { curveBasis, line as curve } from "d3-shape";
 import type { Range } from "../src/protocol";
 import { HEADING_HEIGHT, type Layout, LINE_HEIGHT, PADDING, type Rect } from "./layout";
-import { type Arrow, type Box, describe, type Line, type Picture, worst } from "./picture";
+import { type Arrow, type Box, describe, type Line, type Picture, times, worst } from "./picture";
 
 const TOKEN =
   /("(?:[^"\\]|\\.)*"?)|\b(bb\d+)\b|\b(v\d+)\b|\b(phi|jump|branch|ret|call|extern|new|select|while)\b|(-?\b\d[\d.]*|\b(?:true|false|null)\b)/g;
@@ -63,7 +63,7 @@ function drawBox(
   const note = [
     isEntry && "entry",
     !block.reachable && "unreachable",
-    block.count !== null && `×${block.count.toLocaleString("en")}`,
+    block.count !== null && times(block.count),
   ];
   const element = svg(
     "g",

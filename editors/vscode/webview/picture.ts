@@ -47,6 +47,10 @@ export function describe({ code, message }: Fault): string {
   return `${code}: ${message}`;
 }
 
+export function times(count: number): string {
+  return `${count.toLocaleString("en")}×`;
+}
+
 export function picture(cfg: Cfg, dominators: boolean): Picture {
   const faultsIn = new Map<number | null, Fault[]>(cfg.blocks.map(({ id }) => [id, []]));
   for (const fault of cfg.faults) faultsIn.get(fault.block)?.push(fault);
@@ -82,7 +86,7 @@ function box(block: Block, faults: Fault[]): Box {
 }
 
 function edgeLines({ label, back, count, phiInputs }: Edge): Line[] {
-  const text = [label, back && "back", count && `×${count.toLocaleString("en")}`].filter(Boolean).join(" ");
+  const text = [label, back && "back", count && times(count)].filter(Boolean).join(" ");
   const heading = text ? [{ text, tooltip: "", remark: true }] : [];
   return [...heading, ...abridge(phiInputs.map(phiLine), MOST_PHI_INPUTS)];
 }

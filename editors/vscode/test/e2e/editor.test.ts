@@ -131,7 +131,7 @@ function suite(session: Session): void {
   });
 
   scenario("the graph marks a fault and its path, and a click jumps", async () => {
-    await open("graph.mir.json", NOT_DOMINATED);
+    await open("graph.mir.json", edited(NOT_DOMINATED, '"steps"', '"<img src=x> & done"'));
     await code.goTo(3, 1);
     await code.command("nyllvm: Show Control-Flow Graph");
     const graph = code.webview;
@@ -172,8 +172,8 @@ function suite(session: Session): void {
     await code.command("nyllvm: Run");
     await code.output("111").waitFor();
     await code.output(/status\s27/).waitFor();
-    await code.webview.locator('.taken[data-block="1"]', { hasText: "×112" }).waitFor();
-    await code.webview.locator('.taken[data-edge="2-3"]', { hasText: "×41" }).waitFor();
+    await code.webview.locator('.taken[data-block="1"]', { hasText: "112×" }).waitFor();
+    await code.webview.locator('.taken[data-edge="2-3"]', { hasText: "41×" }).waitFor();
   });
 
   scenario("an endless run can be cancelled", async () => {

@@ -63,4 +63,15 @@ describe("the graph's picture", () => {
     for (const { points } of arrows)
       assert.ok(points.length > 1 && points.every(({ x, y }) => Number.isFinite(x + y)));
   });
+
+  it("routes the longest of many jumps to one exit round the graph", () => {
+    const blocks = Array.from({ length: 400 }, (_, id) => block(id));
+    const edges = blocks.slice(0, -1).flatMap(({ id }) => [edge(id, 399), edge(id, id + 1)]);
+    const { boxes, arrows } = arrange(outline(picture(cfg({ blocks, edges }), false), () => 0));
+    const right = Math.max(...boxes.map(({ x, width }) => x + width));
+    const [longest, shortest] = arrows;
+    assert.equal(longest?.points.length, 6);
+    assert.ok(longest.points.some(({ x }) => x > right));
+    assert.equal(shortest?.points.at(-1)?.y, boxes[1]?.y);
+  });
 });
