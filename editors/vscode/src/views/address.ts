@@ -1,4 +1,4 @@
-// A view's URI says all there is to know about it, so VS Code can reopen it after a reload.
+// A view's URI says all there is to know about it, so VS Code can reopen it from its history.
 
 import * as vscode from "vscode";
 import { fileName } from "../editors";
