@@ -1,7 +1,6 @@
 //! Keeps `schema/mir.schema.json` in step with the reader.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use walkdir::WalkDir;
@@ -11,7 +10,7 @@ use super::spelling::{BINARY, COMPARE, OPS, UNARY};
 use super::tests::{module_of, spellings};
 
 const SCHEMA: &str = include_str!("../../schema/mir.schema.json");
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
 
 fn validator() -> impl Fn(&str) -> Result<(), String> {
     let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
@@ -25,9 +24,10 @@ fn is_readable(text: &str) -> bool {
     module.faults.is_empty() && module.functions.iter().all(|read| read.faults.is_empty())
 }
 
-fn assert_accepts_readable_files(folder: &Path) {
+#[test]
+fn it_accepts_the_readable_fixtures() {
     let validate = validator();
-    let paths = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = WalkDir::new(FIXTURES).into_iter().map(|entry| entry.unwrap().into_path());
     let mut accepted = 0;
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
         let text = std::fs::read_to_string(&path).unwrap();
@@ -37,20 +37,6 @@ fn assert_accepts_readable_files(folder: &Path) {
         }
     }
     assert!(accepted > 0);
-}
-
-#[test]
-fn it_accepts_the_fixtures() {
-    assert_accepts_readable_files(&Path::new(ROOT).join("fixtures"));
-}
-
-#[test]
-fn it_accepts_the_corpus() {
-    let beside = || Path::new(ROOT).join("../shared/corpus");
-    match std::env::var_os("NYLLVM_CORPUS").map_or_else(beside, PathBuf::from) {
-        corpus if corpus.is_dir() => assert_accepts_readable_files(&corpus),
-        _ => eprintln!("skipped: set NYLLVM_CORPUS to a folder of MIR files"),
-    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Functions too large for anything quadratic or recursive. `tests/repair` tests what repairs mean.
+//! Functions too large for anything quadratic or recursive. `tests/cli/repair` tests what repairs mean.
 
 use std::fmt::Write;
 use std::sync::Arc;

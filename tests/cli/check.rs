@@ -45,7 +45,7 @@ fn allowing_an_error_says_that_it_cannot_be_hidden() {
 #[test]
 fn an_unreadable_file_is_named_and_the_others_are_checked() {
     let outcome = Project::with("a.json", faulty("phi-empty")).run("--check absent.json a.json");
-    outcome.assert_trouble("cannot read absent.json");
+    outcome.failed(2, "cannot read absent.json");
     assert!(outcome.stdout.contains("error[phi-empty]"));
 }
 
@@ -72,7 +72,7 @@ fn a_folder_yields_its_mir_in_order() {
 
 #[test]
 fn finding_no_mir_is_a_failure() {
-    Project::with("package.json", "{}").run("--check .").assert_trouble("found no MIR file in .");
+    Project::with("package.json", "{}").run("--check .").failed(2, "found no MIR file in .");
 }
 
 #[test]
@@ -91,9 +91,9 @@ fn a_closed_pipe_or_a_full_disk_is_a_clean_error() {
     {
         let (reader, closed) = std::io::pipe().unwrap();
         drop(reader);
-        Outcome::of(project.command(args).stdout(closed)).assert_trouble("Broken pipe");
+        Outcome::of(project.command(args).stdout(closed)).failed(2, "Broken pipe");
         let full = File::options().write(true).open("/dev/full").unwrap();
-        Outcome::of(project.command(args).stdout(full)).assert_trouble("No space left");
+        Outcome::of(project.command(args).stdout(full)).failed(2, "No space left");
     }
 }
 

@@ -48,7 +48,7 @@ fn patterns_narrow_a_folder_but_not_a_named_file() {
         .and("out/old/c.json", &mir);
     assert_eq!(project.findings("."), ["./out/b.json error phi-empty"]);
     assert_eq!(project.findings("out/old/c.json"), ["out/old/c.json error phi-empty"]);
-    project.run("--check out/old").assert_trouble("the patterns in nyllvm.toml leave out 1 JSON file");
+    project.run("--check out/old").failed(2, "the patterns in nyllvm.toml leave out 1 JSON file");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_wrong_key_stops_any_command_and_is_named_once() {
         .and("b.json", VALID);
     for args in ["--check .", "a.json --emit ir"] {
         let outcome = project.run(args);
-        outcome.assert_trouble("nyllvm.toml:2:3: unknown key `alow`");
+        outcome.failed(2, "nyllvm.toml:2:3: unknown key `alow`");
         assert_eq!((outcome.stderr.lines().count(), &*outcome.stdout), (1, ""));
     }
 }

@@ -49,6 +49,6 @@ fn reports() {
 
 #[test]
 fn a_misspelt_code_gets_a_suggestion() {
-    run("--explain phi-emty").assert_trouble("did you mean `phi-empty`?");
-    run("--check . --allow unsuported").assert_trouble("did you mean `unsupported`?");
+    run("--explain phi-emty").failed(2, "did you mean `phi-empty`?");
+    run("--check . --allow unsuported").failed(2, "did you mean `unsupported`?");
 }

@@ -1,9 +1,14 @@
-//! `--check` and its reports, through the real binary.
+//! The command line, through the real binary.
 
+mod backend;
 mod check;
+#[path = "../common/mod.rs"]
+mod common;
 mod config;
+mod corpus;
 mod diagnostics;
 mod formats;
+mod repair;
 mod saved_files;
 mod support;
 mod terminal;

@@ -1,8 +1,8 @@
 //! Runs the binary in a scratch folder.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::{env, fs};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -20,24 +20,38 @@ pub fn module(name: &str, instructions: impl IntoIterator<Item = Value>) -> Stri
     json!({"functions": [{"name": name, "blocks": [block]}]}).to_string()
 }
 
-/// The binary with an empty environment. `args` are split at spaces.
+/// The binary, with no variables but those that lead to a linker. `args` are split at spaces.
 pub fn command_in(folder: impl AsRef<Path>, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_nyllvm-lsp"));
-    command.current_dir(folder).env_clear().args(args.split_whitespace()).stdin(Stdio::null());
+    command.env_clear().envs(env::vars_os().filter(|(name, _)| name == "PATH" || name == "TMPDIR"));
+    command.current_dir(folder).args(args.split_whitespace()).stdin(Stdio::null());
     command
 }
 
+/// A scratch folder.
 pub struct Project(TempDir);
 
 impl Project {
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     pub fn with(path: &str, content: impl AsRef<[u8]>) -> Self {
-        Self(TempDir::new().unwrap()).and(path, content)
+        Self::empty().and(path, content)
     }
 
     pub fn and(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(path, content);
+        self
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), content).unwrap();
-        self
+    }
+
+    pub fn read(&self, path: &str) -> Vec<u8> {
+        fs::read(self.path(path)).unwrap()
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -50,6 +64,15 @@ impl Project {
 
     pub fn run(&self, args: &str) -> Outcome {
         Outcome::of(&mut self.command(args))
+    }
+
+    /// The same for arguments that may hold spaces, as paths do.
+    pub fn run_args(&self, args: &[&str]) -> Outcome {
+        self.run_with(&[], args)
+    }
+
+    pub fn run_with(&self, variables: &[(&str, &str)], args: &[&str]) -> Outcome {
+        Outcome::of(self.command("").args(args).envs(variables.iter().copied()))
     }
 
     /// Each diagnostic of a `--check` as `file severity code`.
@@ -86,9 +109,16 @@ impl Outcome {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 
-    /// Asserts exit status 2, with `words` on standard error.
+    /// Asserts exit status 0, and gives standard output.
     #[track_caller]
-    pub fn assert_trouble(&self, words: &str) {
-        assert!(self.status == 2 && self.stderr.contains(words), "{self:?}");
+    pub fn succeeded(self) -> String {
+        assert_eq!(self.status, 0, "{self:?}");
+        self.stdout
+    }
+
+    /// Asserts this exit status, with `words` on standard error.
+    #[track_caller]
+    pub fn failed(&self, status: i32, words: &str) {
+        assert!(self.status == status && self.stderr.contains(words), "{self:?}");
     }
 }

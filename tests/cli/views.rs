@@ -51,7 +51,7 @@ fn one_function_can_be_chosen() {
     let listing = project.run("a.json --emit mir --function second").stdout;
     assert_eq!(listing, "function second/0() {\nbb0:  ; entry\n  ret\n}\n");
     assert_eq!(project.run("a.json --emit dot --function first").stdout.matches("subgraph").count(), 1);
-    project.run("a.json --emit dot --function frist").assert_trouble("did you mean `first`?");
+    project.run("a.json --emit dot --function frist").failed(2, "did you mean `first`?");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod client;
 mod code_actions;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod completion;
 mod diagnostics;
 mod document;

@@ -1,13 +1,13 @@
 //! The set-up in `editors/neovim`, in a real headless Neovim.
 
 use std::env;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::common::skip;
 use crate::samples::faulty;
 
 fn find_neovim() -> Option<PathBuf> {
@@ -23,10 +23,7 @@ fn find_neovim() -> Option<PathBuf> {
 #[test]
 fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
     let Some(nvim) = find_neovim() else {
-        // The test harness would swallow `eprintln!`.
-        let skipped =
-            "skipped: no Neovim 0.11 in $NVIM_BIN, on the PATH or in ~/.cache/nyllvm-lsp/tools/nvim";
-        return writeln!(std::io::stderr(), "{skipped}").unwrap();
+        return skip("no Neovim 0.11 in $NVIM_BIN, on the PATH or in ~/.cache/nyllvm-lsp/tools/nvim");
     };
     let (project, home) = (Path::new(env!("CARGO_MANIFEST_DIR")), TempDir::new().unwrap());
     let text = faulty().replace(r#"{"op": "ret", "value": 3"#, r#"{"note": "箱😀", "op": "ret", "value": 3"#);

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{File, NAME, fixture, main_of, output};
+use super::notation::{inst, main_of};
+use super::{File, NAME};
+use crate::support::{Outcome, faulty};
 
 /// The program has the same result whether it is repaired in memory or in the file.
 #[track_caller]
@@ -90,7 +92,7 @@ fn a_while_that_assigns_its_condition_loops() {
 
     let mut nested = main_of(&["1 = #3; 2 = #1; 3 = #0; while 1 do 4 = 1, 1 = 1 - 2; ret 3"]);
     let body = nested["functions"][0]["blocks"][0]["instructions"][3]["body"].as_array_mut().unwrap();
-    body.push(crate::support::inst("while 4 do 3 = 3 + 2, 4 = 4 - 2"));
+    body.push(inst("while 4 do 3 = 3 + 2, 4 = 4 - 2"));
     check_module(&nested, 6, "added PHIs");
 }
 
@@ -143,10 +145,10 @@ fn a_new_value_does_not_inherit_the_type_of_a_removed_one() {
 #[test]
 fn a_fault_that_hides_code_blocks_every_repair() {
     for code in ["unknown-block", "duplicate-block", "unknown-op", "malformed"] {
-        let file = File::new(fixture(code));
+        let file = File::new(faulty(code));
         let checked = file.run("--check --lenient --fix --format short");
         assert!(checked.status == 1 && checked.stdout.contains(&format!("error[{code}]")), "{checked:?}");
-        assert_eq!(file.text(), fixture(code));
+        assert_eq!(file.text(), faulty(code));
     }
 }
 
@@ -154,7 +156,7 @@ fn a_fault_that_hides_code_blocks_every_repair() {
 fn the_prepass_merges_only_what_every_path_defines() {
     let run = |flags: &str, second_arm: &str| {
         let file = File::new(main_of(&[FORK, "3 = #5; 3 = #7; jump 3", second_arm, "ret 3"]).to_string());
-        output(file.command(flags).arg(NAME).env("NYASH_LLVM_PREPASS_IFMERGE", "1")).status
+        Outcome::of(file.command(flags).arg(NAME).env("NYASH_LLVM_PREPASS_IFMERGE", "1")).status
     };
     assert_eq!(run("--run -O0", "3 = #6; jump 3"), 6);
     assert_eq!(run("--run -O0", "jump 3"), 125);

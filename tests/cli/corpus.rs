@@ -1,16 +1,19 @@
 //! Real compiler output with its expected results, where a copy is present.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::support::{Scratch, project_path, skip};
+use crate::common::skip;
+use crate::repair::File;
+use crate::support::{Project, ROOT};
 
 /// The corpus's folder, and what `expected.json` says of each file.
 fn corpus() -> Option<(PathBuf, BTreeMap<String, Value>)> {
-    let folder = std::env::var_os("NYLLVM_CORPUS").map_or(project_path("../shared/corpus"), PathBuf::from);
+    let folder =
+        std::env::var_os("NYLLVM_CORPUS").map_or(Path::new(ROOT).join("../shared/corpus"), PathBuf::from);
     let Ok(expected) = std::fs::read(folder.join("expected.json")) else {
         skip("there is no corpus; NYLLVM_CORPUS can name one");
         return None;
@@ -29,7 +32,7 @@ fn errors_are_exactly_where_expected() {
         .flat_map(|(file, entry)| entry["errors"].as_array().unwrap().iter().map(|fault| place(file, fault)));
     let prefix = format!("{}/", folder.display());
     let report: Value =
-        serde_json::from_str(&Scratch::new().nyllvm(&["--check", "--format", "json", &prefix]).stdout)
+        serde_json::from_str(&Project::empty().run_args(&["--check", "--format", "json", &prefix]).stdout)
             .unwrap();
     let found = report["diagnostics"].as_array().unwrap().iter().filter(|fault| fault["severity"] == "error");
     let found = found.map(|fault| place(fault["file"].as_str().unwrap().trim_start_matches(&prefix), fault));
@@ -40,12 +43,33 @@ fn errors_are_exactly_where_expected() {
 #[test]
 fn programs_give_the_expected_output() {
     let Some((folder, expected)) = corpus() else { return };
-    let scratch = Scratch::new();
+    let project = Project::empty();
     expected.par_iter().filter(|(_, entry)| entry["run"].is_object()).for_each(|(file, entry)| {
-        let found = scratch.nyllvm(&["--run", folder.join(file).to_str().unwrap()]);
+        let found = project.run_args(&["--run", folder.join(file).to_str().unwrap()]);
         assert!(
             entry["run"]["stdout"] == found.stdout && entry["run"]["exit"] == found.status,
             "{file}: {found:?}"
         );
     });
+}
+
+#[test]
+fn every_broken_file_checks_clean_once_it_is_fixed() {
+    let Some((folder, _)) = corpus() else { return };
+    for entry in ["broken", "cases"].iter().flat_map(|part| folder.join(part).read_dir().unwrap()) {
+        let path = entry.unwrap().path();
+        eprintln!("{}", path.display());
+        File::new(std::fs::read(path).unwrap()).fix_all();
+    }
+}
+
+#[test]
+fn the_schema_accepts_every_file() {
+    let Some((folder, expected)) = corpus() else { return };
+    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
+    let schema = compiler.compile(&format!("{ROOT}/schema/mir.schema.json"), &mut schemas).unwrap();
+    for file in expected.keys() {
+        let module = serde_json::from_slice(&std::fs::read(folder.join(file)).unwrap()).unwrap();
+        schemas.validate(&module, schema).unwrap_or_else(|error| panic!("{file}: {error:#}"));
+    }
 }

@@ -3,7 +3,9 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{File, NAME, fixture, main_of, output};
+use super::notation::{inst, main_of};
+use super::{File, NAME};
+use crate::support::{Outcome, faulty};
 
 fn safe_and_unsafe() -> String {
     format!("{:#}\n", main_of(&["2 = 1; 1 = #4; 3 = 2 + 9; ret 3"]))
@@ -40,15 +42,15 @@ fn a_repair_that_leaves_a_doubt_is_not_safe() {
 #[test]
 fn a_move_may_leave_a_terminator_key_as_a_mere_repeat() {
     let mut module = main_of(&["2 = 1; ret 2; 1 = #4"]);
-    module["functions"][0]["blocks"][0]["terminator"] = crate::support::inst("ret 2");
+    module["functions"][0]["blocks"][0]["terminator"] = inst("ret 2");
     assert_eq!(File::new(module.to_string()).run("--check --fix").status, 0);
 }
 
 #[test]
 fn diff_shows_the_change_and_writes_nothing() {
-    let file = File::new(fixture("phi-missing-incoming"));
+    let file = File::new(faulty("phi-missing-incoming"));
     let shown = file.run("--check --diff --lenient");
-    assert_eq!((shown.status, file.text()), (1, fixture("phi-missing-incoming")));
+    assert_eq!((shown.status, file.text()), (1, faulty("phi-missing-incoming")));
     assert!(shown.stderr.contains("would fix[phi-missing-incoming]"), "{}", shown.stderr);
     assert!(shown.stdout.starts_with("--- a.mir.json\n+++ a.mir.json\n@@ "), "{}", shown.stdout);
 
@@ -57,7 +59,7 @@ fn diff_shows_the_change_and_writes_nothing() {
     let fixed = file.fix_all();
     assert_eq!(
         lines('+'),
-        Vec::from_iter(fixed.lines().filter(|line| !fixture("phi-missing-incoming").contains(line)))
+        Vec::from_iter(fixed.lines().filter(|line| !faulty("phi-missing-incoming").contains(line)))
     );
     assert_eq!(lines('-').len(), 1);
     let clean = file.run("--check --diff --lenient");
@@ -68,7 +70,7 @@ fn diff_shows_the_change_and_writes_nothing() {
 fn standard_input_is_fixed_onto_standard_output() {
     let file = File::new(safe_and_unsafe());
     let filter =
-        || output(file.command("--check --fix --lenient -").stdin(fs::File::open(file.path()).unwrap()));
+        || Outcome::of(file.command("--check --fix --lenient -").stdin(fs::File::open(file.path()).unwrap()));
     let filtered = filter();
     assert_eq!((filtered.status, filtered.stdout), (0, file.fix_all()));
     assert_eq!(filter().stdout, file.text());
@@ -82,7 +84,7 @@ fn a_file_keeps_its_encoding_its_permissions_and_its_links() {
     let link = file.path().with_file_name("link.json");
     std::os::unix::fs::symlink(NAME, &link).unwrap();
     fs::set_permissions(file.path(), Permissions::from_mode(0o640)).unwrap();
-    assert_eq!(output(&mut file.command("--check --fix --lenient link.json")).status, 0);
+    assert_eq!(Outcome::of(&mut file.command("--check --fix --lenient link.json")).status, 0);
     assert_eq!(fs::read(file.path()).unwrap(), utf16(&File::new(safe_and_unsafe()).fix_all()));
     assert_eq!(file.path().metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert!(link.is_symlink());

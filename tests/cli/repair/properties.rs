@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::generate::{Form, Program, Random, damage, module};
-use crate::support::File;
+use super::File;
+use super::generate::{Form, Program, Random, damage, module};
 
 fn functions(seed: u64, count: usize, form: Form) -> Vec<Value> {
     let random = &mut Random(seed);

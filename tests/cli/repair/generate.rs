@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::inst;
+use super::notation::inst;
 
 /// Variable 0 is fuel, which every block burns and every back edge needs.
 const VARIABLES: usize = 4;

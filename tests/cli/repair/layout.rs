@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{File, main_of};
+use super::File;
+use super::notation::main_of;
 
 /// Lines that begin with `-` are only in the file before its repair, and with `+` only after.
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Outcome, Scratch, outcome};
+use crate::support::{Outcome, Project};
 
 /// `swap/1` exchanges two PHIs, and returns 20 after an even number of turns.
 const SWAP: &str = r#"{"functions": [
@@ -30,9 +30,9 @@ fn changed(old: &str, new: &str) -> String {
 }
 
 fn run(text: &str, flags: &[&str]) -> Outcome {
-    let scratch = Scratch::new();
-    scratch.write("a.json", text);
-    scratch.nyllvm(&[&["--run", "a.json", "--allow=phi-order-dependent"], flags].concat())
+    let project = Project::empty();
+    project.write("a.json", text);
+    project.run_args(&[&["--run", "a.json", "--allow=phi-order-dependent"], flags].concat())
 }
 
 #[test]
@@ -172,11 +172,11 @@ fn a_comparison_gives_both_sides_the_same_input() {
     let print = r#"{"op": "externcall", "func": "print", "args": [2]}"#;
     let echo = r#"{"op": "externcall", "dst": 3, "func": "readLine", "args": []},
         {"op": "externcall", "func": "print", "args": [3]}"#;
-    let scratch = Scratch::new();
-    scratch.write("a.json", &changed(print, echo));
-    scratch.write("input", "first\r\r\nsecond\n");
-    let mut command = scratch.command(BINARY, &["--run", "--compare", "-O1", "a.json"]);
-    let outcome = outcome(command.stdin(std::fs::File::open(scratch.path("input")).unwrap()));
+    let project = Project::empty();
+    project.write("a.json", changed(print, echo));
+    project.write("input", "first\r\r\nsecond\n");
+    let mut command = project.command("--run --compare -O1 a.json");
+    let outcome = Outcome::of(command.stdin(std::fs::File::open(project.path("input")).unwrap()));
     assert_eq!(outcome.stdout, "first\n");
     outcome.failed(20, "compiled at -O1 agree: 1 line of output, exit status 20");
 }

@@ -3,10 +3,12 @@
 //! That file holds the standard output, perhaps a `stderr:` line with text that must occur there,
 //! and an `exit:` line.
 
-use crate::support::{Outcome, Scratch, project_path, real_runtime};
+use super::linking::real_runtime;
+use super::module;
+use crate::support::{Outcome, Project, ROOT};
 
-fn check_each(run: impl Fn(&Scratch, &str) -> Outcome) {
-    let files = std::fs::read_dir(project_path("fixtures/programs")).unwrap();
+fn check_each(run: impl Fn(&Project, &str) -> Outcome) {
+    let files = std::fs::read_dir(format!("{ROOT}/fixtures/programs")).unwrap();
     let files: Vec<_> = files.map(|entry| entry.unwrap().path().to_str().unwrap().to_owned()).collect();
     let programs: Vec<_> =
         files.iter().filter_map(|file| Some((file, file.strip_suffix(".mir.json")?))).collect();
@@ -15,7 +17,7 @@ fn check_each(run: impl Fn(&Scratch, &str) -> Outcome) {
         let expected = std::fs::read_to_string(format!("{stem}.expected")).unwrap();
         let (output, status) = expected.rsplit_once("exit: ").unwrap();
         let (stdout, stderr) = output.rsplit_once("stderr: ").unwrap_or((output, ""));
-        let found = run(&Scratch::new(), file);
+        let found = run(&Project::empty(), file);
         assert_eq!(
             (found.stdout.as_str(), found.status),
             (stdout, status.trim().parse().unwrap()),
@@ -27,30 +29,30 @@ fn check_each(run: impl Fn(&Scratch, &str) -> Outcome) {
 
 #[test]
 fn unoptimised() {
-    check_each(|scratch, file| scratch.nyllvm(&["--run", "-O0", file]));
+    check_each(|project, file| project.run_args(&["--run", "-O0", file]));
 }
 
 #[test]
 fn optimised() {
-    check_each(|scratch, file| scratch.nyllvm(&["--run", "-O2", file]));
+    check_each(|project, file| project.run_args(&["--run", "-O2", file]));
 }
 
 #[test]
 fn interpreted() {
-    check_each(|scratch, file| scratch.nyllvm(&["--run", "--interpret", file]));
+    check_each(|project, file| project.run_args(&["--run", "--interpret", file]));
 }
 
 #[test]
 fn linked_with_the_real_runtime() {
     if let Some(runtime) = real_runtime() {
-        check_each(|scratch, file| scratch.link_and_run(file, &runtime));
+        check_each(|project, file| project.link_and_run(file, &runtime));
     }
 }
 
 fn run_main(instructions: &str) -> Outcome {
-    let scratch = Scratch::new();
-    scratch.write("a.json", &crate::objects::module("main", "[]", instructions));
-    scratch.nyllvm(&["--run", "-O0", "a.json"])
+    let project = Project::empty();
+    project.write("a.json", module("main", "[]", instructions));
+    project.run("--run -O0 a.json")
 }
 
 #[test]
@@ -70,8 +72,8 @@ fn what_the_built_in_runtime_lacks_is_named() {
 #[test]
 fn a_program_that_cannot_start_gives_125() {
     run_main(r#"{"op": "ret", "value": 7}"#).failed(125, "undefined-value");
-    let scratch = Scratch::new();
-    scratch.write("library.json", &crate::objects::module("helper", "[]", r#"{"op": "ret"}"#));
-    scratch.nyllvm(&["--run", "library.json"]).failed(125, "no entry function");
-    scratch.nyllvm(&["--run", "absent.json"]).failed(125, "cannot read absent.json");
+    let project = Project::empty();
+    project.write("library.json", module("helper", "[]", r#"{"op": "ret"}"#));
+    project.run("--run library.json").failed(125, "no entry function");
+    project.run("--run absent.json").failed(125, "cannot read absent.json");
 }

@@ -1,8 +1,0 @@
-//! Objects, executables and `--run`, through the real binary.
-
-mod corpus;
-mod drop_in;
-mod interpreter;
-mod objects;
-mod programs;
-mod support;

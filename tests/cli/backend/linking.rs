@@ -1,0 +1,46 @@
+//! Linking what the binary makes, and running the result.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::common::skip;
+use crate::support::{Outcome, Project, ROOT};
+
+/// The folder that holds Hakorune's own `libnyash_kernel.a`, if one has been named.
+pub fn real_runtime() -> Option<PathBuf> {
+    let folder = env::var_os("NYLLVM_KERNEL_DIR").map(PathBuf::from);
+    if folder.is_none() {
+        skip("NYLLVM_KERNEL_DIR does not name a folder with libnyash_kernel.a");
+    }
+    folder
+}
+
+impl Project {
+    /// Runs a program of the system, which must succeed, and gives its output.
+    pub fn tool(&self, program: &str, args: &[&str]) -> String {
+        Outcome::of(Command::new(program).args(args).current_dir(self.path(""))).succeeded()
+    }
+
+    /// Runs an executable in this folder.
+    pub fn execute(&self, name: &str, args: &[&str]) -> Outcome {
+        let quiet = [("NYASH_NYRT_SILENT_RESULT", "1"), ("NYASH_DISABLE_PLUGINS", "1")];
+        Outcome::of(
+            Command::new(self.path(name)).args(args).current_dir(self.path("")).env_clear().envs(quiet),
+        )
+    }
+
+    /// Puts a `libnyash_kernel.a` built from `fixtures/runtime.c` in this folder.
+    pub fn with_small_runtime(self) -> Self {
+        self.tool("cc", &["-c", &format!("{ROOT}/fixtures/runtime.c")]);
+        self.tool("ar", &["rcs", "libnyash_kernel.a", "runtime.o"]);
+        self
+    }
+
+    /// Links a MIR file with the runtime in `runtime`, and runs it.
+    pub fn link_and_run(&self, file: &str, runtime: &Path) -> Outcome {
+        Outcome::of(self.command("--emit exe --out program").args(["--in", file, "--nyrt"]).arg(runtime))
+            .succeeded();
+        self.execute("program", &[])
+    }
+}

@@ -1,0 +1,19 @@
+//! Objects, executables and `--run`.
+
+mod drop_in;
+mod interpreter;
+mod linking;
+mod objects;
+mod programs;
+
+use crate::support::ROOT;
+
+fn fixture(name: &str) -> String {
+    format!("{ROOT}/fixtures/{name}.mir.json")
+}
+
+/// A module of one function with one block.
+fn module(name: &str, params: &str, instructions: &str) -> String {
+    let block = format!(r#"{{"id": 0, "instructions": [{instructions}]}}"#);
+    format!(r#"{{"functions": [{{"name": "{name}", "params": {params}, "blocks": [{block}]}}]}}"#)
+}
