@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use inkwell::context::Context;
 
-use crate::cli::report::{human, lines::Lines};
+use crate::cli::report::human;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CheckedModule, Draft, Mode, Revision, discover};
 use crate::ide::{self, Format, ViewKind};
 use crate::lower::{ProgramOptions, lower_program};
-use crate::read::{Source, read_module};
-use crate::repair::{Policy, Subject, fix_all};
+use crate::read::{Lines, Source, read_module};
+use crate::repair::{Policy, apply_edits, fix_all};
 
 /// Any bytes can be read, and their faults can be printed safely.
 pub fn reader(bytes: &[u8]) {
@@ -44,13 +44,8 @@ pub fn pipeline(text: &str) {
 
 /// What can be repaired in memory can be repaired in the text.
 fn assert_fixable(text: &str, module: &CheckedModule) {
-    let functions = module.read.functions.iter().zip(&module.units);
-    let subjects: Vec<_> =
-        functions.map(|(read, unit)| Subject { span: read.span, written: &unit.written }).collect();
-    let mut fixed = text.to_owned();
-    for edit in fix_all(text, &subjects, &module.index, Policy::All).edits.iter().rev() {
-        fixed.replace_range(edit.span.range(), &edit.text);
-    }
+    let fix = fix_all(text, &module.subjects(), &module.index, Policy::All);
+    let fixed = apply_edits(text, 0, fix.edits);
     let module = CheckedModule::new(read_module(&fixed), Mode::Strict);
     assert!(module.program().is_some(), "{fixed}\n{:#?}", module.diagnostics());
 }

@@ -19,6 +19,7 @@ mod read;
 mod repair;
 mod run;
 mod server;
+mod sync;
 #[cfg(test)]
 mod testing;
 

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 
 use super::RUN_TIME_ERROR;
+use crate::mir::Printable;
 
 #[derive(Clone)]
 enum Object {
@@ -99,7 +100,7 @@ impl CText {
 }
 
 fn stop(message: &str) -> ! {
-    let _ = writeln!(io::stderr(), "error: {}", crate::mir::Printable(message));
+    let _ = writeln!(io::stderr(), "error: {}", Printable(message));
     std::process::exit(RUN_TIME_ERROR.into())
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Cfg;
 use super::adjacency::Adjacency;
-use crate::mir::{Function, Op, Operand, Site, ValueId};
+use crate::mir::{Function, Inst, Op, Operand, Site, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Def {
@@ -136,7 +136,7 @@ impl Defs {
 }
 
 /// For each instruction in a `while` body, the position of the innermost `EndWhile`.
-fn scope_ends(insts: &[crate::mir::Inst]) -> FxHashMap<u32, u32> {
+fn scope_ends(insts: &[Inst]) -> FxHashMap<u32, u32> {
     let mut ends = FxHashMap::default();
     let mut open = Vec::new();
     for (position, inst) in insts.iter().enumerate().rev() {

@@ -139,6 +139,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::testing::seeded;
 
     /// The definition of dominance, applied directly: is `goal` reachable without `removed`?
     fn reaches(edges: &[(u32, BlockIdx)], goal: u32, removed: Option<u32>) -> bool {
@@ -160,7 +161,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(1000))]
+        #![proptest_config(seeded(1000))]
 
         #[test]
         fn agrees_with_brute_force((blocks, edges) in graphs()) {

@@ -2,54 +2,11 @@
 //!
 //! Kinds only grow and there are few of them, so each instruction is visited a bounded number of times.
 
-use super::{Analysis, Dispatch, NewObject, Signature, Target, transfer};
+use std::collections::VecDeque;
+
+use super::{Analysis, Dispatch, Kind, NewObject, Signature, Target, transfer};
 use crate::abi::Passing;
-use crate::mir::{Callee, Inst, Kinds, Name, Op, Operand, Site, ValueId};
-
-/// What a value can be. An empty set means that no run ever produces the value.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Kind {
-    pub set: Kinds,
-    /// If the value can be a user box, and that box is always of one class: the class.
-    pub class: Option<Name>,
-}
-
-impl Kind {
-    pub fn instance_of(class: &Name) -> Self {
-        Self { set: Kinds::BOX, class: Some(class.clone()) }
-    }
-
-    /// Widens this to include `other`, and says whether that changed it.
-    pub fn absorb(&mut self, other: &Kind) -> bool {
-        let before = (self.set, self.class.is_some());
-        if !self.set.may_be(Kinds::BOX) {
-            self.class = other.class.clone();
-        } else if other.set.may_be(Kinds::BOX) && self.class != other.class {
-            self.class = None;
-        }
-        self.set = self.set.or(other.set);
-        before != (self.set, self.class.is_some())
-    }
-
-    fn narrowed(&self, to: Kinds) -> Self {
-        Self { set: self.set.and(to), class: self.class.clone().filter(|_| to.may_be(Kinds::BOX)) }
-    }
-}
-
-impl From<Kinds> for Kind {
-    fn from(set: Kinds) -> Self {
-        Self { set, class: None }
-    }
-}
-
-impl std::fmt::Display for Kind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.class {
-            Some(class) if self.set == Kinds::BOX => write!(f, "{} box", crate::mir::Printable(class)),
-            _ => self.set.fmt(f),
-        }
-    }
-}
+use crate::mir::{Callee, Inst, Kinds, Op, Operand, Site, ValueId};
 
 /// The kind of each value, by `Defs::number`.
 #[derive(Clone, Debug, Default)]
@@ -111,7 +68,7 @@ pub(super) fn infer_alone(analysis: &Analysis) -> ValueKinds {
 pub(super) struct Solver<'a> {
     analysis: &'a Analysis,
     pub kinds: ValueKinds,
-    pending: std::collections::VecDeque<Site>,
+    pending: VecDeque<Site>,
     is_pending: Vec<bool>,
     /// Where each block's instructions start in `is_pending`.
     offsets: Vec<usize>,
@@ -258,32 +215,5 @@ impl<'a> Solver<'a> {
 
     fn all(&self, operands: &[Operand]) -> Vec<Kind> {
         operands.iter().map(|operand| self.of(operand).clone()).collect()
-    }
-}
-
-impl Dispatch {
-    /// Whether a plugin box gets this call, as it does unless a built-in method takes any receiver.
-    pub fn reaches_plugins(&self) -> bool {
-        !self.is_birth() && self.builtin.is_none_or(|(builtin, _)| !builtin.receivers.may_be(Kinds::FOREIGN))
-    }
-
-    /// Whether a method of the module can get the call.
-    pub fn may_be_overridden(&self, receiver: &Kind) -> bool {
-        match &receiver.class {
-            Some(class) => self.overrides.contains_key(class),
-            None => receiver.set.may_be(Kinds::BOX) && !self.overrides.is_empty(),
-        }
-    }
-
-    /// What the call can give when no method of the module takes it.
-    pub fn result_without_override(&self, receiver: &Kind, expected: Kinds) -> Kinds {
-        let is_overridden = receiver.class.as_ref().is_some_and(|class| self.overrides.contains_key(class));
-        let receivers = receiver.set.without(Kinds::BOX.when(is_overridden));
-        let builtin = self.builtin.filter(|(builtin, _)| builtin.receivers.may_be(receivers));
-        let plugin = transfer::imported(Passing::Mixed, expected);
-        builtin
-            .map_or(Kinds::NONE, |(builtin, _)| builtin.result)
-            .or(Kinds::NULL.when(self.is_birth() && !receivers.is_empty()))
-            .or(plugin.when(self.reaches_plugins() && receivers.may_be(Kinds::FOREIGN)))
     }
 }

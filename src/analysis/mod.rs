@@ -6,19 +6,25 @@ mod adjacency;
 pub mod builtins;
 mod cfg;
 mod defs;
+mod dispatch;
 mod dominators;
 mod index;
 mod infer;
+mod kind;
 mod program;
+mod signature;
 mod targets;
 pub mod transfer;
 
 pub use cfg::Cfg;
 pub use defs::{Def, Defs};
+pub use dispatch::Dispatch;
 pub use dominators::Dominators;
-pub use index::{Dispatch, ENTRY_NAMES, EntryArgument, ModuleIndex, Signature};
-pub use infer::{Kind, ValueKinds};
+pub use index::{ENTRY_NAMES, ModuleIndex};
+pub use infer::ValueKinds;
+pub use kind::Kind;
 pub use program::{FunctionKinds, Root, infer_program};
+pub use signature::{EntryArgument, Signature};
 pub use targets::{NewObject, Target, Targets};
 
 use std::sync::Arc;
@@ -67,10 +73,13 @@ impl Analysis {
         self.is_available_at(value, Site { block, position: u32::MAX })
     }
 
+    /// Whether a PHI may take `value` from `block`. Of several definitions, any may be the one that is meant.
+    pub fn fits_edge(&self, value: ValueId, block: BlockIdx) -> bool {
+        self.is_available_after(value, block) || self.defs.is_redefined(value)
+    }
+
     /// The values that can be read on the edges that leave `block`, the latest definition first.
     pub fn values_available_after(&self, block: BlockIdx) -> impl Iterator<Item = ValueId> {
-        let insts = self.dominators.chain(block).flat_map(|block| self.function[block].insts.iter().rev());
-        let defined = insts.filter(|inst| inst.depth == 0).filter_map(|inst| inst.dst);
-        defined.chain(self.function.params.iter().rev().copied()).map(|value| value.id)
+        self.function.values_after(self.dominators.chain(block).map(|block| &self.function[block].insts[..]))
     }
 }

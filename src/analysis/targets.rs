@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::builtins::{self, Builtin};
-use super::index::split_arity;
 use super::{Defs, Dispatch, ModuleIndex, Signature};
 use crate::abi::{self, Symbol};
-use crate::mir::{Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site};
+use crate::mir::{Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site, split_arity};
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Target {

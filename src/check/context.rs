@@ -59,8 +59,13 @@ impl<'a> Context<'a> {
     }
 
     /// A block's instructions up to its terminator.
+    pub fn live_part(&self, block: BlockIdx) -> &'a [Inst] {
+        &self.function[block].insts[..self.ends[block.index()]]
+    }
+
+    /// The same, with their places.
     pub fn live_insts(&self, block: BlockIdx) -> impl DoubleEndedIterator<Item = (Site, &'a Inst)> + use<'a> {
-        let insts = self.function[block].insts[..self.ends[block.index()]].iter().enumerate();
+        let insts = self.live_part(block).iter().enumerate();
         insts.map(move |(position, inst)| (Site { block, position: position as u32 }, inst))
     }
 

@@ -2,12 +2,12 @@
 
 use super::Context;
 use crate::analysis::Def;
-use crate::diagnostic::wording::{MOST_LISTED, listed};
+use crate::diagnostic::wording::{MAX_LISTED, listed};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::mir::{BlockIdx, Span};
 
 /// A longer path is shown by its two ends.
-const MOST_STEPS: usize = 24;
+const MAX_STEPS: usize = 24;
 
 impl Context<'_> {
     /// Points to a definition; `lead` says what the reader should notice about it.
@@ -34,7 +34,7 @@ impl Context<'_> {
     pub fn with_predecessors(&self, mut fault: Diagnostic, block: BlockIdx) -> Diagnostic {
         let predecessors = self.analysis.cfg.predecessors(block);
         let label = self.label(block);
-        for &from in predecessors.iter().take(MOST_LISTED) {
+        for &from in predecessors.iter().take(MAX_LISTED) {
             fault = fault
                 .related(self.edge_span(from, block), format!("{} jumps to {label} here", self.label(from)));
         }
@@ -48,14 +48,13 @@ impl Context<'_> {
     /// Says which values an input for the edge that leaves `from` could name.
     pub fn with_available_values(&self, fault: Diagnostic, from: BlockIdx) -> Diagnostic {
         // Bounded, so that a flood of errors in a deep tree does not take quadratic time.
-        const MOST_BLOCKS: usize = 64;
+        const MAX_BLOCKS: usize = 64;
         let mut chain = self.analysis.dominators.chain(from);
-        let insts = chain.by_ref().take(MOST_BLOCKS).flat_map(|block| self.live_insts(block).rev());
-        let defined = insts.filter(|(_, inst)| inst.depth == 0).filter_map(|(_, inst)| inst.dst);
-        let nearest = defined.chain(self.function.params.iter().rev().copied()).take(MOST_LISTED + 1);
+        let passed = chain.by_ref().take(MAX_BLOCKS).map(|block| self.live_part(block));
+        let nearest = self.function.values_after(passed).take(MAX_LISTED + 1);
         let mut values: Vec<String> = nearest.map(|value| value.to_string()).collect();
-        if values.len() > MOST_LISTED || chain.next().is_some() {
-            values.truncate(MOST_LISTED);
+        if values.len() > MAX_LISTED || chain.next().is_some() {
+            values.truncate(MAX_LISTED);
             values.push("…".to_owned());
         }
         let values = if values.is_empty() { "none".to_owned() } else { values.join(", ") };
@@ -79,7 +78,7 @@ impl Context<'_> {
         self.search_budget = budget;
         let Some(mut path) = cfg.path_avoiding(goal, avoided) else { return fault };
         path.extend(beyond);
-        let is_shown = |step: usize| step < MOST_STEPS / 2 || step + MOST_STEPS / 2 >= path.len();
+        let is_shown = |step: usize| step < MAX_STEPS / 2 || step + MAX_STEPS / 2 >= path.len();
         let mut names = Vec::new();
         for (step, &block) in path.iter().enumerate() {
             if !is_shown(step) {

@@ -1,4 +1,4 @@
-//! The checks: one file for each diagnostic, or for a few that one walk finds.
+//! The checks: one file for each diagnostic.
 //!
 //! Every independent fault is reported, and one cause gives one diagnostic. Code that can never
 //! run is not checked.
@@ -38,8 +38,9 @@ pub use wiring::Wiring;
 
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
-use crate::mir::{BlockIdx, Op, Site};
+use crate::mir::{BlockIdx, Site};
 use context::Context;
+use rustc_hash::FxHashSet;
 
 /// A function in which the checks found no error. Invalid IR can crash LLVM, so only this is lowered.
 #[derive(Clone, Copy)]
@@ -63,9 +64,7 @@ pub struct Checked {
 impl Checked {
     pub fn new(analysis: Analysis) -> Self {
         let diagnostics = check(&analysis);
-        let function = &analysis.function;
-        let is_whole = function.complete && function.insts().all(|(_, inst)| inst.op != Op::Invalid);
-        let is_valid = is_whole && !diagnostics.iter().any(Diagnostic::is_error);
+        let is_valid = analysis.function.is_whole() && !diagnostics.iter().any(Diagnostic::is_error);
         Self { analysis, diagnostics, is_valid }
     }
 
@@ -99,7 +98,7 @@ fn check_instructions(cx: &mut Context<'_>, block: BlockIdx) {
             check_phi(cx, site);
             continue;
         }
-        let mut checked = rustc_hash::FxHashSet::default();
+        let mut checked = FxHashSet::default();
         inst.op.for_each_use(|&used| {
             // Of a value with several definitions, there is no telling which one is meant.
             let is_fine =

@@ -2,7 +2,7 @@
 
 use super::{Context, Wiring};
 use crate::diagnostic::Code;
-use crate::diagnostic::wording::MOST_LISTED;
+use crate::diagnostic::wording::MAX_LISTED;
 use crate::mir::{BlockIdx, Site};
 
 pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
@@ -12,7 +12,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
     let message = format!("the PHI for {dst} has no input for {}", cx.list_blocks(&missing));
     let mut fault =
         cx.with_predecessors(cx.fault(Code::PhiMissingIncoming, site, inst.op_span, message), site.block);
-    for &from in missing.iter().take(MOST_LISTED) {
+    for &from in missing.iter().take(MAX_LISTED) {
         fault = cx.with_available_values(fault, from);
     }
     let from = cx.label(missing[0]);
@@ -35,7 +35,7 @@ fn unexplained(cx: &Context<'_>, wiring: &Wiring) -> Vec<BlockIdx> {
     let named: Vec<_> = wiring
         .stale
         .iter()
-        .take(MOST_LISTED)
+        .take(MAX_LISTED)
         .filter_map(|input| analysis.cfg.position(input.block.id))
         .collect();
     let (explained, mut rest): (Vec<_>, Vec<_>) = wiring

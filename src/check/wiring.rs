@@ -20,7 +20,7 @@ pub struct Wiring {
 
 impl Wiring {
     /// Trying every pair of inputs is quadratic, and a PHI with more faults than this has another cause.
-    pub const MOST_CROSSED: usize = 64;
+    pub const MAX_CROSSED: usize = 64;
 
     pub fn new(analysis: &Analysis, site: Site) -> Self {
         let Op::Phi { inputs, .. } = &analysis.function[site].op else { return Self::default() };
@@ -47,16 +47,14 @@ impl Wiring {
     pub fn unavailable(&self, analysis: &Analysis) -> Vec<(BlockIdx, PhiInput)> {
         let is_unavailable = |&(from, input): &(BlockIdx, PhiInput)| {
             let value = input.value.id;
-            analysis.defs.get(value).is_some()
-                && !analysis.defs.is_redefined(value)
-                && !analysis.is_available_after(value, from)
+            analysis.defs.get(value).is_some() && !analysis.fits_edge(value, from)
         };
         self.wired.iter().copied().filter(is_unavailable).collect()
     }
 
     /// Among `unavailable` inputs, the pairs that would both be right with their values exchanged.
     pub fn crossed(analysis: &Analysis, unavailable: &[(BlockIdx, PhiInput)]) -> Vec<(usize, usize)> {
-        let mut unpaired: Vec<usize> = (0..unavailable.len().min(Self::MOST_CROSSED)).rev().collect();
+        let mut unpaired: Vec<usize> = (0..unavailable.len().min(Self::MAX_CROSSED)).rev().collect();
         let fits = |value: usize, edge: usize| {
             analysis.is_available_after(unavailable[value].1.value.id, unavailable[edge].0)
         };

@@ -12,7 +12,7 @@ use super::{Status, dumps, environment, print};
 use crate::analysis::{ENTRY_NAMES, ModuleIndex};
 use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel, write_atomically};
 use crate::engine::CheckedModule;
-use crate::ide::{self, Graph, Placed, position_of};
+use crate::ide::{self, Graph, Placed};
 use crate::lower::{self, Program, ProgramOptions, Style};
 
 const DEFAULT_OBJECT: &str = "tmp/nyash_llvm_py.o";
@@ -49,7 +49,7 @@ fn emit_function_alone(args: &Args, module: &CheckedModule, name: &str) -> Resul
     if !module.read.faults.is_empty() {
         return Ok(Status::ErrorsFound);
     }
-    match module.units[position_of(&module.index, name)?].verified() {
+    match module.units[module.index.position_named_by_user(name)?].verified() {
         Some(function) => write_text(args, &lower::function_module_text(function)?),
         None => Ok(Status::ErrorsFound),
     }
@@ -62,7 +62,7 @@ fn describe(args: &Args, kind: Emit, input: &Input, module: &CheckedModule) -> R
         module.diagnostics().into_iter().filter_map(|found| levels.apply(found)).collect();
     let mut functions: Vec<_> = Placed::all_of(module).collect();
     if let Some(name) = &args.function {
-        functions = vec![functions[position_of(&module.index, name)?]];
+        functions = vec![functions[module.index.position_named_by_user(name)?]];
     }
     Ok(match kind {
         Emit::Mir => ide::mir_view(&functions, &diagnostics, args.function.is_none()).text,
@@ -116,7 +116,8 @@ fn program_text(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOp
     let _progress = Progress::spinner("Compiling");
     let context = Context::create();
     let compilation = Compilation::new(&context, program, options)?.optimize()?;
-    let wanted = args.function.as_deref().map(|name| position_of(program.index, name)).transpose()?;
+    let wanted =
+        args.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;
     let symbol = wanted.map(|position| compilation.symbols[position].clone());
     let text = if kind == Emit::Ir { compilation.ir() } else { compilation.assembly()? };
     match symbol {

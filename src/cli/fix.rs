@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 use similar::TextDiff;
 
 use super::args::Args;
-use super::input::Input;
-use super::report::{Lines, MOST_SHOWN, Position};
+use super::input::{Input, is_stdin};
+use super::report::MAX_SHOWN;
 use crate::diagnostic::wording::counted;
 use crate::emit::write_atomically;
 use crate::engine::{CheckedModule, Mode};
-use crate::read::{ReadModule, read_module};
-use crate::repair::{self, FileFix, Policy, Subject};
+use crate::read::{Lines, Position, ReadModule, read_module};
+use crate::repair::{self, FileFix, Policy};
 
 /// After this long a diff is still right, but may not be the shortest.
 const DIFF_PATIENCE: Duration = Duration::from_secs(2);
@@ -34,10 +34,6 @@ pub fn takes_stdout(args: &Args) -> bool {
     args.diff || args.fix && args.paths.iter().any(|path| is_stdin(path))
 }
 
-fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 /// Repairs a file. Unless this is `--diff`, `input` and the module that comes back hold the new text.
 pub fn run(
     args: &Args,
@@ -47,12 +43,9 @@ pub fn run(
 ) -> Result<(CheckedModule, Outcome)> {
     let mode = args.mode(&input.config);
     let module = CheckedModule::new(read, mode);
-    let subjects = module.read.functions.iter().zip(&module.units);
-    let subjects: Vec<_> =
-        subjects.map(|(read, unit)| Subject { span: read.span, written: &unit.written }).collect();
     // Guesses go into a file only when the flag asks for them, never because of a setting.
     let policy = if args.lenient && mode == Mode::Lenient { Policy::All } else { Policy::Safe };
-    let fix = repair::fix_all(&input.source.text, &subjects, &module.index, policy);
+    let fix = repair::fix_all(&input.source.text, &module.subjects(), &module.index, policy);
 
     let mut outcome = Outcome::default();
     if fix.edits.is_empty() {
@@ -96,13 +89,13 @@ fn diff(input: &Input, text: &str) -> String {
 fn log(input: &Input, fix: &FileFix, verb: &str) -> String {
     let (lines, name) = (Lines::new(&input.source.text), &input.name);
     let mut log = String::new();
-    for repair in fix.repairs.iter().take(MOST_SHOWN) {
+    for repair in fix.repairs.iter().take(MAX_SHOWN) {
         let Position { line, column } = lines.position(repair.fault.span.start);
         let (code, message, assumption) = (repair.fault.code, &repair.fault.message, &repair.assumption);
         log += &format!("{name}:{line}:{column}: {verb}[{code}]: {message}; {assumption}\n");
     }
-    if fix.repairs.len() > MOST_SHOWN {
-        log += &format!("{name}: {verb} {}\n", counted(fix.repairs.len() - MOST_SHOWN, "more fault"));
+    if fix.repairs.len() > MAX_SHOWN {
+        log += &format!("{name}: {verb} {}\n", counted(fix.repairs.len() - MAX_SHOWN, "more fault"));
     }
     log
 }

@@ -24,7 +24,7 @@ impl Input {
     }
 
     pub fn with_config(path: &Path, config: Arc<Config>) -> Result<Self> {
-        let (name, source) = match path == Path::new("-") {
+        let (name, source) = match is_stdin(path) {
             true => ("<stdin>".to_owned(), Source::read(std::io::stdin().lock(), 0)),
             false => (path.display().to_string(), Source::open(path)),
         };
@@ -51,4 +51,8 @@ impl Input {
         reporter.add(report)?;
         Ok(reporter.finish()?.errors > 0)
     }
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
 }

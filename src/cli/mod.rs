@@ -21,6 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::Severity;
 use crate::mir::Printable;
+use crate::server;
 use args::Args;
 
 /// How a command ended, when it is not a program's own status.
@@ -63,7 +64,7 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
     if is_bare && io::stdin().is_terminal() {
         print(&Args::command().render_help().to_string())?;
     } else if is_bare || args.stdio {
-        match crate::server::serve(args.demanded_mode())? {}
+        match server::serve(args.demanded_mode())? {}
     } else if let Some(code) = args.explain {
         print(&about::explain(code))?;
     } else if let Some(shell) = args.completions {

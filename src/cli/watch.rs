@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result, bail};
 use rayon::prelude::*;
 
 use super::args::Args;
-use super::input::Input;
+use super::input::{Input, is_stdin};
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain, print, say};
 use crate::diagnostic::wording::counted;
@@ -57,7 +57,7 @@ impl Watch<'_> {
     /// Starts watching, and gives every file.
     fn start(&mut self) -> Result<Changed> {
         for path in &self.args.paths {
-            if path == Path::new("-") {
+            if is_stdin(path) {
                 bail!("--watch needs files or folders; it cannot watch standard input");
             }
             let cannot_read = || format!("cannot read {}", path.display());

@@ -3,12 +3,12 @@
 use std::fmt::{self, Display, Write};
 
 /// Lists longer than this are cut short with a count, so a message stays a sentence.
-pub const MOST_LISTED: usize = 8;
+pub const MAX_LISTED: usize = 8;
 
 /// `a`, `a and b`, `a, b and c`, or `a, b, … and 40 more`.
 pub fn listed<T: Display>(items: impl ExactSizeIterator<Item = T>) -> String {
-    let omitted = items.len().saturating_sub(MOST_LISTED);
-    let mut words: Vec<String> = items.take(MOST_LISTED).map(|item| item.to_string()).collect();
+    let omitted = items.len().saturating_sub(MAX_LISTED);
+    let mut words: Vec<String> = items.take(MAX_LISTED).map(|item| item.to_string()).collect();
     let last = if omitted > 0 { Some(format!("{omitted} more")) } else { words.pop() };
     match last {
         None => "none".to_owned(),
@@ -29,9 +29,9 @@ pub fn abridged(item: impl Display) -> String {
 
     impl Write for Bounded {
         fn write_str(&mut self, text: &str) -> fmt::Result {
-            const MOST_BYTES: usize = 120;
+            const MAX_BYTES: usize = 120;
             for c in text.chars() {
-                if self.0.len() >= MOST_BYTES {
+                if self.0.len() >= MAX_BYTES {
                     self.0.push('…');
                     return Err(fmt::Error);
                 }
@@ -50,12 +50,12 @@ pub fn abridged(item: impl Display) -> String {
 /// The candidate that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = abridged(word).to_lowercase();
-    let most_edits = word.len().div_ceil(3).min(4);
+    let max_edits = word.len().div_ceil(3).min(4);
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= most_edits)
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= max_edits)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
-        .filter(|&(edits, _)| edits <= most_edits)
+        .filter(|&(edits, _)| edits <= max_edits)
         .min_by_key(|&(edits, _)| edits)
         .map(|(_, candidate)| candidate)
 }

@@ -12,7 +12,7 @@ use toml::Spanned;
 
 use super::{Levels, Mode};
 use crate::diagnostic::Code;
-use crate::read::Source;
+use crate::read::{Lines, Position, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -78,9 +78,7 @@ impl Config {
     fn open(file: &Path) -> Result<Self> {
         let text = Source::open(file).with_context(|| format!("cannot read {}", file.display()))?.text;
         Self::parse(&text, file.parent().unwrap_or(file)).map_err(|(span, message)| {
-            let before = &text[..text.floor_char_boundary(span.start)];
-            let line = before.matches('\n').count() + 1;
-            let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+            let Position { line, column } = Lines::new(&text).position(span.start as u32);
             anyhow!("{}:{line}:{column}: {message}", file.display())
         })
     }

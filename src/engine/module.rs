@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::lower::Program;
 use crate::mir::Function;
 use crate::read::ReadModule;
+use crate::repair::Subject;
 
 pub struct CheckedModule {
     pub read: ReadModule,
@@ -54,6 +55,12 @@ impl CheckedModule {
                 found.map(|diagnostic| diagnostic.clone().shifted(read.span.start))
             });
         in_file_order(self.read.faults.iter().cloned(), &functions, &self.index, found)
+    }
+
+    /// Each function as it is written, for repairs of the text.
+    pub fn subjects(&self) -> Vec<Subject<'_>> {
+        let functions = self.read.functions.iter().zip(&self.units);
+        functions.map(|(read, unit)| Subject { span: read.span, written: &unit.written }).collect()
     }
 
     /// The module as something that can be compiled, unless it has errors.

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ropey::Rope;
 
 use super::edit::Edit;
 use super::{Mode, Snapshot};
 use crate::read::{looks_like_mir, read_module};
+use crate::sync::lock;
 
 pub struct Revision {
     text: Rope,
@@ -58,7 +59,7 @@ impl Draft {
 impl Revision {
     /// Starts the next revision. If nobody has asked for this one's snapshot, it is passed over.
     pub fn draft(self: &Arc<Self>) -> Draft {
-        let unused = self.history.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let unused = lock(&self.history).clone();
         let history = unused.unwrap_or_else(|| History { base: Some(Arc::clone(self)), edits: Vec::new() });
         Draft { text: self.text.clone(), is_named_as_mir: self.is_named_as_mir, history }
     }
@@ -70,8 +71,7 @@ impl Revision {
 
     fn compute(&self) -> Option<Snapshot> {
         // After a panic the history is gone, so the next attempt starts afresh.
-        let History { base, edits } =
-            self.history.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_default();
+        let History { base, edits } = lock(&self.history).take().unwrap_or_default();
         let base = base.as_ref().and_then(|base| base.snapshot_if_computable());
         if let Some(base) = base {
             return Some(base.edited(self.text.clone(), &edits, self.mode));

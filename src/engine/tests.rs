@@ -9,6 +9,7 @@ use proptest::sample::{Index, select};
 use super::{CheckedModule, Draft, Mode, Revision, Snapshot};
 use crate::diagnostic::Code;
 use crate::read::read_module;
+use crate::testing::seeded;
 
 const FUNCTIONS: [&str; 4] = [
     r#"{"name": "main", "params": [], "blocks": [{"id": 0, "instructions": [
@@ -165,7 +166,7 @@ fn listing(snapshot: &Snapshot) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(120))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn random_edits_end_where_a_cold_start_does(

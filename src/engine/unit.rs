@@ -98,14 +98,13 @@ impl Unit {
     /// Lowers the function and asks LLVM's verifier about the result.
     pub fn compile(&self) -> Option<Diagnostic> {
         let error = lower::verify_function(self.verified()?).err()?;
-        Some(self.internal_error(&format!("{error:#}")))
-    }
-
-    pub fn internal_error(&self, detail: &str) -> Diagnostic {
         let function = &self.written.analysis.function;
-        Diagnostic::new(Code::Internal, function.name.span, "LLVM rejected the code built for this function")
-            .in_function(function)
-            .note(detail)
-            .help("this is a bug in nyllvm-lsp, not in the MIR; please report it with this file")
+        let message = "LLVM rejected the code built for this function";
+        let fault = Diagnostic::new(Code::Internal, function.name.span, message).in_function(function);
+        Some(
+            fault
+                .note(format!("{error:#}"))
+                .help("this is a bug in nyllvm-lsp, not in the MIR; please report it with this file"),
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Placed;
 use crate::analysis::Analysis;
-use crate::diagnostic::wording::MOST_LISTED;
+use crate::diagnostic::wording::MAX_LISTED;
 use crate::engine::Snapshot;
 use crate::mir::{BlockIdx, Constant, Op, Span};
 use crate::run::profile::Profile;
@@ -71,9 +71,8 @@ pub fn run_hints(snapshot: &Snapshot, range: Span, profile: &Profile) -> Vec<Hin
 /// `entry`, `unreachable`, or `← bb1, bb4`.
 pub(super) fn ways_in(analysis: &Analysis, block: BlockIdx) -> String {
     let predecessors = analysis.cfg.predecessors(block);
-    let listed = predecessors.iter().take(MOST_LISTED).map(|&from| analysis.function[from].label.to_string());
-    let more =
-        (predecessors.len() > MOST_LISTED).then(|| format!("{} more", predecessors.len() - MOST_LISTED));
+    let listed = predecessors.iter().take(MAX_LISTED).map(|&from| analysis.function[from].label.to_string());
+    let more = (predecessors.len() > MAX_LISTED).then(|| format!("{} more", predecessors.len() - MAX_LISTED));
     let names = listed.chain(more).collect::<Vec<_>>().join(", ");
     match (block == analysis.cfg.entry, predecessors.is_empty()) {
         (true, true) => "entry".to_owned(),

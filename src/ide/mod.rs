@@ -27,9 +27,7 @@ pub use outline::{Symbol, outline};
 pub use rename::{prepare_rename, rename};
 pub use view::{Level, ViewKind, mir_view, view};
 
-use anyhow::{Context as _, Result, anyhow};
-
-use crate::analysis::{Analysis, ModuleIndex};
+use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{CheckedModule, FunctionEntry};
 use crate::mir::Span;
@@ -67,10 +65,4 @@ impl<'a> Placed<'a> {
         let before = |offset| diagnostics.partition_point(|diagnostic| diagnostic.span.start < offset);
         &diagnostics[before(self.span.start)..before(self.span.end)]
     }
-}
-
-/// The position in the module of the function that a user means by `name`.
-pub fn position_of(index: &ModuleIndex, name: &str) -> Result<usize> {
-    let signature = index.named_by_user(name).map_err(|message| anyhow!(message))?;
-    index.position(&signature.name).context("a function has no position")
 }

@@ -61,10 +61,8 @@ fn find(snapshot: &Snapshot, cursor: &Cursor<'_>, callers: &[FunctionEntry]) -> 
 }
 
 pub(super) fn value_references(function: &Function, id: ValueId) -> Vec<Reference> {
-    let definitions =
-        function.params.iter().copied().chain(function.insts().filter_map(|(_, inst)| inst.dst));
     let mut found: Vec<_> =
-        definitions.filter(|value| value.id == id).map(|value| definition(value.span)).collect();
+        function.definitions().filter(|value| value.id == id).map(|value| definition(value.span)).collect();
     for (_, inst) in function.insts() {
         inst.op.for_each_use(|used| found.extend((used.id == id).then(|| mention(used.span))));
     }

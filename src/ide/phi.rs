@@ -45,10 +45,7 @@ pub fn rows(analysis: &Analysis, phi: Site) -> Vec<Row> {
     let edges = edges.into_iter().map(|(from, value)| {
         let status = match value {
             None => Status::Missing,
-            // As in the checks: of several definitions, there is no telling which one is meant.
-            Some(value) if analysis.is_available_after(value, from) || analysis.defs.is_redefined(value) => {
-                Status::Ok
-            }
+            Some(value) if analysis.fits_edge(value, from) => Status::Ok,
             Some(_) => Status::Unavailable,
         };
         Row { from: analysis.function[from].label.id, value, status }

@@ -7,7 +7,8 @@ use super::navigation::{block_references, value_references};
 use crate::engine::Snapshot;
 use crate::mir::{BlockId, Function, Span, ValueId};
 use crate::read::json::{self, Json, Keep};
-use crate::read::read_function_text;
+use crate::read::{read_cfg, read_function_text};
+use crate::repair::{TextEdit, apply_edits};
 
 /// The keys of a terminator that name a value, and those that name a block.
 const VALUE_KEYS: &[&str] = &["cond", "condition", "value"];
@@ -66,7 +67,7 @@ fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Cursor<'_>, Token)> {
     };
     let function = &cursor.analysis.function;
     ensure!(
-        function.complete && function.insts().all(|(_, inst)| inst.op != crate::mir::Op::Invalid),
+        function.is_whole(),
         "part of this function cannot be read, and may mention the id; mend that first"
     );
     if let Token::Value(value) = token
@@ -87,7 +88,7 @@ fn value_spans(function: &Function, json: &Json<'_>, id: ValueId) -> Vec<Span> {
             spans.extend(keys.filter(|key| key.name.parse() == Ok(id.0)).map(|key| key.span));
         } else if member.key.name.starts_with("exact_numeric_") {
             spans.extend(
-                children(&member.json).flat_map(|route| numbers(route, &["dst", "lhs", "rhs"], id.0)),
+                member.json.children().flat_map(|route| numbers(route, &["dst", "lhs", "rhs"], id.0)),
             );
         }
     }
@@ -104,14 +105,10 @@ fn ensure_same_params(
     old: ValueId,
     new: ValueId,
 ) -> Result<()> {
-    let mut renamed = String::with_capacity(text.len());
-    let mut copied = 0;
-    for span in spans {
-        renamed += &text[copied..span.start as usize];
-        renamed += &text[span.range()].replace(&old.0.to_string(), &new.0.to_string());
-        copied = span.end as usize;
-    }
-    renamed += &text[copied..];
+    let edit = |&span: &Span| {
+        TextEdit::new(span, text[span.range()].replace(&old.0.to_string(), &new.0.to_string()))
+    };
+    let renamed = apply_edits(text, 0, spans.iter().map(edit).collect());
     let reread =
         read_function_text(&renamed, 0, &function.name.node).map_err(|fault| anyhow!(fault.message))?;
     let expected = function.params.iter().map(|param| if param.id == old { new } else { param.id });
@@ -124,37 +121,30 @@ fn ensure_same_params(
 
 /// A block's `terminator` may repeat its last instruction, and the reader keeps only one of the two.
 fn in_terminators(function: &Json<'_>, keys: &[&str], id: u32) -> Vec<Span> {
-    let blocks = function.get("blocks").into_iter().flat_map(children);
+    let blocks = function.get("blocks").into_iter().flat_map(Json::children);
     blocks.filter_map(|block| block.get("terminator")).flat_map(|inst| numbers(inst, keys, id)).collect()
 }
 
 /// The mentions of a block in the module's `cfg`, which is where the compiler records the entry block.
 fn cfg_spans(snapshot: &Snapshot, function: &Function, id: BlockId) -> Result<Vec<Span>> {
     let text = snapshot.text.to_string();
-    let body = text.trim_start_matches('\u{feff}');
-    let Ok(root) = json::parse(body, Keep::Members(|key| (key == "cfg").then_some(Keep::All))) else {
+    let Ok((cfg, origin)) = read_cfg(&text) else {
         ensure!(
             function.recorded_entry.is_none(),
             "`cfg` cannot be updated while the file is not valid JSON"
         );
         return Ok(Vec::new());
     };
-    let recorded = root.get("cfg").and_then(|cfg| cfg.get("functions")).into_iter().flat_map(children);
+    let recorded = cfg.as_ref().and_then(|cfg| cfg.get("functions")).into_iter().flat_map(Json::children);
     let mut spans = Vec::new();
     for record in
         recorded.filter(|record| record.get("name").and_then(Json::as_str) == Some(&function.name.node))
     {
         spans.extend(numbers(record, &["entry_block"], id.0));
-        let blocks = record.get("blocks").into_iter().flat_map(children);
+        let blocks = record.get("blocks").into_iter().flat_map(Json::children);
         spans.extend(blocks.flat_map(|block| numbers(block, &["id", "successors"], id.0)));
     }
-    Ok(spans.into_iter().map(|span| span.shifted((text.len() - body.len()) as u32)).collect())
-}
-
-/// The elements of an array, or the values of an object.
-fn children<'j, 'a>(json: &'j Json<'a>) -> impl Iterator<Item = &'j Json<'a>> {
-    let members = json.members().unwrap_or_default().iter().map(|member| &member.json);
-    json.elements().unwrap_or_default().iter().chain(members)
+    Ok(spans.into_iter().map(|span| span.shifted(origin)).collect())
 }
 
 /// Where `id` is under one of `keys`, alone or in a list.

@@ -11,7 +11,7 @@ use crate::analysis::{Dispatch, NewObject, Signature, Target};
 use crate::mir::{Callee, Constant, Kinds, Name, Op, Operand, Site};
 
 /// The most arguments that the runtime passes to a plugin's constructor.
-const MOST_PLUGIN_ARGS: usize = 4;
+const MAX_PLUGIN_ARGS: usize = 4;
 
 impl<'ctx> Codegen<'ctx, '_> {
     /// Exactly `count` arguments: as in the VM, missing ones are null and extra ones are dropped.
@@ -112,13 +112,13 @@ impl<'ctx> Body<'ctx, '_> {
 
     fn new_plugin_box(&self, class: &Name, args: &[Val<'ctx>]) -> Result<Val<'ctx>> {
         let cg = self.cg;
-        if args.len() > MOST_PLUGIN_ARGS {
+        if args.len() > MAX_PLUGIN_ARGS {
             let message =
-                format!("the runtime cannot pass more than {MOST_PLUGIN_ARGS} arguments to `new {class}`");
+                format!("the runtime cannot pass more than {MAX_PLUGIN_ARGS} arguments to `new {class}`");
             return cg.fail(&message, self.at());
         }
         let mut passed = vec![cg.c_string(class).into(), Arg::Int(args.len() as i64)];
-        passed.extend(cg.padded(args, MOST_PLUGIN_ARGS));
+        passed.extend(cg.padded(args, MAX_PLUGIN_ARGS));
         passed.push(self.at().into());
         cg.compute(Kinds::FOREIGN, "ny.plugin.new", &passed)
     }

@@ -19,12 +19,13 @@ use super::Style;
 use super::program::Scope;
 use super::support::SUPPORT;
 use super::value::Val;
+use crate::abi::ENTRY_SYMBOL;
 use crate::analysis::Dispatch;
 use crate::mir::{Kinds, Name};
 
 /// Symbols that LLVM may call of its own accord. A local function of the same name would get the call.
 const IMPLICIT_SYMBOLS: [&str; 9] =
-    ["bcmp", "fmod", "malloc", "calloc", "memcmp", "memcpy", "memmove", "memset", crate::abi::ENTRY_SYMBOL];
+    ["bcmp", "fmod", "malloc", "calloc", "memcmp", "memcpy", "memmove", "memset", ENTRY_SYMBOL];
 
 pub struct Codegen<'ctx, 'a> {
     pub context: &'ctx Context,

@@ -5,7 +5,7 @@ use inkwell::values::{BasicValue, BasicValueEnum, GlobalValue, PointerValue};
 
 use super::codegen::Codegen;
 use super::value::Val;
-use crate::mir::{Constant, Kinds, Name, ValueId};
+use crate::mir::{Constant, Kinds, Name, Printable, ValueId};
 
 impl<'ctx> Codegen<'ctx, '_> {
     pub fn constant(&self, constant: &Constant) -> Val<'ctx> {
@@ -43,7 +43,7 @@ impl<'ctx> Codegen<'ctx, '_> {
     }
 
     pub fn named_c_string(&self, family: &str, hint: &str, text: &str) -> GlobalValue<'ctx> {
-        let text = crate::mir::Printable(text).to_string();
+        let text = Printable(text).to_string();
         self.read_only(family, hint, self.context.const_string(text.as_bytes(), true))
     }
 

@@ -15,7 +15,7 @@ use crate::analysis::{Dispatch, Kind};
 use crate::mir::Kinds;
 
 /// The most arguments that the runtime passes to a plugin's method.
-const MOST_PLUGIN_ARGS: usize = 2;
+const MAX_PLUGIN_ARGS: usize = 2;
 
 impl<'ctx> Codegen<'ctx, '_> {
     pub fn call_method(
@@ -78,7 +78,7 @@ impl<'ctx> Codegen<'ctx, '_> {
         let args = &args[usize::from(dispatch.repeats_receiver)..];
         let mut passed =
             vec![receiver.into(), self.c_string(&dispatch.name).into(), Arg::Int(args.len() as i64)];
-        passed.extend(self.padded(args, MOST_PLUGIN_ARGS));
+        passed.extend(self.padded(args, MAX_PLUGIN_ARGS));
         passed.extend([expected_tag(expected), at.into()]);
         let result = self.compute(Kinds::ANY, "ny.plugin.call", &passed)?;
         self.settle_imported(result, expected, at)

@@ -21,9 +21,12 @@ mod value;
 pub use listing::{FunctionIr, LineOrigin};
 pub use program::{Program, ProgramOptions, lower_program};
 
+use anyhow::Result;
 use inkwell::context::Context;
+use inkwell::module::Module;
 
 use crate::check::Verified;
+use body::Lowered;
 use codegen::Codegen;
 
 /// What to do with a `const` or a `copy`, which need no instruction.
@@ -37,27 +40,31 @@ pub enum Style {
 }
 
 /// Lowers one function and runs LLVM's verifier on it. An error is always our own bug.
-pub fn verify_function(function: Verified<'_>) -> anyhow::Result<()> {
-    let context = Context::create();
-    let codegen = Codegen::new(&context, None, Style::Direct);
-    body::lower(&codegen, function.analysis())?;
-    codegen.verify()
+pub fn verify_function(function: Verified<'_>) -> Result<()> {
+    lower_alone(function, Style::Direct, |_, _| ())
 }
 
 /// The readable IR of one function, with the origin of each line.
-pub fn function_ir(function: Verified<'_>) -> anyhow::Result<FunctionIr> {
-    let context = Context::create();
-    let codegen = Codegen::new(&context, None, Style::Readable);
-    let lowered = body::lower(&codegen, function.analysis())?;
-    codegen.verify()?;
-    Ok(FunctionIr::new(&function.analysis().function, &lowered))
+pub fn function_ir(function: Verified<'_>) -> Result<FunctionIr> {
+    lower_alone(function, Style::Readable, |_, lowered| {
+        FunctionIr::new(&function.analysis().function, lowered)
+    })
 }
 
 /// The readable IR of one function, as a module that also declares what the function refers to.
-pub fn function_module_text(function: Verified<'_>) -> anyhow::Result<String> {
+pub fn function_module_text(function: Verified<'_>) -> Result<String> {
+    lower_alone(function, Style::Readable, |module, _| module.print_to_string().to_string())
+}
+
+/// Lowers and verifies a function in a throwaway module, and gives what `read` takes from that.
+fn lower_alone<T>(
+    function: Verified<'_>,
+    style: Style,
+    read: impl FnOnce(&Module<'_>, &Lowered<'_>) -> T,
+) -> Result<T> {
     let context = Context::create();
-    let codegen = Codegen::new(&context, None, Style::Readable);
-    body::lower(&codegen, function.analysis())?;
+    let codegen = Codegen::new(&context, None, style);
+    let lowered = body::lower(&codegen, function.analysis())?;
     codegen.verify()?;
-    Ok(codegen.module.print_to_string().to_string())
+    Ok(read(&codegen.module, &lowered))
 }

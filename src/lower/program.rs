@@ -138,7 +138,7 @@ pub fn lower_program<'ctx>(
 fn resolve_exports<'a>(index: &'a ModuleIndex, names: &'a [String]) -> Result<Vec<(&'a str, &'a Signature)>> {
     let mut exports: Vec<(&str, &Signature)> = Vec::new();
     for name in names {
-        let callee = index.named_by_user(name).map_err(|message| anyhow!("cannot export: {message}"))?;
+        let (_, callee) = index.named_by_user(name).map_err(|error| anyhow!("cannot export: {error}"))?;
         if name == ENTRY_SYMBOL || SUPPORT.contains(name) || name.starts_with("llvm.") || name.contains('\0')
         {
             bail!("cannot export `{name}`: the object needs that symbol for something else");

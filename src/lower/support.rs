@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::abi::BRIDGE;
+
 macro_rules! files {
-    ($($name:literal)*) => { &[$(include_str!(concat!("support/", $name, ".ll")),)* crate::abi::BRIDGE] };
+    ($($name:literal)*) => { &[$(include_str!(concat!("support/", $name, ".ll")),)* BRIDGE] };
 }
 
 const FILES: &[&str] = files!(

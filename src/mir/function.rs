@@ -89,6 +89,30 @@ impl Function {
         self.block_indices().flat_map(|block| self.insts_in(block))
     }
 
+    /// Every token that defines a value: the parameters, then each `dst` in file order.
+    pub fn definitions(&self) -> impl Iterator<Item = Operand> {
+        self.params.iter().copied().chain(self.insts().filter_map(|(_, inst)| inst.dst))
+    }
+
+    /// The values that are defined after a way through the function, the latest first.
+    ///
+    /// `passed` gives the instructions of each block on the way, from the last block backwards.
+    pub fn values_after<'a>(
+        &self,
+        passed: impl Iterator<Item = &'a [Inst]>,
+    ) -> impl Iterator<Item = ValueId> {
+        let outside_loops = passed.flat_map(|insts| insts.iter().rev()).filter(|inst| inst.depth == 0);
+        outside_loops
+            .filter_map(|inst| inst.dst)
+            .chain(self.params.iter().rev().copied())
+            .map(|value| value.id)
+    }
+
+    /// Whether the reader could read every part, and every instruction.
+    pub fn is_whole(&self) -> bool {
+        self.complete && self.insts().all(|(_, inst)| inst.op != Op::Invalid)
+    }
+
     /// Where each block id is. Of two blocks with one id, the first counts.
     pub fn block_positions(&self) -> FxHashMap<BlockId, BlockIdx> {
         self.block_indices().rev().map(|block| (self[block].label.id, block)).collect()

@@ -7,6 +7,14 @@ use super::Span;
 
 pub type Name = smol_str::SmolStr;
 
+/// Splits `name/N` into the name and `N`.
+pub fn split_arity(name: &str) -> (&str, Option<usize>) {
+    match name.rsplit_once('/').map(|(path, digits)| (path, digits.parse())) {
+        Some((path, Ok(arity))) => (path, Some(arity)),
+        _ => (name, None),
+    }
+}
+
 /// A value's number, as written in the file. It may be sparse or huge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ValueId(pub u32);

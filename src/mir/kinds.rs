@@ -7,7 +7,7 @@ use std::fmt;
 pub struct Kinds(u16);
 
 /// A set of more kinds than this says too little to be worth listing.
-const MOST_LISTED: u32 = 4;
+const MAX_LISTED: u32 = 4;
 
 const NAMES: [&str; 13] = [
     "null",
@@ -81,7 +81,7 @@ impl Kinds {
 
     /// Whether the set is small enough to tell a reader something.
     pub const fn is_known(self) -> bool {
-        matches!(self.0.count_ones(), 1..=MOST_LISTED)
+        matches!(self.0.count_ones(), 1..=MAX_LISTED)
     }
 
     /// The tag of the only kind in the set.
@@ -94,7 +94,7 @@ impl fmt::Display for Kinds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.count_ones() {
             0 => f.write_str("no value"),
-            1..=MOST_LISTED => {
+            1..=MAX_LISTED => {
                 let present = (0..NAMES.len()).filter(|tag| self.0 >> tag & 1 == 1);
                 f.write_str(&present.map(|tag| NAMES[tag]).collect::<Vec<_>>().join(" or "))
             }

@@ -7,12 +7,15 @@ mod compact;
 mod function;
 mod ids;
 mod kinds;
+mod mentions;
 mod op;
+mod operators;
 mod span;
 
 pub use compact::Printable;
 pub use function::{Block, Declarations, Function, Inst, Site, StaticTable, TypeHint};
-pub use ids::{BlockId, BlockIdx, Label, Name, Operand, ValueId};
+pub use ids::{BlockId, BlockIdx, Label, Name, Operand, ValueId, split_arity};
 pub use kinds::Kinds;
-pub use op::{BinaryOp, Callee, CompareOp, Constant, ExactType, Op, PhiInput, TypeTest, UnaryOp};
+pub use op::{Callee, Constant, Op, PhiInput, TypeTest};
+pub use operators::{BinaryOp, CompareOp, ExactType, UnaryOp};
 pub use span::{Span, Spanned};

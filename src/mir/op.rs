@@ -1,6 +1,8 @@
 //! The operations of MIR, after every alias has been resolved.
 
-use super::{Kinds, Label, Name, Operand, Spanned, TypeHint, ValueId};
+use super::{
+    BinaryOp, CompareOp, ExactType, Kinds, Label, Name, Operand, Spanned, TypeHint, UnaryOp, ValueId,
+};
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Op {
@@ -164,93 +166,6 @@ pub struct TypeTest {
     pub kinds: Option<Kinds>,
 }
 
-/// A declared integer type, whose operations stop the program instead of wrapping.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ExactType {
-    pub signed: bool,
-    pub bits: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BinaryOp {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    And,
-    Or,
-    Xor,
-    Shl,
-    Shr,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CompareOp {
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum UnaryOp {
-    Neg,
-    Not,
-    BitNot,
-}
-
-/// Visits the operands of `$op`, through shared or mutable references alike.
-macro_rules! visit_uses {
-    ($op:expr, $visit:ident) => {
-        match $op {
-            Op::Copy { src: a }
-            | Op::Unary { src: a, .. }
-            | Op::Branch { cond: a, .. }
-            | Op::Return { value: Some(a) }
-            | Op::TypeCheck { src: a, .. }
-            | Op::TypeCast { src: a, .. }
-            | Op::FieldGet { object: a, .. }
-            | Op::VariantMake { payload: Some(a), .. }
-            | Op::VariantTag { value: a }
-            | Op::VariantProject { value: a, .. }
-            | Op::StaticLoad { index: a, .. }
-            | Op::WeakNew { target: a }
-            | Op::WeakLoad { weak: a }
-            | Op::RefNew { target: a }
-            | Op::Store { value: a, .. }
-            | Op::While { cond: a } => $visit(a),
-            Op::Binary { lhs: a, rhs: b, .. }
-            | Op::Compare { lhs: a, rhs: b, .. }
-            | Op::FieldSet { object: a, value: b, .. } => [a, b].into_iter().for_each($visit),
-            Op::Select { cond, then_value, else_value } => {
-                [cond, then_value, else_value].into_iter().for_each($visit)
-            }
-            Op::Phi { inputs, .. } => {
-                for PhiInput { value, .. } in inputs {
-                    $visit(value);
-                }
-            }
-            Op::Call { callee, args, .. } => {
-                if let Callee::Method { receiver: Some(a), .. } | Callee::Value(a) = callee {
-                    $visit(a);
-                }
-                args.into_iter().for_each($visit)
-            }
-            Op::Marker { values, .. } | Op::Unsupported { values, .. } => values.into_iter().for_each($visit),
-            Op::Const(_)
-            | Op::Jump { .. }
-            | Op::Return { value: None }
-            | Op::VariantMake { payload: None, .. }
-            | Op::Load { .. }
-            | Op::EndWhile
-            | Op::Invalid => {}
-        }
-    };
-}
-
 impl Op {
     pub fn is_terminator(&self) -> bool {
         matches!(self, Op::Jump { .. } | Op::Branch { .. } | Op::Return { .. })
@@ -258,32 +173,6 @@ impl Op {
 
     pub fn is_phi(&self) -> bool {
         matches!(self, Op::Phi { .. })
-    }
-
-    pub fn for_each_use(&self, mut visit: impl FnMut(&Operand)) {
-        visit_uses!(self, visit);
-    }
-
-    pub fn for_each_use_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
-        visit_uses!(self, visit);
-    }
-
-    /// The blocks that a terminator can go to.
-    pub fn targets(&self) -> impl Iterator<Item = Label> + use<> {
-        let targets = match *self {
-            Op::Jump { target } => [Some(target), None],
-            Op::Branch { then_block, else_block, .. } => [Some(then_block), Some(else_block)],
-            _ => [None, None],
-        };
-        targets.into_iter().flatten()
-    }
-
-    /// Visits every mention of a block: jump targets and PHI inputs.
-    pub fn for_each_label(&self, visit: impl FnMut(Label)) {
-        match self {
-            Op::Phi { inputs, .. } => inputs.iter().map(|input| input.block).for_each(visit),
-            _ => self.targets().for_each(visit),
-        }
     }
 }
 
@@ -309,22 +198,5 @@ impl Callee {
             | Callee::Constructor(name) => Some(name),
             Callee::Value(_) => None,
         }
-    }
-}
-
-impl ExactType {
-    /// The values that the type holds and an `i64` can represent.
-    pub fn range(self) -> (i64, i64) {
-        match self.signed {
-            true => (i64::MIN >> (64 - self.bits), i64::MAX >> (64 - self.bits)),
-            false => (0, i64::MAX >> (63 - self.bits.min(63))),
-        }
-    }
-}
-
-impl BinaryOp {
-    /// Whether an exact integer type makes this operation check its operands and result.
-    pub fn can_overflow(self) -> bool {
-        matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Shl | Self::Shr)
     }
 }

@@ -10,7 +10,7 @@ use super::inst;
 use super::json::{Json, Keep, Value};
 use super::metadata::{self, Metadata};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Block, BlockId, Function, Inst, Label, Name, Op, Operand, Span, Spanned, ValueId};
+use crate::mir::{Block, BlockId, Function, Inst, Label, Op, Operand, Span, Spanned, ValueId, split_arity};
 
 /// LLVM's cost grows faster than the number of parameters, and `/N` can claim any number.
 const MAX_PARAMS: usize = 4096;
@@ -83,7 +83,7 @@ impl Reader {
 
     fn params(&self, params: &[Json<'_>]) -> Read<Vec<Operand>> {
         let name = &self.function.name;
-        let count = if params.is_empty() { arity_suffix(&name.node) } else { params.len() };
+        let count = if params.is_empty() { split_arity(&name.node).1.unwrap_or(0) } else { params.len() };
         if count > MAX_PARAMS {
             let message = format!("this function has more than {MAX_PARAMS} parameters");
             let fault = Diagnostic::new(Code::LimitExceeded, name.span, message);
@@ -206,11 +206,6 @@ fn drop_repeated_terminator(block: &mut Block) {
     {
         block.insts.pop();
     }
-}
-
-/// The `N` of `Box.method/N`, or 0.
-fn arity_suffix(name: &Name) -> usize {
-    name.rsplit_once('/').and_then(|(_, digits)| digits.parse().ok()).unwrap_or(0)
 }
 
 /// The ids of `count` parameters that have none written.

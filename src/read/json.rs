@@ -76,6 +76,12 @@ impl<'a> Json<'a> {
         if let Value::Array(elements) = &self.value { Some(elements) } else { None }
     }
 
+    /// The elements of an array, or the values of an object.
+    pub fn children(&self) -> impl Iterator<Item = &Json<'a>> {
+        let members = self.members().unwrap_or_default().iter().map(|member| &member.json);
+        self.elements().unwrap_or_default().iter().chain(members)
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Value::String(text) = &self.value { Some(text) } else { None }
     }

@@ -8,6 +8,7 @@ mod fields;
 mod function;
 mod inst;
 pub mod json;
+mod lines;
 mod metadata;
 mod module;
 mod phi;
@@ -20,5 +21,6 @@ mod syntax_error;
 mod tests;
 
 pub use function::ReadFunction;
-pub use module::{ReadModule, looks_like_mir, read_function_text, read_module};
+pub use lines::{Lines, Position};
+pub use module::{ReadModule, looks_like_mir, read_cfg, read_function_text, read_module};
 pub use source::{MAX_FILE_BYTES, Source};

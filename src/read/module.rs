@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::{self, Fields, Read, expected};
 use super::function::{self, ReadFunction};
-use super::json::{self, Json, Keep, Parser, SyntaxError};
+use super::json::{self, Json, Keep, Parser, SyntaxError, Value};
 use super::syntax_error;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, Declarations, Name, Span, StaticTable};
@@ -55,9 +55,7 @@ pub fn looks_like_mir(text: &str) -> bool {
 }
 
 pub fn read_module(text: &str) -> ReadModule {
-    // An editor may pass the byte order mark on as text.
-    let body = text.trim_start_matches('\u{feff}');
-    let origin = (text.len() - body.len()) as u32;
+    let (body, origin) = without_mark(text);
     let mut reader = Reader::default();
     let mut module = match reader.root(&mut Parser::new(body)) {
         Ok(()) => reader.finish(),
@@ -70,6 +68,20 @@ pub fn read_module(text: &str) -> ReadModule {
     module.functions.iter_mut().for_each(|read| read.span = read.span.shifted(origin));
     module.faults = module.faults.into_iter().map(|fault| fault.shifted(origin)).collect();
     module
+}
+
+/// The module's whole `cfg`, for editing, and the offset in `text` that its spans count from.
+pub fn read_cfg(text: &str) -> Result<(Option<Json<'_>>, u32), SyntaxError> {
+    let (body, origin) = without_mark(text);
+    let root = json::parse(body, Keep::Members(|key| (key == "cfg").then_some(Keep::All)))?;
+    let Value::Object(mut members) = root.value else { return Ok((None, origin)) };
+    Ok((members.pop().map(|member| member.json), origin))
+}
+
+/// An editor may pass the byte order mark on as text. Gives what follows it, and its length.
+fn without_mark(text: &str) -> (&str, u32) {
+    let body = text.trim_start_matches('\u{feff}');
+    (body, (text.len() - body.len()) as u32)
 }
 
 /// Reads the text of one function, which starts at `origin` in its file.

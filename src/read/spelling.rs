@@ -1,5 +1,6 @@
 //! The vocabulary of MIR JSON: op names with their fields, operators, and type names.
 
+use crate::diagnostic::wording;
 use crate::mir::{BinaryOp, CompareOp, Kinds, UnaryOp};
 
 /// Every op, with the canonical spelling of its fields.
@@ -61,7 +62,7 @@ pub fn nearest_op(word: &str) -> Option<&'static str> {
         "goto" => Some("jump"),
         "cmp" => Some("compare"),
         "mov" | "move" => Some("copy"),
-        _ => crate::diagnostic::wording::nearest(word, OPS.iter().map(|&(op, _)| op)),
+        _ => wording::nearest(word, OPS.iter().map(|&(op, _)| op)),
     }
 }
 

@@ -7,10 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::Span;
 
 pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
-    let mut offset = error.offset.min(text.len());
-    while !text.is_char_boundary(offset) {
-        offset -= 1;
-    }
+    let offset = text.floor_char_boundary(error.offset);
     let (before, rest) = text.split_at(offset);
     let char_at = |at: usize| Span::new(at, at + text[at..].chars().next().map_or(0, char::len_utf8));
     let last_char_of = |part: &str| char_at(part.trim_end().char_indices().last().map_or(0, |(at, _)| at));

@@ -11,7 +11,7 @@ use crate::diagnostic::wording::listed;
 use crate::mir::{BlockIdx, Op, Site, ValueId};
 
 /// How many of the values that are available on an edge are offered for it.
-const MOST_OFFERED: usize = 4;
+const MAX_OFFERED: usize = 4;
 
 pub fn in_entry(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
     let start_values = entry_block::start_values(planner.function);
@@ -55,7 +55,7 @@ pub fn missing(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposa
             if let [(from, value)] = preferred[..] {
                 let available =
                     planner.analysis.values_available_after(from).filter(|&other| Some(other) != value);
-                fillings.extend(available.take(MOST_OFFERED).map(|other| vec![(from, Some(other))]));
+                fillings.extend(available.take(MAX_OFFERED).map(|other| vec![(from, Some(other))]));
             }
             if preferred.iter().any(|(_, value)| value.is_some()) {
                 fillings.push(preferred.iter().map(|&(from, _)| (from, None)).collect());
@@ -92,7 +92,7 @@ pub fn replacements(planner: &Planner<'_>, fault: &Diagnostic) -> Vec<Proposal> 
         let edits = vec![Edit::ChangeInput { phi, input, to: Some((value, input.block.id)) }];
         Proposal::new(format!("Take {change}"), format!("took {change}"), edits)
     };
-    planner.analysis.values_available_after(from).take(MOST_OFFERED).map(replacement).collect()
+    planner.analysis.values_available_after(from).take(MAX_OFFERED).map(replacement).collect()
 }
 
 /// Finds which of a PHI's own values reaches an edge: the one that was defined last on the way.

@@ -8,7 +8,7 @@ use super::edit::Edit;
 use super::plan::{Planner, Proposal, for_each_site};
 use crate::check::Wiring;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::wording::MOST_LISTED;
+use crate::diagnostic::wording::MAX_LISTED;
 use crate::mir::{BlockId, BlockIdx, PhiInput, Site};
 
 fn phi_of(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Wiring {
@@ -19,7 +19,7 @@ fn phi_of(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Wiring {
 pub fn crossed(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
     let unavailable = phi_of(planner, faults).unavailable(planner.analysis);
     // The search looks at so many inputs at a time.
-    let pairs = unavailable.chunks(Wiring::MOST_CROSSED).flat_map(|inputs| {
+    let pairs = unavailable.chunks(Wiring::MAX_CROSSED).flat_map(|inputs| {
         let pairs = Wiring::crossed(planner.analysis, inputs).into_iter();
         pairs.map(|(first, second)| (inputs[first].1.value.span, (inputs[first].1, inputs[second].1)))
     });
@@ -52,7 +52,7 @@ pub fn duplicate(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Propo
             )
         };
         let mut choices = vec![keep(first, second), keep(second, first)];
-        let fitting = wiring.missing.iter().take(MOST_LISTED).filter(|&&from| fits(planner, second, from));
+        let fitting = wiring.missing.iter().take(MAX_LISTED).filter(|&&from| fits(planner, second, from));
         let relabelled = fitting.map(|&from| relabel(planner, phi, second, from));
         // One input too many and one too few are a wrong label. The first input is kept all the same.
         let is_mislabelled = wiring.missing.len() == 1 && conflicts.len() == 1 && wiring.stale.is_empty();
@@ -82,7 +82,7 @@ pub fn stale(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>
         if planner.wants_choices {
             let others =
                 wiring.missing.iter().filter(|&&from| chosen.is_none_or(|(chosen, _)| chosen != from));
-            let others = others.filter(|&&from| fits(planner, input, from)).take(MOST_LISTED);
+            let others = others.filter(|&&from| fits(planner, input, from)).take(MAX_LISTED);
             choices.extend(others.map(|&from| relabel(planner, phi, input, from)));
         }
         Some(choices)
@@ -99,8 +99,7 @@ fn relabel(planner: &Planner<'_>, phi: Site, input: PhiInput, from: BlockIdx) ->
 }
 
 fn fits(planner: &Planner<'_>, input: PhiInput, from: BlockIdx) -> bool {
-    planner.analysis.is_available_after(input.value.id, from)
-        || planner.analysis.defs.is_redefined(input.value.id)
+    planner.analysis.fits_edge(input.value.id, from)
 }
 
 /// Gives stale inputs to the predecessors that have none, the nearest pairs first.

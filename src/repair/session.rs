@@ -34,7 +34,7 @@ pub const STAGES: &[(Code, Scope, Propose)] = &[
 ];
 
 /// A handful of rounds mend any function. This only makes sure that a mistake cannot become a hang.
-const MOST_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 16;
 
 pub struct Session<'a> {
     written: &'a Checked,
@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
         if blocker(&self.checked).is_some() {
             return;
         }
-        for round in 0..MOST_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             let made = self.repairs.len();
             if policy != Policy::Prepass {
                 STAGES
@@ -70,7 +70,7 @@ impl<'a> Session<'a> {
                     .for_each(|&(code, scope, propose)| self.run_stage(code, scope, propose, policy));
             }
             // Rebuilding SSA is the last resort, so it waits until nothing else helps, or helps too slowly.
-            if (self.repairs.len() == made || round >= MOST_ROUNDS / 2) && policy != Policy::Safe {
+            if (self.repairs.len() == made || round >= MAX_ROUNDS / 2) && policy != Policy::Safe {
                 self.rebuild(policy);
             }
             if self.repairs.len() == made {

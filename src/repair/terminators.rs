@@ -3,7 +3,7 @@
 use super::edit::Edit;
 use super::plan::{Planner, Proposal, for_each_site};
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::wording::{MOST_LISTED, counted};
+use crate::diagnostic::wording::{MAX_LISTED, counted};
 use crate::mir::{BlockIdx, Label, Op, Site};
 
 pub fn missing(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
@@ -40,7 +40,7 @@ fn likely_targets(planner: &Planner<'_>, block: BlockIdx) -> Vec<BlockIdx> {
     let phis = planner.function.insts().filter(|(_, inst)| expects(&inst.op));
     let mut targets: Vec<_> = phis.map(|(site, _)| site.block).collect();
     targets.dedup();
-    targets.truncate(MOST_LISTED);
+    targets.truncate(MAX_LISTED);
     if targets.is_empty() {
         targets.extend(planner.function.block_indices().nth(block.index() + 1));
     }

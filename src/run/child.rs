@@ -20,9 +20,9 @@ pub struct Job<'a> {
     pub flags: Vec<String>,
     pub stdin: &'a [u8],
     /// How many bytes of each output stream to keep.
-    pub most_output: usize,
+    pub max_output: usize,
     /// How many bytes it may allocate.
-    pub most_memory: Option<u64>,
+    pub max_memory: Option<u64>,
 }
 
 pub struct Finished {
@@ -79,8 +79,8 @@ impl Job<'_> {
         let mut child = command.spawn().context("cannot start a process for the program")?;
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
         let finished = thread::scope(|scope| -> io::Result<_> {
-            let stdout = scope.spawn(|| Capture::of(stdout, self.most_output));
-            let stderr = scope.spawn(|| Capture::of(stderr, self.most_output));
+            let stdout = scope.spawn(|| Capture::of(stdout, self.max_output));
+            let stderr = scope.spawn(|| Capture::of(stderr, self.max_output));
             let status = loop {
                 match child.try_wait() {
                     Ok(Some(status)) => break Some(status),
@@ -106,9 +106,9 @@ impl Job<'_> {
         command.arg0(env!("CARGO_PKG_NAME")).args(["--run", "--as-child"]).args(&self.flags);
         command.arg("--").arg(file_name).current_dir(folder);
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let most_memory = self.most_memory;
+        let max_memory = self.max_memory;
         // SAFETY: `confine` only makes system calls, which are safe between `fork` and `exec`.
-        unsafe { command.pre_exec(move || confine(most_memory)) };
+        unsafe { command.pre_exec(move || confine(max_memory)) };
         Ok(command)
     }
 }
@@ -120,8 +120,8 @@ fn this_executable() -> io::Result<PathBuf> {
 }
 
 /// Limits this process's memory, and makes it end when its parent does. Both are only precautions.
-fn confine(most_memory: Option<u64>) -> io::Result<()> {
-    if let Some(bytes) = most_memory {
+fn confine(max_memory: Option<u64>) -> io::Result<()> {
+    if let Some(bytes) = max_memory {
         // SAFETY: the pointer is to a live `rlimit`.
         unsafe { libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes }) };
     }

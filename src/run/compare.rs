@@ -6,7 +6,7 @@ use super::child::{Capture, Finished};
 use crate::diagnostic::wording::abridged;
 
 /// How much of each output stream is compared.
-pub const MOST_OUTPUT: usize = 256 << 20;
+pub const MAX_OUTPUT: usize = 256 << 20;
 
 /// A stream, with a record of what has passed through it.
 ///
@@ -118,7 +118,7 @@ mod tests {
     use super::*;
 
     fn compare(interpreted: &str, compiled: &str, wait_status: Option<i32>) -> Vec<String> {
-        let (mut stdout, stderr) = (Capture::new(MOST_OUTPUT), Capture::new(0));
+        let (mut stdout, stderr) = (Capture::new(MAX_OUTPUT), Capture::new(0));
         stdout.push(compiled.as_bytes());
         let compiled = Finished { stdout, stderr, status: wait_status.map(ExitStatus::from_raw) };
         let found =

@@ -68,9 +68,7 @@ impl Profiler {
                 *profile.blocks.entry(to).or_default() += count;
                 profile.edges.entry(from).or_default().insert(to, count);
             }
-            let defined =
-                function.params.iter().copied().chain(function.insts().filter_map(|(_, inst)| inst.dst));
-            profile.values.extend(defined.filter_map(|value| {
+            profile.values.extend(function.definitions().filter_map(|value| {
                 Some((value.id.0, tally.values[analysis.defs.number(value.id)?].as_ref()?.summary()))
             }));
             (function.name.node.to_string(), profile)

@@ -10,9 +10,10 @@ use tower_lsp::ls_types::*;
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::abilities::Abilities;
+use super::capabilities::capabilities;
 use super::configure::Configurator;
 use super::handlers::{
-    code_actions, commands, completion, hover, inlay_hints, lenses, navigation, symbols, views,
+    code_actions, commands, completion, hover, inlay_hints, lenses, navigation, run, symbols, views,
 };
 use super::lifetime::Lifetime;
 use super::session::{Session, file_path};
@@ -69,16 +70,18 @@ impl Backend {
     async fn explain(&self, params: views::ExplainParams) -> Result<Value> {
         views::explain(&params)
     }
-}
 
-impl Backend {
+    async fn run(&self, params: run::RunParams) -> Result<run::RunResult> {
+        run::run(&self.session, params).await
+    }
+
     async fn refuse(&self, error: Error) -> Result<()> {
         Err(error)
     }
 }
 
 /// The workspace's folders, from whichever field the client's version of the protocol has.
-#[expect(deprecated)]
+#[expect(deprecated, reason = "older clients send only `rootUri` or `rootPath`")]
 fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
     match (params.workspace_folders.as_deref(), &params.root_uri) {
         (Some(folders @ [_, ..]), _) => folder_paths(folders),
@@ -89,48 +92,6 @@ fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
 
 fn folder_paths(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
     folders.iter().filter_map(|folder| file_path(&folder.uri)).collect()
-}
-
-fn capabilities(abilities: &Abilities) -> ServerCapabilities {
-    ServerCapabilities {
-        position_encoding: Some(abilities.encoding.kind()),
-        text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
-            open_close: Some(true),
-            change: Some(TextDocumentSyncKind::INCREMENTAL),
-            ..TextDocumentSyncOptions::default()
-        })),
-        code_action_provider: Some(code_actions::capability()),
-        hover_provider: Some(true.into()),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        document_highlight_provider: Some(OneOf::Left(true)),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(match abilities.has("/textDocument/rename/prepareSupport") {
-            true => OneOf::Right(RenameOptions {
-                prepare_provider: Some(true),
-                work_done_progress_options: Default::default(),
-            }),
-            false => OneOf::Left(true),
-        }),
-        inlay_hint_provider: Some(OneOf::Left(true)),
-        completion_provider: Some(CompletionOptions {
-            trigger_characters: Some(["\"", ":", "["].map(str::to_owned).into()),
-            ..CompletionOptions::default()
-        }),
-        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
-        execute_command_provider: Some(ExecuteCommandOptions {
-            commands: commands::COMMANDS.map(str::to_owned).into(),
-            ..ExecuteCommandOptions::default()
-        }),
-        workspace: Some(WorkspaceServerCapabilities {
-            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
-                supported: Some(true),
-                change_notifications: Some(OneOf::Left(true)),
-            }),
-            ..WorkspaceServerCapabilities::default()
-        }),
-        ..ServerCapabilities::default()
-    }
 }
 
 /// Methods start in the order of their messages, so each changes state before its first `await`.

@@ -3,6 +3,7 @@
 mod abilities;
 mod backend;
 mod background;
+mod capabilities;
 mod closed;
 mod configure;
 mod diagnostics;
@@ -12,7 +13,6 @@ mod positions;
 mod progress;
 mod publish;
 mod request;
-mod run;
 mod session;
 mod settings;
 mod transport;

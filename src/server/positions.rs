@@ -1,4 +1,4 @@
-//! The one place where byte offsets become lines and columns, and back.
+//! Byte offsets as the protocol's lines and columns, and back.
 
 use ropey::Rope;
 use tower_lsp::ls_types::{Position, PositionEncodingKind, Range};

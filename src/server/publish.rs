@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tower_lsp::ls_types::notification::Notification;
@@ -128,7 +129,7 @@ fn is_latest(versions: &watch::Receiver<Arc<Document>>) -> bool {
 }
 
 fn distinct(mut names: Vec<Name>) -> Vec<Name> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     names.retain(|name| seen.insert(name.clone()));
     names
 }

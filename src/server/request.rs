@@ -4,15 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
-use tower_lsp::ls_types::Uri;
+use tower_lsp::ls_types::{self as lsp, Uri};
 
 use super::abilities::Abilities;
 use super::diagnostics::Converter;
 use super::positions::Positions;
-use super::session::{Session, lock};
+use super::session::Session;
 use super::settings::Settings;
 use crate::engine::{Levels, Snapshot};
+use crate::repair::TextEdit;
 use crate::run::profile::Profile;
+use crate::sync::lock;
 
 /// The protocol's code for a request that was well formed, but could not be met.
 const REQUEST_FAILED: i64 = -32803;
@@ -37,6 +39,21 @@ impl Request {
 
     pub fn converter(&self) -> Converter<'_> {
         Converter { uri: &self.uri, positions: self.positions(), abilities: &self.abilities }
+    }
+
+    pub fn workspace_edit(&self, edits: impl IntoIterator<Item = TextEdit>) -> lsp::WorkspaceEdit {
+        let (uri, positions) = (self.uri.clone(), self.positions());
+        let edits = edits.into_iter().map(|edit| lsp::TextEdit::new(positions.range(edit.span), edit.text));
+        if !self.abilities.has("/workspace/workspaceEdit/documentChanges") {
+            return lsp::WorkspaceEdit::new([(uri, edits.collect())].into());
+        }
+        // With the version, the client can refuse edits of text that has changed since.
+        let text_document = lsp::OptionalVersionedTextDocumentIdentifier::new(uri, self.version);
+        let change = lsp::TextDocumentEdit { text_document, edits: edits.map(lsp::OneOf::Left).collect() };
+        lsp::WorkspaceEdit {
+            document_changes: Some(lsp::DocumentChanges::Edits(vec![change])),
+            ..Default::default()
+        }
     }
 
     /// Whether the client has lost interest. Long work should ask now and then.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use rayon::ThreadPool;
@@ -18,6 +18,7 @@ use super::settings::{Options, Settings};
 use super::workspace::{News, Workspace};
 use crate::engine::{Config, Draft, Revision, discover};
 use crate::run::profile::Profile;
+use crate::sync::lock;
 
 pub struct Session {
     pub client: Client,
@@ -128,13 +129,17 @@ impl Session {
 
     /// Has the client ask again for inlay hints and lenses. If it fails to, the old ones merely linger.
     pub fn refresh_decorations(&self) {
-        if self.abilities().has("/workspace/inlayHint/refreshSupport") {
-            let client = self.client.clone();
-            self.runtime.spawn(async move { client.inlay_hint_refresh().await });
-        }
+        self.refresh_inlay_hints();
         if self.abilities().has("/workspace/codeLens/refreshSupport") {
             let client = self.client.clone();
             self.runtime.spawn(async move { client.code_lens_refresh().await });
+        }
+    }
+
+    pub fn refresh_inlay_hints(&self) {
+        if self.abilities().has("/workspace/inlayHint/refreshSupport") {
+            let client = self.client.clone();
+            self.runtime.spawn(async move { client.inlay_hint_refresh().await });
         }
     }
 
@@ -196,8 +201,4 @@ impl Document {
 /// The file that a URI names, if it names one.
 pub fn file_path(uri: &Uri) -> Option<PathBuf> {
     uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file")).map(Into::into)
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use codespan_reporting::files::{Error, Files};
 
-use super::lines::Lines;
 use crate::mir::Span;
+use crate::read::Lines;
 
 /// A line of up to this many bytes is shown whole.
 const WHOLE_LINE: usize = 160;

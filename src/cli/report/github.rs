@@ -1,9 +1,9 @@
 //! `--format github`: the workflow commands that GitHub Actions shows as annotations.
 
-use super::lines::Lines;
 use super::short;
 use crate::diagnostic::Diagnostic;
 use crate::mir::Printable;
+use crate::read::Lines;
 
 pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String {
     let (start, end) = (lines.position(diagnostic.span.start), lines.position(diagnostic.span.end));

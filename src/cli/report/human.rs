@@ -5,11 +5,11 @@ use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Config};
 
 use super::excerpt::Excerpt;
-use super::lines::Lines;
 use super::short;
 use crate::diagnostic::wording::abridged;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::mir::Printable;
+use crate::read::Lines;
 
 pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic, has_color: bool) -> String {
     let shown = |text: &str| Printable(text).to_string();

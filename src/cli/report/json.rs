@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Summary;
-use super::lines::Lines;
 use crate::diagnostic::Diagnostic;
+use crate::read::Lines;
 
 pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String {
     let related = diagnostic.related.iter().map(|related| {

@@ -4,7 +4,6 @@ mod excerpt;
 mod github;
 pub mod human;
 mod json;
-pub mod lines;
 mod sarif;
 mod short;
 
@@ -18,10 +17,11 @@ use super::input::Input;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Levels;
-pub use lines::{Lines, Position};
+use crate::mir::Printable;
+use crate::read::Lines;
 
 /// A person reads no more than this many diagnostics for one file. Programs get them all.
-pub const MOST_SHOWN: usize = 100;
+pub const MAX_SHOWN: usize = 100;
 
 impl Format {
     fn is_one_document(self) -> bool {
@@ -65,11 +65,11 @@ impl FileReport {
         if found.is_empty() {
             return Self { summary, rendered: Vec::new() };
         }
-        let omitted = if style.format.is_one_document() { 0 } else { found.len().saturating_sub(MOST_SHOWN) };
+        let omitted = if style.format.is_one_document() { 0 } else { found.len().saturating_sub(MAX_SHOWN) };
         if omitted > 0 {
             // Warnings must not crowd out the errors.
             found.sort_by_key(|diagnostic| !diagnostic.is_error());
-            found.truncate(MOST_SHOWN);
+            found.truncate(MAX_SHOWN);
             found.sort_by_key(|diagnostic| diagnostic.span);
         }
         let lines = Lines::new(&input.source.text);
@@ -82,7 +82,7 @@ impl FileReport {
         };
         let mut rendered: Vec<_> = found.iter().map(render).collect();
         if omitted > 0 {
-            let name = crate::mir::Printable(&input.name);
+            let name = Printable(&input.name);
             let notice = format!("{name}: {omitted} more not shown; `--format json` lists them all");
             rendered.push(if style.format == Format::Github {
                 github::notice(&notice)

@@ -1,8 +1,8 @@
 //! `--format short`: `file:line:column: severity[code]: message`.
 
-use super::lines::{Lines, Position};
 use crate::diagnostic::Diagnostic;
 use crate::mir::Printable;
+use crate::read::{Lines, Position};
 
 pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String {
     let Position { line, column } = lines.position(diagnostic.span.start);

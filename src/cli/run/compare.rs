@@ -14,7 +14,7 @@ use crate::cli::{Status, compile, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::{CheckedModule, Mode};
 use crate::run::child::{Finished, Job};
-use crate::run::compare::{self, Expected, MOST_OUTPUT, Recorded};
+use crate::run::compare::{self, Expected, MAX_OUTPUT, Recorded};
 use crate::run::interpret::Streams;
 
 /// Compiled code that takes this much longer than the interpreter did, compilation included, has hung.
@@ -25,8 +25,8 @@ pub fn run(args: &Args, input: &Input, module: &CheckedModule) -> Result<ExitCod
     let level = format!("-O{}", compile::options(args)?.level as u8);
     let program = interpret::program(module);
     let mut stdin = Recorded::new(io::stdin().lock(), usize::MAX);
-    let mut stdout = Recorded::new(io::stdout(), MOST_OUTPUT);
-    let mut stderr = Recorded::new(io::stderr(), MOST_OUTPUT);
+    let mut stdout = Recorded::new(io::stdout(), MAX_OUTPUT);
+    let mut stderr = Recorded::new(io::stderr(), MAX_OUTPUT);
     let started = Instant::now();
     let streams = Streams { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr };
     let status = match interpret::execute(args, &program, streams)? {
@@ -79,8 +79,8 @@ fn run_compiled(
         text: &input.source.text,
         flags: mode.into_iter().chain([level]).map(str::to_owned).collect(),
         stdin,
-        most_output: MOST_OUTPUT,
-        most_memory: None,
+        max_output: MAX_OUTPUT,
+        max_memory: None,
     };
     let started = Instant::now();
     job.run(|| started.elapsed() > patience)

@@ -4,12 +4,13 @@ use anyhow::Result;
 
 use crate::cli::args::Args;
 use crate::cli::input::Input;
-use crate::cli::report::{FileReport, Lines, Reporter};
+use crate::cli::report::{FileReport, Reporter};
 use crate::cli::say;
 use crate::diagnostic::wording::{abridged, counted};
 use crate::diagnostic::{self, Related};
 use crate::engine::{CheckedModule, Levels};
 use crate::mir::{Function, Printable, Site};
+use crate::read::Lines;
 use crate::run::interpret::{Cause, Halt, Program};
 
 /// How many calls are shown from each end of a deep stack.

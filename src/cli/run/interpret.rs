@@ -3,10 +3,11 @@
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::halt;
 use crate::abi::RUN_TIME_ERROR;
+use crate::analysis::Analysis;
 use crate::cli::args::{Args, Format, TraceFormat};
 use crate::cli::input::Input;
 use crate::cli::{Status, compile, say};
@@ -51,7 +52,7 @@ fn may_start(args: &Args, input: &Input, module: &CheckedModule) -> Result<bool>
 
 /// Each function as it would be compiled, or else as it is written.
 pub fn program(module: &CheckedModule) -> Program<'_> {
-    fn analysis(unit: &Unit) -> &crate::analysis::Analysis {
+    fn analysis(unit: &Unit) -> &Analysis {
         unit.verified().map_or(&unit.written.analysis, |verified| verified.analysis())
     }
     Program { functions: module.units.iter().map(analysis).collect(), index: &module.index }
@@ -69,8 +70,7 @@ pub fn execute(args: &Args, program: &Program<'_>, streams: Streams<'_>) -> Resu
         write_atomically(path, &serde_json::to_vec(&profiler.finish(program))?)?;
         return Ok(outcome);
     }
-    let wanted = args.function.as_deref().map(|name| program.index.named_by_user(name)).transpose();
-    let only = wanted.map_err(|message| anyhow!(message))?.and_then(|it| program.index.position(&it.name));
+    let only = args.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;
     let mut tracer = args.trace.map(|format| Tracer {
         program,
         only,

@@ -55,25 +55,20 @@ impl<'a> Scope<'a> {
         let sources = if named.is_some() { named.as_slice() } else { self.predecessor_blocks() };
         // Each dominator is listed once, however many of the edges it dominates.
         let mut seen = FxHashSet::default();
-        let mut values = Vec::new();
+        let mut passed = Vec::new();
         for &source in sources {
-            for block in analysis.dominators.chain(source).take_while(|&block| seen.insert(block)) {
-                let insts = analysis.function[block].insts.iter().rev().filter(|inst| inst.depth == 0);
-                values.extend(insts.filter_map(|inst| Some(inst.dst?.id)));
-            }
+            let dominators = analysis.dominators.chain(source).take_while(|&block| seen.insert(block));
+            passed.extend(dominators.map(|block| &analysis.function[block].insts[..]));
         }
-        values.extend(analysis.function.params.iter().rev().map(|param| param.id));
-        self.describe(values)
+        self.describe(analysis.function.values_after(passed.into_iter()).collect())
     }
 
     /// An id above all that the function has.
     pub fn fresh_value(&self) -> Vec<Completion> {
         let mut highest = self.local.iter().copied().max();
         if let Some(function) = self.analysis.map(|analysis| &analysis.function) {
-            let defined =
-                function.insts().filter_map(|(_, inst)| inst.dst).chain(function.params.iter().copied());
-            highest =
-                highest.max(defined.map(|value| value.id).chain(function.value_types.keys().copied()).max());
+            let defined = function.definitions().map(|value| value.id);
+            highest = highest.max(defined.chain(function.value_types.keys().copied()).max());
         }
         let fresh = highest.map_or(Some(0), |id| id.0.checked_add(1));
         Vec::from_iter(

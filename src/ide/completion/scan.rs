@@ -142,6 +142,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::testing::seeded;
 
     #[test]
     fn members_after_an_unclosed_string_are_still_read() {
@@ -157,7 +158,7 @@ mod tests {
     const SCRAPS: &str = r#"[\[\]{}",:\\ \na1é]{0,16}"#;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(2000))]
+        #![proptest_config(seeded(2000))]
 
         #[test]
         fn any_text_gives_a_token_at_the_caret(before in SCRAPS, after in SCRAPS) {

@@ -11,7 +11,7 @@ use crate::ide::phi::{self, Row, Status};
 use crate::mir::Site;
 
 /// A longer table of PHI inputs keeps its faulty rows first.
-const MOST_ROWS: usize = 40;
+const MAX_ROWS: usize = 40;
 
 pub fn describe(page: &mut Page, snapshot: &Snapshot, entry: &FunctionEntry, site: Site) {
     let analysis = &entry.unit.written.analysis;
@@ -39,10 +39,10 @@ pub fn phi_table(page: &mut Page, analysis: &Analysis, site: Site) {
             analysis.function[site.block].label
         ));
     }
-    let omitted = rows.len().saturating_sub(MOST_ROWS);
+    let omitted = rows.len().saturating_sub(MAX_ROWS);
     if omitted > 0 {
         rows.sort_by_key(|row| row.status == Status::Ok);
-        rows.truncate(MOST_ROWS);
+        rows.truncate(MAX_ROWS);
     }
     let cells = |row: &Row| {
         let fault = page.strong(row.status.name());

@@ -7,9 +7,9 @@ use crate::ide::markup::Page;
 use crate::repair::{Repair, Repaired};
 
 /// What is longer than these belongs in a view.
-const MOST_LINES: usize = 200;
-const MOST_COLUMNS: usize = 400;
-const MOST_REPAIRS: usize = 4;
+const MAX_LINES: usize = 200;
+const MAX_COLUMNS: usize = 400;
+const MAX_REPAIRS: usize = 4;
 
 pub fn show(page: &mut Page, entry: &FunctionEntry, part: Part) {
     let Some(ir) = ShownIr::of(entry) else { return explain_absence(page, entry) };
@@ -18,7 +18,7 @@ pub fn show(page: &mut Page, entry: &FunctionEntry, part: Part) {
     }
     let mut lines = ir.lines(part);
     let indent = if matches!(part, Part::Instruction(_)) { "  " } else { "" };
-    let shown = lines.by_ref().take(MOST_LINES);
+    let shown = lines.by_ref().take(MAX_LINES);
     let mut text: Vec<_> =
         shown.map(|line| clipped(line.text.strip_prefix(indent).unwrap_or(&line.text))).collect();
     let omitted = lines.count();
@@ -42,7 +42,7 @@ fn explain_repairs(page: &mut Page, repaired: &Repaired, part: Part) {
         Part::Instruction(span) => span.range().contains(&(repair.fault.span.start as usize)),
     };
     let elsewhere = repaired.repairs.iter().filter(|repair| !is_here(repair));
-    let repairs = repaired.repairs.iter().filter(is_here).chain(elsewhere).take(MOST_REPAIRS);
+    let repairs = repaired.repairs.iter().filter(is_here).chain(elsewhere).take(MAX_REPAIRS);
     let mut items: Vec<_> = repairs
         .map(|Repair { fault, assumption }| {
             format!("{}{}: {}", page.code(fault.code), place(fault), page.text(assumption))
@@ -73,7 +73,7 @@ fn explain_absence(page: &mut Page, entry: &FunctionEntry) {
 }
 
 pub fn clipped(line: &str) -> String {
-    match line.char_indices().nth(MOST_COLUMNS) {
+    match line.char_indices().nth(MAX_COLUMNS) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.to_owned(),
     }

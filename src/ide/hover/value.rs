@@ -2,7 +2,7 @@
 
 use super::{MIR, definition, instruction, listing};
 use crate::analysis::{Analysis, Def, Target};
-use crate::diagnostic::wording::{MOST_LISTED, abridged, counted, listed};
+use crate::diagnostic::wording::{MAX_LISTED, abridged, counted, listed};
 use crate::ide::cursor::Cursor;
 use crate::ide::markup::Page;
 use crate::mir::{Constant, Op, Operand, Site, ValueId};
@@ -51,9 +51,9 @@ fn origin(page: &Page, analysis: &Analysis, value: ValueId) -> Option<String> {
         Op::Copy { src } if src.id != origin => Some(src.id),
         _ => None,
     };
-    let copies = std::iter::successors(Some(value), source).take(MOST_LISTED + 1);
+    let copies = std::iter::successors(Some(value), source).take(MAX_LISTED + 1);
     let mut chain: Vec<_> = copies.map(|copy| copy.to_string()).collect();
-    if let Some(last) = chain.get_mut(MOST_LISTED) {
+    if let Some(last) = chain.get_mut(MAX_LISTED) {
         "…".clone_into(last);
     }
     Some(format!("Origin: {} ← {origin}, from {}", chain.join(" ← "), definition(page, analysis, origin)))

@@ -8,7 +8,7 @@ pub use mir::mir_view;
 
 use anyhow::Result;
 
-use super::{Placed, position_of};
+use super::Placed;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Snapshot;
 use crate::mir::{BlockId, Name, Printable, Span};
@@ -57,7 +57,7 @@ pub fn view(
     kind: ViewKind,
     function: Option<&str>,
 ) -> Result<View> {
-    let only = function.map(|name| position_of(&snapshot.index, name)).transpose()?;
+    let only = function.map(|name| snapshot.index.position_named_by_user(name)).transpose()?;
     let entries = only.map_or(&snapshot.functions[..], |position| &snapshot.functions[position..=position]);
     match kind {
         ViewKind::Mir => {

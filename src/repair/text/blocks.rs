@@ -10,9 +10,7 @@ use crate::mir::{Block, Function, Span};
 use crate::read::json::Json;
 
 pub fn all<'j, 'a>(function: &'j Json<'a>) -> Vec<&'j Json<'a>> {
-    let Some(blocks) = function.get("blocks") else { return Vec::new() };
-    let members = blocks.members().unwrap_or_default().iter().map(|member| &member.json);
-    members.chain(blocks.elements().unwrap_or_default()).collect()
+    function.get("blocks").into_iter().flat_map(Json::children).collect()
 }
 
 pub fn instruction_list<'j, 'a>(block: &'j Json<'a>) -> Option<&'j Json<'a>> {

@@ -7,7 +7,8 @@ use super::layout::Layout;
 use super::lists::{self, Item};
 use crate::analysis::Cfg;
 use crate::mir::{BlockId, BlockIdx, Function, Op};
-use crate::read::json::{self, Json, Keep};
+use crate::read::json::Json;
+use crate::read::read_cfg;
 
 /// What `cfg` says of a block.
 #[derive(PartialEq)]
@@ -26,13 +27,9 @@ pub fn edits(file: &str, repairs: &[(&Function, &Function)]) -> Vec<TextEdit> {
     if changes.is_empty() {
         return Vec::new();
     }
-    let body = file.trim_start_matches('\u{feff}');
-    let origin = (file.len() - body.len()) as u32;
     // A file with a syntax error elsewhere has no `cfg` to speak of.
-    let Ok(root) = json::parse(body, Keep::Members(|key| (key == "cfg").then_some(Keep::All))) else {
-        return Vec::new();
-    };
-    let records = root.get("cfg").and_then(|cfg| cfg.get("functions")?.elements()).unwrap_or_default();
+    let Ok((Some(cfg), origin)) = read_cfg(file) else { return Vec::new() };
+    let records = cfg.get("functions").and_then(Json::elements).unwrap_or_default();
     let mut records: FxHashMap<&str, &Json<'_>> =
         records.iter().filter_map(|record| Some((record.get("name")?.as_str()?, record))).collect();
     let mut edits = Vec::new();

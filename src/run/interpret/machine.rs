@@ -14,7 +14,7 @@ use crate::analysis::{EntryArgument, ModuleIndex, Signature};
 use crate::mir::{BlockIdx, ValueId};
 
 /// The most values that the calls in progress may hold together: 768 MiB.
-const MOST_SLOTS: usize = 32 << 20;
+const MAX_SLOTS: usize = 32 << 20;
 
 struct Machine<'a, 's, 'o> {
     functions: &'a [Code<'a>],
@@ -257,7 +257,7 @@ impl<'a> Machine<'a, '_, '_> {
         if self.callers.len() + 1 >= self.limits.depth {
             return Err(Cause::DepthLimit(self.limits.depth).into());
         }
-        if self.slots.len() > MOST_SLOTS {
+        if self.slots.len() > MAX_SLOTS {
             return Err(Cause::StackFull.into());
         }
         let callee = Frame::new(&self.functions[function], self.slots.len());

@@ -7,14 +7,14 @@ use tower_lsp::ls_types as lsp;
 use crate::diagnostic::wording::{abridged, counted};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::FunctionEntry;
-use crate::mir::Span;
+use crate::mir::{Printable, Span};
 use crate::repair::{self, Policy, Subject, TextEdit};
 use crate::server::request::Request;
 
 const FIX_ALL: lsp::CodeActionKind = lsp::CodeActionKind::new("source.fixAll.nyllvm");
 
 /// A selection that covers many faults would give a menu that nobody reads.
-const MOST_FAULTS: usize = 8;
+const MAX_FAULTS: usize = 8;
 
 pub fn capability() -> lsp::CodeActionProviderCapability {
     lsp::CodeActionProviderCapability::Options(lsp::CodeActionOptions {
@@ -57,7 +57,7 @@ fn selected_faults<'a>(
     params: &lsp::CodeActionParams,
 ) -> Vec<(&'a FunctionEntry, &'a Diagnostic)> {
     let selection = request.positions().span(params.range);
-    let named = params.context.diagnostics.iter().take(MOST_FAULTS);
+    let named = params.context.diagnostics.iter().take(MAX_FAULTS);
     let named: Vec<_> = named.map(|diagnostic| request.positions().span(diagnostic.range)).collect();
     let touches = |span: Span| span.start <= selection.end && selection.start <= span.end;
     let mut found = Vec::new();
@@ -72,7 +72,7 @@ fn selected_faults<'a>(
         }
     }
     found.sort_by_key(|&(is_further, ..)| is_further);
-    found.into_iter().take(MOST_FAULTS).map(|(_, entry, fault)| (entry, fault)).collect()
+    found.into_iter().take(MAX_FAULTS).map(|(_, entry, fault)| (entry, fault)).collect()
 }
 
 fn subject(entry: &FunctionEntry) -> Subject<'_> {
@@ -113,7 +113,7 @@ impl Actions<'_> {
     fn repair_function(&self, entry: &FunctionEntry) -> Option<lsp::CodeAction> {
         let repairs = Some(entry.unit.repaired()?.repairs.len()).filter(|&repairs| repairs > 1)?;
         let fix = repair::fix_all(&self.file, &[subject(entry)], &self.request.snapshot.index, Policy::All);
-        let name = abridged(crate::mir::Printable(&entry.function().name.node));
+        let name = abridged(Printable(&entry.function().name.node));
         let title = format!("Repair {} in `{name}`, as `--lenient` would", counted(repairs, "fault"));
         Some(self.action(title, lsp::CodeActionKind::QUICKFIX, fix.edits))
     }
@@ -129,21 +129,7 @@ impl Actions<'_> {
     }
 
     fn action(&self, title: String, kind: lsp::CodeActionKind, edits: Vec<TextEdit>) -> lsp::CodeAction {
-        let Request { uri, version, abilities, .. } = self.request;
-        let positions = self.request.positions();
-        let edits = edits.into_iter().map(|edit| lsp::TextEdit::new(positions.range(edit.span), edit.text));
-        // With a version, the client refuses an edit of text that has changed since.
-        let edit = if abilities.has("/workspace/workspaceEdit/documentChanges") {
-            let text_document = lsp::OptionalVersionedTextDocumentIdentifier::new(uri.clone(), *version);
-            let change =
-                lsp::TextDocumentEdit { text_document, edits: edits.map(lsp::OneOf::Left).collect() };
-            lsp::WorkspaceEdit {
-                document_changes: Some(lsp::DocumentChanges::Edits(vec![change])),
-                ..Default::default()
-            }
-        } else {
-            lsp::WorkspaceEdit::new([(uri.clone(), edits.collect())].into())
-        };
+        let edit = self.request.workspace_edit(edits);
         lsp::CodeAction { title, kind: Some(kind), edit: Some(edit), ..lsp::CodeAction::default() }
     }
 }

@@ -16,7 +16,8 @@ use crate::diagnostic::wording::counted;
 use crate::emit::{self, EmitOptions, write_atomically};
 use crate::ide::{self, ViewKind};
 use crate::server::request::{Request, failed};
-use crate::server::session::{Session, file_path, lock};
+use crate::server::session::{Session, file_path};
+use crate::sync::lock;
 
 pub const EMIT_OBJECT: &str = "nyllvm.emitObject";
 pub const SHOW_VIEW: &str = "nyllvm.showView";

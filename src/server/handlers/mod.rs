@@ -7,5 +7,6 @@ pub mod hover;
 pub mod inlay_hints;
 pub mod lenses;
 pub mod navigation;
+pub mod run;
 pub mod symbols;
 pub mod views;

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use tower_lsp::ls_types::{
-    DocumentChanges, DocumentHighlight, DocumentHighlightKind, GotoDefinitionResponse, Location, OneOf,
-    OptionalVersionedTextDocumentIdentifier, Position, PrepareRenameResponse, TextDocumentEdit, TextEdit,
-    WorkspaceEdit,
+    DocumentHighlight, DocumentHighlightKind, GotoDefinitionResponse, Location, Position,
+    PrepareRenameResponse, WorkspaceEdit,
 };
 
 use crate::ide::{self, Reference};
 use crate::mir::Span;
+use crate::repair::TextEdit;
 use crate::server::request::Request;
 
 pub fn definition(request: &Request, position: Position) -> Option<GotoDefinitionResponse> {
@@ -45,20 +45,8 @@ pub fn prepare_rename(request: &Request, position: Position) -> Result<PrepareRe
 }
 
 pub fn rename(request: &Request, position: Position, new_name: &str) -> Result<WorkspaceEdit> {
-    let positions = request.positions();
-    let (spans, text) = ide::rename(&request.snapshot, positions.offset(position), new_name)?;
-    let edits = spans.into_iter().map(|span| TextEdit::new(positions.range(span), text.clone()));
-    let uri = request.uri.clone();
-    if !request.abilities.has("/workspace/workspaceEdit/documentChanges") {
-        return Ok(WorkspaceEdit::new([(uri, edits.collect())].into()));
-    }
-    // With the version, the client can refuse edits for text that has changed since.
-    let text_document = OptionalVersionedTextDocumentIdentifier::new(uri, request.version);
-    let edit = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
-    Ok(WorkspaceEdit {
-        document_changes: Some(DocumentChanges::Edits(vec![edit])),
-        ..WorkspaceEdit::default()
-    })
+    let (spans, text) = ide::rename(&request.snapshot, request.positions().offset(position), new_name)?;
+    Ok(request.workspace_edit(spans.into_iter().map(|span| TextEdit::new(span, &text))))
 }
 
 fn location(request: &Request, span: Span) -> Location {

@@ -71,7 +71,7 @@ pub fn view(request: &Request, kind: ViewKind, function: Option<&str>) -> Result
 }
 
 pub fn graph<'a>(request: &Request, diagnostics: &'a [Diagnostic], function: &str) -> Result<Graph<'a>> {
-    let entry = &request.snapshot.functions[ide::position_of(&request.snapshot.index, function)?];
+    let entry = &request.snapshot.functions[request.snapshot.index.position_named_by_user(function)?];
     Ok(Graph::new(Placed::of(entry), diagnostics))
 }
 

@@ -1,6 +1,11 @@
-//! A function's blocks, PHIs and control flow.
+//! A function's blocks, and the values that they define.
 //!
 //! One MIR block is one LLVM block, `bb5`, and value 12 is `%v12`.
+
+mod control;
+mod phis;
+
+use std::cell::Cell;
 
 use anyhow::{Context as _, Result, bail};
 use inkwell::basic_block::BasicBlock;
@@ -13,7 +18,8 @@ use super::Style;
 use super::codegen::Codegen;
 use super::value::Val;
 use crate::analysis::{Analysis, Kind, ValueKinds};
-use crate::mir::{BlockIdx, Inst, Kinds, Label, Op, Operand, Site};
+use crate::diagnostic::wording::abridged;
+use crate::mir::{BlockIdx, Inst, Kinds, Op, Operand, Site};
 
 /// A lowered function, and what is needed to trace its lines back to the MIR.
 pub struct Lowered<'ctx> {
@@ -37,7 +43,7 @@ pub struct Body<'ctx, 'a> {
     loops: Vec<(BasicBlock<'ctx>, BasicBlock<'ctx>)>,
     block: BlockIdx,
     /// The current block's name for run-time errors, once something has needed it.
-    place: std::cell::Cell<Option<PointerValue<'ctx>>>,
+    place: Cell<Option<PointerValue<'ctx>>>,
 }
 
 pub fn lower<'ctx>(cg: &Codegen<'ctx, '_>, analysis: &Analysis) -> Result<Lowered<'ctx>> {
@@ -92,7 +98,7 @@ impl<'ctx> Body<'ctx, '_> {
         let place = self.place.get().unwrap_or_else(|| {
             let function = &self.analysis.function;
             let label = function[self.block].label.to_string();
-            let name = crate::diagnostic::wording::abridged(&function.name.node);
+            let name = abridged(&function.name.node);
             self.cg.named_c_string("at", &label, &format!("{name}, {label}")).as_pointer_value()
         });
         self.place.set(Some(place));
@@ -127,30 +133,6 @@ impl<'ctx> Body<'ctx, '_> {
             cg.builder.build_unconditional_branch(entry)?;
         } else if entry != first && entry.move_before(first).is_err() {
             bail!("the entry block could not be moved first");
-        }
-        Ok(())
-    }
-
-    /// Whether a PHI only copies a value, in a style that spends no instruction on a copy.
-    fn is_elided_phi(&self, block: BlockIdx) -> bool {
-        self.cg.style == Style::Direct && self.analysis.cfg.predecessors(block).len() == 1
-    }
-
-    fn create_phi(&mut self, site: Site, inst: &Inst) -> Result<()> {
-        let (Op::Phi { inputs, .. }, Some(dst)) = (&inst.op, inst.dst) else { return Ok(()) };
-        if self.is_elided_phi(site.block) {
-            return Ok(());
-        }
-        let phi = self.cg.builder.build_phi(self.cg.type_of(self.kind(dst).set), &dst.to_string())?;
-        self.bind(dst, phi.as_basic_value());
-        self.note_end(site, None);
-        for input in inputs {
-            let edge = &mut self.edge_inputs
-                [self.analysis.cfg.position(input.block.id).context("a stale PHI input")?.index()];
-            // An input may be repeated.
-            if edge.last().is_none_or(|&(last, _)| last != phi) {
-                edge.push((phi, input.value));
-            }
         }
         Ok(())
     }
@@ -221,77 +203,6 @@ impl<'ctx> Body<'ctx, '_> {
             llvm.set_name(&dst.to_string());
         }
         self.bind(dst, llvm);
-        Ok(())
-    }
-
-    fn lower_control(&mut self, site: Site, inst: &Inst) -> Result<()> {
-        let builder = &self.cg.builder;
-        let mut next = None;
-        match inst.op {
-            Op::Jump { target } => self.jump(target)?,
-            Op::Branch { cond, then_block, else_block } => {
-                // Even when both arms agree, a condition that is no truth value stops the program.
-                let cond = self.truth(cond, "ny.truthy")?;
-                if then_block.id == else_block.id {
-                    self.jump(then_block)?;
-                } else {
-                    self.feed_phis()?;
-                    builder.build_conditional_branch(
-                        cond,
-                        self.target(then_block)?,
-                        self.target(else_block)?,
-                    )?;
-                }
-            }
-            Op::Return { value } => {
-                let value = value.map_or(Ok(self.cg.null()), |value| self.get(value))?;
-                builder.build_return(Some(&self.cg.coerce(value, self.result)?.llvm))?;
-                next = (inst.depth > 0).then(|| self.continuation("returned")).transpose()?;
-            }
-            Op::While { cond } => {
-                let (exit, body, test) =
-                    (self.continuation("done")?, self.continuation("do")?, self.continuation("while")?);
-                builder.build_unconditional_branch(test)?;
-                self.note_end(site, None);
-                builder.position_at_end(test);
-                builder.build_conditional_branch(self.truth(cond, "ny.truthy")?, body, exit)?;
-                self.loops.push((test, exit));
-                next = Some(body);
-            }
-            _ => {
-                let (test, exit) = self.loops.pop().context("the end of a `while` that never began")?;
-                builder.build_unconditional_branch(test)?;
-                next = Some(exit);
-            }
-        }
-        self.note_end(site, None);
-        next.inspect(|&next| builder.position_at_end(next));
-        Ok(())
-    }
-
-    /// A further LLVM block for the current MIR block, placed directly after the current one.
-    fn continuation(&self, suffix: &str) -> Result<BasicBlock<'ctx>> {
-        let current = self.cg.builder.get_insert_block().context("no current block")?;
-        let name = format!("{}.{suffix}", self.analysis.function[self.block].label);
-        Ok(self.cg.context.insert_basic_block_after(current, &name))
-    }
-
-    fn target(&self, label: Label) -> Result<BasicBlock<'ctx>> {
-        Ok(self.lowered.blocks[self.analysis.cfg.position(label.id).context("an unknown block")?.index()])
-    }
-
-    fn jump(&self, target: Label) -> Result<()> {
-        self.feed_phis()?;
-        self.cg.builder.build_unconditional_branch(self.target(target)?)?;
-        Ok(())
-    }
-
-    /// Gives the successors' PHIs their inputs from this block, tagged here where they need it.
-    fn feed_phis(&self) -> Result<()> {
-        let from = self.cg.builder.get_insert_block().context("no current block")?;
-        for &(phi, input) in &self.edge_inputs[self.block.index()] {
-            phi.add_incoming(&[(&self.cg.convert(self.get(input)?, phi.as_basic_value().get_type())?, from)]);
-        }
         Ok(())
     }
 

@@ -8,17 +8,17 @@ use serde::{Deserialize, Serialize};
 use tower_lsp::jsonrpc;
 use tower_lsp::ls_types::TextDocumentIdentifier;
 
-use super::backend::Backend;
-use super::request::Request;
-use super::session::lock;
 use crate::engine::Mode;
 use crate::run::child::Job;
 use crate::run::profile::Profile;
+use crate::server::request::Request;
+use crate::server::session::Session;
+use crate::sync::lock;
 
 /// Few enough that an endless loop soon ends, and shows where it was.
 const DEFAULT_STEPS: u64 = 200_000_000;
-const MOST_OUTPUT: usize = 1 << 20;
-const MOST_MEMORY: u64 = 2 << 30;
+const MAX_OUTPUT: usize = 1 << 20;
+const MAX_MEMORY: u64 = 2 << 30;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,22 +37,17 @@ pub struct RunResult {
     truncated: bool,
 }
 
-impl Backend {
-    pub async fn run(&self, params: RunParams) -> jsonrpc::Result<RunResult> {
-        let (session, uri) = (&self.session, &params.text_document.uri);
-        let document = session.document(uri);
-        let steps = params.max_steps.map_or(DEFAULT_STEPS, Into::into);
-        let (result, profile) = session.demand(uri, move |request| interpret(request, steps)).await?;
-        // The counts belong to the version that ran, so an edit leaves them behind.
-        if let Some(document) = document {
-            *lock(&document.profile) = profile.map(Arc::new);
-        }
-        if session.abilities().has("/workspace/inlayHint/refreshSupport") {
-            let client = session.client.clone();
-            tokio::spawn(async move { client.inlay_hint_refresh().await });
-        }
-        Ok(result)
+pub async fn run(session: &Session, params: RunParams) -> jsonrpc::Result<RunResult> {
+    let uri = &params.text_document.uri;
+    let document = session.document(uri);
+    let steps = params.max_steps.map_or(DEFAULT_STEPS, Into::into);
+    let (result, profile) = session.demand(uri, move |request| interpret(request, steps)).await?;
+    // The counts belong to the version that ran, so an edit leaves them behind.
+    if let Some(document) = document {
+        *lock(&document.profile) = profile.map(Arc::new);
     }
+    session.refresh_inlay_hints();
+    Ok(result)
 }
 
 /// There is no profile if the program could not be started, or its process was killed.
@@ -67,8 +62,8 @@ fn interpret(request: &Request, steps: u64) -> Result<(RunResult, Option<Profile
         text: &request.snapshot.text.to_string(),
         flags: flags.map(str::to_owned).into(),
         stdin: b"",
-        most_output: MOST_OUTPUT,
-        most_memory: Some(MOST_MEMORY),
+        max_output: MAX_OUTPUT,
+        max_memory: Some(MAX_MEMORY),
     };
     let finished = job.run(|| request.is_cancelled())?;
     let status = finished.status.context("the run was cancelled")?;

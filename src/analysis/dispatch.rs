@@ -1,0 +1,114 @@
+//! Which method a call reaches, for each receiver that it could meet.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::builtins::{self, Builtin};
+use super::{Kind, Signature, transfer};
+use crate::abi::Passing;
+use crate::mir::{Kinds, Name};
+
+/// What a method call does for each receiver that it could meet.
+#[derive(Debug, PartialEq)]
+pub struct Dispatch {
+    pub name: Name,
+    /// The number of arguments as written.
+    pub arity: usize,
+    /// Whether the first argument is the receiver itself.
+    pub repeats_receiver: bool,
+    /// The module's own methods, by class.
+    pub overrides: BTreeMap<Name, Override>,
+    /// The built-in method, and whether the repeated receiver is dropped for it.
+    pub builtin: Option<(&'static Builtin, bool)>,
+    fingerprint: u64,
+}
+
+impl Dispatch {
+    /// `methods` are the module's methods of this name, of every class.
+    pub(super) fn new(name: &str, arity: usize, repeats_receiver: bool, methods: &[Arc<Signature>]) -> Self {
+        let overrides = overrides(methods, arity, repeats_receiver);
+        let builtin = match repeats_receiver {
+            true => builtins::method_after_repeat(name, arity),
+            false => builtins::method(name, arity).map(|builtin| (builtin, false)),
+        };
+        let mut hasher = DefaultHasher::new();
+        (name, arity, repeats_receiver, &overrides).hash(&mut hasher);
+        Self { name: name.into(), arity, repeats_receiver, overrides, builtin, fingerprint: hasher.finish() }
+    }
+
+    /// `birth` is called on every new object, and does nothing unless its class defines it.
+    pub fn is_birth(&self) -> bool {
+        self.name == "birth"
+    }
+
+    /// Whether a plugin box gets this call, as it does unless a built-in method takes any receiver.
+    pub fn reaches_plugins(&self) -> bool {
+        !self.is_birth() && self.builtin.is_none_or(|(builtin, _)| !builtin.receivers.may_be(Kinds::FOREIGN))
+    }
+
+    /// Whether a method of the module can get the call.
+    pub fn may_be_overridden(&self, receiver: &Kind) -> bool {
+        match &receiver.class {
+            Some(class) => self.overrides.contains_key(class),
+            None => receiver.set.may_be(Kinds::BOX) && !self.overrides.is_empty(),
+        }
+    }
+
+    /// What the call can give when no method of the module takes it.
+    pub fn result_without_override(&self, receiver: &Kind, expected: Kinds) -> Kinds {
+        let is_overridden = receiver.class.as_ref().is_some_and(|class| self.overrides.contains_key(class));
+        let receivers = receiver.set.without(Kinds::BOX.when(is_overridden));
+        let builtin = self.builtin.filter(|(builtin, _)| builtin.receivers.may_be(receivers));
+        let plugin = transfer::imported(Passing::Mixed, expected);
+        builtin
+            .map_or(Kinds::NONE, |(builtin, _)| builtin.result)
+            .or(Kinds::NULL.when(self.is_birth() && !receivers.is_empty()))
+            .or(plugin.when(self.reaches_plugins() && receivers.may_be(Kinds::FOREIGN)))
+    }
+}
+
+impl Hash for Dispatch {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.fingerprint.hash(state);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Override {
+    pub callee: Arc<Signature>,
+    pub takes_receiver: bool,
+    pub drops_repeat: bool,
+}
+
+impl Override {
+    /// The arguments that the function is given.
+    pub fn arguments<T: Clone>(&self, receiver: T, args: &[T]) -> Vec<T> {
+        let args = args[usize::from(self.drops_repeat)..].iter().cloned();
+        self.takes_receiver.then_some(receiver).into_iter().chain(args).collect()
+    }
+}
+
+/// For each class, the method that fits the call best.
+fn overrides(methods: &[Arc<Signature>], arity: usize, repeats_receiver: bool) -> BTreeMap<Name, Override> {
+    let mut fits: Vec<(u8, &str, Override)> = Vec::new();
+    for callee in methods {
+        let Some((class, _, suffix)) = callee.method_parts() else { continue };
+        let params = callee.param_count();
+        let (rank, takes_receiver, drops_repeat) = match suffix {
+            Some(suffix) if suffix == arity => (0, params > suffix, false),
+            Some(suffix) if suffix + 1 == arity && repeats_receiver => (1, params > suffix, true),
+            // Hand-written MIR counts `me` in the suffix, or has none.
+            Some(suffix) if suffix == arity + 1 && params == suffix => (2, true, false),
+            Some(_) => continue,
+            None => (3, params > arity, false),
+        };
+        fits.push((rank, class, Override { callee: Arc::clone(callee), takes_receiver, drops_repeat }));
+    }
+    fits.sort_by_key(|&(rank, ..)| rank);
+    let mut best = BTreeMap::new();
+    for (_, class, fit) in fits {
+        best.entry(class.into()).or_insert(fit);
+    }
+    best
+}

@@ -1,0 +1,66 @@
+//! What a caller knows of a function.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashSet;
+
+use crate::mir::{Function, Name, split_arity};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub name: Name,
+    /// For each parameter, whether the function reads it.
+    pub reads: Vec<bool>,
+}
+
+/// A caller's compiled code depends on the number of parameters, not on which are read.
+impl Hash for Signature {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, self.reads.len()).hash(state);
+    }
+}
+
+impl Signature {
+    pub fn of(function: &Function) -> Self {
+        let mut unread: FxHashSet<_> = function.params.iter().map(|param| param.id).collect();
+        for (_, inst) in function.insts() {
+            if unread.is_empty() {
+                break;
+            }
+            inst.op.for_each_use(|used| _ = unread.remove(&used.id));
+        }
+        let reads = function.params.iter().map(|param| !unread.contains(&param.id)).collect();
+        Self { name: function.name.node.clone(), reads }
+    }
+
+    pub fn param_count(&self) -> usize {
+        self.reads.len()
+    }
+
+    /// The parts of `Class.method/N`.
+    pub fn method_parts(&self) -> Option<(&str, &str, Option<usize>)> {
+        let (path, arity) = split_arity(&self.name);
+        path.rsplit_once('.').map(|(class, method)| (class, method, arity))
+    }
+
+    /// Whether the first parameter is `me`: `/N` counts the parameters without it.
+    pub fn takes_receiver(&self) -> bool {
+        self.method_parts().and_then(|(_, _, arity)| arity).is_some_and(|arity| self.param_count() > arity)
+    }
+
+    /// The arguments for this function as a program's entry. Any further parameters are null.
+    pub fn entry_arguments(&self) -> Vec<EntryArgument> {
+        let class = self.method_parts().filter(|_| self.takes_receiver()).map(|(class, ..)| class.into());
+        let arguments = class.map(EntryArgument::Instance).into_iter().chain([EntryArgument::CommandLine]);
+        arguments.take(self.param_count()).collect()
+    }
+}
+
+/// What the entry function is given.
+#[derive(Debug, PartialEq, Eq)]
+pub enum EntryArgument {
+    /// A fresh object of this class, as `me`.
+    Instance(Name),
+    /// An array of the program's arguments.
+    CommandLine,
+}

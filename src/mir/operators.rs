@@ -1,0 +1,56 @@
+//! Arithmetic and comparison operators, and the exact integer types that they can work in.
+
+/// A declared integer type, whose operations stop the program instead of wrapping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ExactType {
+    pub signed: bool,
+    pub bits: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CompareOp {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnaryOp {
+    Neg,
+    Not,
+    BitNot,
+}
+
+impl ExactType {
+    /// The values that the type holds and an `i64` can represent.
+    pub fn range(self) -> (i64, i64) {
+        match self.signed {
+            true => (i64::MIN >> (64 - self.bits), i64::MAX >> (64 - self.bits)),
+            false => (0, i64::MAX >> (63 - self.bits.min(63))),
+        }
+    }
+}
+
+impl BinaryOp {
+    /// Whether an exact integer type makes this operation check its operands and result.
+    pub fn can_overflow(self) -> bool {
+        matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Shl | Self::Shr)
+    }
+}
