@@ -105,7 +105,7 @@ fn assert_like_a_cold_start(revision: &Arc<Revision>, text: &str, offset: usize)
 mod tests {
     use super::*;
 
-    /// `fixtures/fuzz` keeps the inputs with which the fuzzers once found a fault.
+    /// An input with which a fuzzer has found a fault belongs in `fixtures`, where this test meets it.
     #[test]
     fn every_fixture_keeps_the_promises() {
         let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures"));

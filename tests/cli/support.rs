@@ -7,12 +7,10 @@ use std::{env, fs};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+pub use crate::common::faulty;
+
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const VALID: &str = include_str!("../../fixtures/loop.mir.json");
-
-pub fn faulty(code: &str) -> String {
-    fs::read_to_string(format!("{ROOT}/fixtures/diagnostics/faulty/{code}.mir.json")).unwrap()
-}
 
 /// A module of one function, with one block.
 pub fn module(name: &str, instructions: impl IntoIterator<Item = Value>) -> String {

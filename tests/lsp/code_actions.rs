@@ -3,12 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, codes};
+use crate::common::faulty;
 use crate::document::Document;
-
-fn fixture(code: &str) -> String {
-    let path = format!("{}/fixtures/diagnostics/faulty/{code}.mir.json", env!("CARGO_MANIFEST_DIR"));
-    std::fs::read_to_string(path).unwrap()
-}
 
 fn actions(client: &mut Client, document: &Document, range: &Value, only: Value) -> Vec<Value> {
     let params =
@@ -61,8 +57,8 @@ fn each_quick_fix_removes_its_diagnostic() {
         phi-empty phi-in-entry phi-not-first";
     let client = &mut Client::start();
     let mut listing: String =
-        codes.split(' ').map(|code| try_each_fix(client, code, &fixture(code))).collect();
-    let crossed = fixture("phi-missing-incoming")
+        codes.split(' ').map(|code| try_each_fix(client, code, &faulty(code))).collect();
+    let crossed = faulty("phi-missing-incoming")
         .replace(r#""else": 2"#, r#""else": 3"#)
         .replace("[[1, 1]]", "[[3, 1], [1, 3]]")
         .replace(r#"{"id": 2,"#, r#"{"id": 3, "instructions": [{"op": "copy", "dst": 3, "src": 0}, {"op": "jump", "target": 2}]}, {"id": 2,"#);
