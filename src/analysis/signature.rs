@@ -50,7 +50,10 @@ impl Signature {
 
     /// The arguments for this function as a program's entry. Any further parameters are null.
     pub fn entry_arguments(&self) -> Vec<EntryArgument> {
-        let class = self.method_parts().filter(|_| self.takes_receiver()).map(|(class, ..)| class.into());
+        // Without a `/N`, only a parameter besides the command line shows that there is a `me`.
+        let is_instance =
+            |&(.., arity): &(&str, &str, Option<usize>)| self.param_count() > arity.unwrap_or(1);
+        let class = self.method_parts().filter(is_instance).map(|(class, ..)| class.into());
         let arguments = class.map(EntryArgument::Instance).into_iter().chain([EntryArgument::CommandLine]);
         arguments.take(self.param_count()).collect()
     }

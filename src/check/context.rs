@@ -1,8 +1,12 @@
 //! What every check is given: the analysed function, and the list of findings.
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Block, BlockIdx, CompareOp, Function, Inst, Kinds, Label, Op, Operand, Site, Span};
+use crate::mir::{
+    Block, BlockId, BlockIdx, CompareOp, Function, Inst, Kinds, Label, Op, Operand, Site, Span,
+};
 
 pub struct Context<'a> {
     pub analysis: &'a Analysis,
@@ -10,6 +14,8 @@ pub struct Context<'a> {
     pub found: Vec<Diagnostic>,
     /// False if a fault may have cut an edge, so that what looks unreachable may not be meant to be.
     pub has_sound_edges: bool,
+    /// The blocks that a jump names and that do not exist.
+    pub unknown_targets: FxHashSet<BlockId>,
     /// How many more blocks the searches for example paths may visit.
     pub search_budget: usize,
     /// The kinds of values whose type the function tests although it is certain. What follows such a
@@ -28,6 +34,7 @@ impl<'a> Context<'a> {
             function,
             found: Vec::new(),
             has_sound_edges: function.complete,
+            unknown_targets: FxHashSet::default(),
             // Enough for any real function, yet linear in the size of a flood of errors.
             search_budget: 100_000 + 20 * function.blocks.len(),
             guarded_kinds: guarded_kinds(analysis),

@@ -12,7 +12,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         // The edge may be missing only because of a fault that has been reported.
         let is_explained = match from {
             Some(from) => !cx.has_sound_edges && cfg.is_reachable(from) && !cx.ends_soundly(from),
-            None => !cx.function.complete,
+            None => !cx.function.complete || cx.unknown_targets.contains(&named.id),
         };
         if is_explained {
             continue;

@@ -179,3 +179,16 @@ fn a_type_mismatch_blames_the_operand_that_cannot_work() {
         assert_eq!(found[0].place.value.unwrap().0, 1, "{operation}");
     }
 }
+
+#[test]
+fn an_unknown_op_that_defines_nothing_hides_no_other_fault() {
+    check("bb0: nopp; branch v0 bb1 bb9 | bb1: ret v77", &["unknown-block bb0[1]", "undefined-value bb1[0]"]);
+}
+
+#[test]
+fn a_phi_may_name_a_block_that_is_already_reported_as_unknown() {
+    check(
+        "bb0: branch v0 bb1 bb2 | bb1: jump bb3 | bb3: v1 = phi v0@bb1 v0@bb2; ret v1",
+        &["unknown-block bb0[0]"],
+    );
+}

@@ -19,6 +19,7 @@ pub fn check(cx: &mut Context<'_>) {
         targets.dedup_by_key(|target| target.id);
         for target in targets {
             if let Some(fault) = unknown(cx, target) {
+                cx.unknown_targets.insert(target.id);
                 cx.report(fault.at(cx.function, site));
             }
         }

@@ -25,7 +25,12 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.dummy {
         return emit_program(args, kind, &Program { functions: Vec::new(), index: &ModuleIndex::default() });
     }
-    let input = Input::open(&args.single_input()?)?;
+    let path = args.single_input()?;
+    let real_path = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+    if real_path(&path).is_some_and(|input| output_path(args).and_then(real_path) == Some(input)) {
+        bail!("the output would replace the input, {}", path.display());
+    }
+    let input = Input::open(&path)?;
     dumps::input(&input)?;
     let module = input.check(args);
     let has_errors = input.report(args, &module)?;
@@ -36,7 +41,8 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(if has_errors { Status::ErrorsFound } else { Status::Clean });
     }
     if let (Emit::Ir, Some(name), None) = (kind, &args.function, args.level) {
-        return emit_function_alone(args, &module, name);
+        let status = emit_function_alone(args, &module, name)?;
+        return Ok(if has_errors { Status::ErrorsFound } else { status });
     }
     match module.program().filter(|_| !has_errors) {
         Some(program) => emit_program(args, kind, &program),
@@ -148,6 +154,7 @@ fn emit_binary(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOpt
                 write_atomically(&beside, &object)?;
             }
         }
+        None if path == Path::new("-") => return print(&object).map(|()| Status::Clean),
         None => write_atomically(&path, &object)?,
     }
     let path = path.display();

@@ -23,9 +23,19 @@ use crate::abi::ENTRY_SYMBOL;
 use crate::analysis::Dispatch;
 use crate::mir::{Kinds, Name};
 
-/// Symbols that LLVM may call of its own accord. A local function of the same name would get the call.
-const IMPLICIT_SYMBOLS: [&str; 9] =
-    ["bcmp", "fmod", "malloc", "calloc", "memcmp", "memcpy", "memmove", "memset", ENTRY_SYMBOL];
+/// Symbols that LLVM may refer to of its own accord. A local function of the same name would be taken for one.
+const IMPLICIT_SYMBOLS: [&str; 10] = [
+    "_GLOBAL_OFFSET_TABLE_",
+    "bcmp",
+    "fmod",
+    "malloc",
+    "calloc",
+    "memcmp",
+    "memcpy",
+    "memmove",
+    "memset",
+    ENTRY_SYMBOL,
+];
 
 pub struct Codegen<'ctx, 'a> {
     pub context: &'ctx Context,

@@ -9,6 +9,7 @@ use super::fields::{self, Fields, Read, expected, malformed};
 use super::inst;
 use super::json::{Json, Keep, Value};
 use super::metadata::{self, Metadata};
+use super::spelling::OPS;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{Block, BlockId, Function, Inst, Label, Op, Operand, Span, Spanned, ValueId, split_arity};
 
@@ -159,8 +160,7 @@ impl Reader {
         let mut inst = invalid(json.span, index, depth);
         let body = self.fill(&mut inst, json).unwrap_or_else(|mut fault| {
             inst.dst = json.get("dst").and_then(|dst| fields::operand(dst).ok());
-            // With its `dst` known, the instruction hides no definition.
-            self.function.complete &= inst.dst.is_some();
+            self.function.complete &= inst.dst.is_some() || defines_nothing(json);
             (fault.place.block, fault.place.index) = (Some(block.label.id), Some(index));
             self.faults.push(*fault);
             None
@@ -192,6 +192,13 @@ impl Reader {
         self.metadata.refine(inst);
         Ok(body)
     }
+}
+
+/// Whether an instruction that could not be read shows no sign of defining a value.
+fn defines_nothing(json: &Json<'_>) -> bool {
+    let Some(op) = json.get("op").and_then(Json::as_str) else { return false };
+    let needs_dst = OPS.iter().any(|(name, fields)| *name == op && fields.contains(&"dst"));
+    !needs_dst && json.get("dst").is_none_or(Json::is_null) && json.get("body").is_none()
 }
 
 fn invalid(span: Span, index: u32, depth: u8) -> Inst {

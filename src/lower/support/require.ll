@@ -11,7 +11,7 @@ done:
   ret void
 }
 
-@ny.message.unlinked = private constant [66 x i8] c"error: neither the runtime nor a linked library has `%s` (in %s)\0A\00"
+@ny.message.unlinked = private constant [73 x i8] c"error: neither the runtime in use nor a linked library has `%s` (in %s)\0A\00"
 
 ; Stops unless the linker found a definition for a weak symbol.
 define void @ny.require_symbol(ptr %address, ptr %name, ptr %at) #2 {

@@ -67,6 +67,7 @@ fn a_failure_leaves_the_old_output_alone() {
     project
         .run_args(&[&exe[..], &["--nyrt", ".", "--libs", "-lno-such-library"]].concat())
         .failed(2, "no-such-library");
+    project.run("./out -o out").failed(2, "would replace the input");
     assert_eq!(project.read("out"), b"previous");
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), before);
 }

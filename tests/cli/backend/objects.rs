@@ -117,3 +117,18 @@ fn a_chain_of_many_blocks_with_huge_ids_runs() {
     project.write("chain.json", format!(r#"{{"functions": [{{"name": "main", "blocks": [{blocks}]}}]}}"#));
     assert_eq!(project.run("--run chain.json").status, 7);
 }
+
+#[test]
+fn an_entry_without_a_suffix_gets_me_if_it_has_room() {
+    let body = r#"{"op": "print", "value": 0}, {"op": "print", "value": 1}, {"op": "ret"}"#;
+    let project = Project::empty();
+    project.write("a.json", module("Main.main", "[0, 1]", body));
+    assert_eq!(project.run("--run a.json").succeeded(), "<Main instance>\n[]\n");
+}
+
+#[test]
+fn a_function_shown_alone_still_fails_for_errors() {
+    let project = Project::empty();
+    project.write("a.json", module("main", "[]", r#"{"op": "call", "func": "missing"}, {"op": "ret"}"#));
+    project.run("a.json --emit ir --function main --deny-warnings").failed(1, "unknown-function");
+}
