@@ -182,7 +182,10 @@ fn a_type_mismatch_blames_the_operand_that_cannot_work() {
 
 #[test]
 fn an_unknown_op_that_defines_nothing_hides_no_other_fault() {
-    check("bb0: nopp; branch v0 bb1 bb9 | bb1: ret v77", &["unknown-block bb0[1]", "undefined-value bb1[0]"]);
+    check(
+        "bb0: nopp; branch v0 bb1 bb9 | bb1: ret v77",
+        &["unknown-op bb0[0]", "unknown-block bb0[1]", "undefined-value bb1[0]"],
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
 /// A miscompiled loop is ended after this much processor time.
-const MOST_CPU_SECONDS: u64 = 120;
+const MAX_CPU_SECONDS: u64 = 120;
 
 /// What a program did.
 #[derive(Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub fn nyllvm(flags: &[&str], json: &str) -> Output {
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let limit = libc::rlimit { rlim_cur: MOST_CPU_SECONDS, rlim_max: MOST_CPU_SECONDS };
+    let limit = libc::rlimit { rlim_cur: MAX_CPU_SECONDS, rlim_max: MAX_CPU_SECONDS };
     // SAFETY: `setrlimit` is a system call, which is safe between `fork` and `exec`.
     unsafe {
         command.pre_exec(move || match libc::setrlimit(libc::RLIMIT_CPU, &limit) {

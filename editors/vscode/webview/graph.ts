@@ -7,8 +7,8 @@ import "./graph.css";
 import { Scene } from "./scene";
 
 /** The layout's time grows faster than the graph, and past this it would freeze the page. */
-const MOST_BLOCKS = 1500;
-const MOST_FAULTS = 200;
+const MAX_BLOCKS = 1500;
+const MAX_FAULTS = 200;
 
 const host = acquireVsCodeApi<GraphAddress>();
 const send = (message: FromWebview) => host.postMessage(message);
@@ -39,11 +39,11 @@ function render(cfg: Cfg, afresh: boolean): void {
   byId("function", HTMLElement).textContent = cfg.function;
   byId("summary", HTMLElement).textContent =
     `${counted(cfg.blocks.length, "block")}, ${counted(cfg.edges.length, "edge")}`;
-  faultList.replaceChildren(...cfg.faults.slice(0, MOST_FAULTS).map(faultRow));
+  faultList.replaceChildren(...cfg.faults.slice(0, MAX_FAULTS).map(faultRow));
   try {
-    if (cfg.blocks.length > MOST_BLOCKS) {
+    if (cfg.blocks.length > MAX_BLOCKS) {
       throw new Error(
-        `it has more than ${counted(MOST_BLOCKS, "block")}. Use Show Compact MIR, or nyllvm-lsp --emit dot.`,
+        `it has more than ${counted(MAX_BLOCKS, "block")}. Use Show Compact MIR, or nyllvm-lsp --emit dot.`,
       );
     }
     scene.show(cfg, dominators.checked);

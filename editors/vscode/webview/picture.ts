@@ -4,9 +4,9 @@ import type { Block, Cfg, Edge, Fault, PhiInput, Range } from "../src/protocol";
 import { overlaps } from "../src/ranges";
 
 /** A long block or PHI list is cut, since one huge box would make the rest unreadable. */
-const MOST_INSTRUCTIONS = 14;
-const MOST_PHI_INPUTS = 4;
-const MOST_COLUMNS = 44;
+const MAX_INSTRUCTIONS = 14;
+const MAX_PHI_INPUTS = 4;
+const MAX_COLUMNS = 44;
 
 export type Severity = Fault["severity"];
 
@@ -79,16 +79,16 @@ function box(block: Block, faults: Fault[]): Box {
     const own = faults.filter((fault) => overlaps(fault.range, range));
     const characters = Array.from(text);
     const shown =
-      characters.length > MOST_COLUMNS ? `${characters.slice(0, MOST_COLUMNS - 1).join("")}…` : text;
+      characters.length > MAX_COLUMNS ? `${characters.slice(0, MAX_COLUMNS - 1).join("")}…` : text;
     return { text: shown, tooltip: [text, ...own.map(describe)].join("\n"), severity: worst(own), range };
   });
-  return { block, faults, lines: abridge(lines, MOST_INSTRUCTIONS) };
+  return { block, faults, lines: abridge(lines, MAX_INSTRUCTIONS) };
 }
 
 function edgeLines({ label, back, count, phiInputs }: Edge): Line[] {
   const text = [label, back && "back", count && times(count)].filter(Boolean).join(" ");
   const heading = text ? [{ text, tooltip: "", remark: true }] : [];
-  return [...heading, ...abridge(phiInputs.map(phiLine), MOST_PHI_INPUTS)];
+  return [...heading, ...abridge(phiInputs.map(phiLine), MAX_PHI_INPUTS)];
 }
 
 function phiLine({ dst, value, status }: PhiInput): Line {

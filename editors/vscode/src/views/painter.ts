@@ -9,7 +9,7 @@ const COLOURS = 6;
 /** Only blocks near the viewport are painted, since a module may have tens of thousands. */
 const MARGIN_LINES = 200;
 /** In a one-line file every block is near the viewport. */
-const MOST_BLOCKS = 2000;
+const MAX_BLOCKS = 2000;
 
 /** Paints whole lines, except where a range shares its line with other JSON. */
 class Brush implements vscode.Disposable {
@@ -73,7 +73,7 @@ export class Painter implements vscode.Disposable {
       start: { line: first - MARGIN_LINES, character: 0 },
       end: { line: last + MARGIN_LINES, character: 0 },
     };
-    const blocks = map.blocksIn(side, window).slice(0, MOST_BLOCKS);
+    const blocks = map.blocksIn(side, window).slice(0, MAX_BLOCKS);
     this.colours.forEach((brush, colour) => {
       const ranges = blocks.filter(({ ordinal }) => ordinal % COLOURS === colour).map(({ range }) => range);
       brush.paint(editor, side, ranges);
