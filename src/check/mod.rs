@@ -30,7 +30,7 @@ mod use_before_def;
 mod context;
 mod evidence;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod wiring;
 
 pub use duplicate_function::check as duplicate_functions;

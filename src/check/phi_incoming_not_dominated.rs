@@ -1,22 +1,26 @@
 //! A PHI's input is not defined on every path to the edge that it is for.
 
+use rustc_hash::FxHashSet;
+
 use super::{Context, Wiring, not_dominated};
 use crate::diagnostic::Code;
 use crate::mir::Site;
 
 pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
-    let unavailable = wiring.unavailable(cx.analysis);
-    let crossed = Wiring::crossed(cx.analysis, &unavailable);
-    for (position, &(from, input)) in unavailable.iter().enumerate() {
+    let crossed = wiring.crossed(cx.analysis, site);
+    let partners: FxHashSet<_> = crossed.values().map(|partner| partner.from).collect();
+    for (from, input) in wiring.unavailable(cx.analysis) {
         let value = input.value;
         let Some(def) = cx.analysis.defs.get(value.id) else { continue };
-        if crossed.iter().any(|&(_, second)| second == position) {
+        if partners.contains(&from) {
             continue;
         }
-        let partner =
-            crossed.iter().find(|&&(first, _)| first == position).map(|&(_, second)| unavailable[second].1);
+        let partner = crossed.get(&from);
         let message = match partner {
-            Some(other) => format!("the inputs for {} and {} are crossed", input.block, other.block),
+            Some(partner) => {
+                let verb = if partner.is_sure { "are" } else { "may be" };
+                format!("the inputs for {} and {} {verb} crossed", input.block, partner.input.block)
+            }
             None => format!(
                 "{value} is not defined on every path to the edge {} → {}",
                 input.block,
@@ -27,16 +31,20 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         let Some(fault) = not_dominated::explain(cx, fault, def, from, Some(site.block)) else { continue };
         let strict = format!("use 0 for {value} on that edge");
         let fault = match partner {
-            Some(other) => fault
-                .related(
-                    other.value.span,
-                    format!("{} is not available from {} either", other.value, other.block),
-                )
-                .strict(&strict)
-                .help(format!(
+            Some(partner) => {
+                let other = partner.input;
+                let remark = match cx.analysis.is_available_after(other.value.id, partner.from) {
+                    true => format!(
+                        "{value} is available from {}, and {} on both edges",
+                        other.block, other.value
+                    ),
+                    false => format!("{} is not available from {} either", other.value, other.block),
+                };
+                fault.related(other.value.span, remark).strict(&strict).help(format!(
                     "exchange them: [{}, {}], [{value}, {}]",
                     other.value, input.block, other.block
-                )),
+                ))
+            }
             None => cx.with_available_values(fault, from).strict(&strict).help(format!(
                 "name a value that is available at the end of {}, or add a PHI on the way",
                 input.block

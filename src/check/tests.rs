@@ -20,6 +20,10 @@ fn instruction(text: &str) -> Value {
             json!({"op": "branch", "cond": id(cond), "then": id(yes), "else": id(no)})
         }
         ["ret", value] => json!({"op": "ret", "value": id(value)}),
+        ["print", value] => {
+            let call = json!({"callee": {"type": "Global", "name": "print"}, "args": [id(value)]});
+            json!({"op": "mir_call", "dst": null, "mir_call": call})
+        }
         ["while", cond, ref body @ ..] => {
             json!({"op": "while", "cond": id(cond), "body": [instruction(&body.join(" "))]})
         }
@@ -38,14 +42,18 @@ fn instruction(text: &str) -> Value {
     }
 }
 
-/// Checks a function of the parameter `v0`, written as `bb0: v1 = 7; jump bb1 | bb1: v2 = phi v1@bb0; ret v2`.
-fn diagnostics(blocks: &str) -> Vec<Diagnostic> {
+/// The JSON of a function of the parameter `v0`, written as `bb0: v1 = 7; jump bb1 | bb1: v2 = phi v1@bb0; ret v2`.
+pub fn module_text(blocks: &str) -> String {
     let block = |text: &str| {
         let (label, insts) = text.trim().split_once(':').unwrap();
         json!({"id": id(label), "instructions": insts.split(';').map(instruction).collect::<Vec<_>>()})
     };
     let blocks: Vec<_> = blocks.split('|').map(block).collect();
-    let module = read_module(&json!({"functions": [{"params": [0], "blocks": blocks}]}).to_string());
+    json!({"functions": [{"params": [0], "blocks": blocks}]}).to_string()
+}
+
+fn diagnostics(blocks: &str) -> Vec<Diagnostic> {
+    let module = read_module(&module_text(blocks));
     let read = &module.functions[0];
     let checked = Checked::new(Analysis::new(Arc::clone(&read.function), &ModuleIndex::default()));
     let found: Vec<_> = read.faults.iter().chain(&checked.diagnostics).cloned().collect();
@@ -83,6 +91,39 @@ fn one_wrong_phi_input_is_one_error() {
     ] {
         check(&diamond(&format!("v3 = phi {inputs}; ret v3")), &[&format!("{code} bb3[0]")]);
     }
+}
+
+#[test]
+fn an_input_is_crossed_with_an_available_one_only_if_the_exchange_mends_it() {
+    let message = |blocks: &str| {
+        check(blocks, &["phi-incoming-not-dominated bb1[0]"]);
+        diagnostics(blocks).remove(0).message
+    };
+    let looping = |inputs: &str, body: &str| {
+        format!(
+            "bb0: v1 = 1; jump bb1 | bb1: v2 = phi {inputs}; branch v2 bb2 bb9 | bb9: ret v2 | bb2: {body}"
+        )
+    };
+    let crossed = looping("v3@bb0 v1@bb2", "v3 = v2 + v1; jump bb1");
+    assert_eq!(message(&crossed), "the inputs for bb0 and bb2 are crossed");
+
+    let two_latches = "v3 = v2 + v1; branch v3 bb1 bb3 | bb3: jump bb1";
+    let doubtful = looping("v3@bb0 v1@bb2 v0@bb3", two_latches);
+    assert_eq!(message(&doubtful), "the inputs for bb0 and bb2 may be crossed");
+
+    let skipping = "branch v0 bb1 bb3 | bb3: v3 = v2 + v1; jump bb1";
+    for inputs in ["v1@bb0 v3@bb2 v3@bb3", "v1@bb0 v3@bb2 v2@bb3"] {
+        assert_eq!(
+            message(&looping(inputs, skipping)),
+            "v3 is not defined on every path to the edge bb2 → bb1"
+        );
+    }
+}
+
+#[test]
+fn a_definition_after_the_terminator_is_one_error() {
+    check("bb0: ret v1; v1 = 1", &["after-terminator bb0[1]"]);
+    check("bb0: v2 = v1; ret v2; v1 = 1", &["after-terminator bb0[2]"]);
 }
 
 #[test]

@@ -10,8 +10,8 @@ pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
     else {
         return;
     };
-    // A PHI that stands too late has its own error, and mending that mends this.
-    if cx.function[later].op.is_phi() && cx.is_live(later) {
+    // A PHI that stands too late has its own error, and so has code after the terminator.
+    if cx.function[later].op.is_phi() || !cx.is_live(later) {
         return;
     }
     let fault = cx.fault(Code::UseBeforeDef, site, used.span, format!("{used} is used before it is defined"));

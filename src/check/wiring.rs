@@ -1,9 +1,21 @@
 //! How a PHI's inputs line up with its block's predecessors.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Analysis;
 use crate::mir::{BlockIdx, Op, PhiInput, Site};
+
+/// Trying every pair of inputs is quadratic, so no more than this many faulty ones are tried together.
+const MAX_CROSSED: usize = 64;
+
+/// The other half of a crossing: the input that an unavailable one should exchange values with.
+#[derive(Clone, Copy, Debug)]
+pub struct Partner {
+    pub from: BlockIdx,
+    pub input: PhiInput,
+    /// Whether neither of the two could be paired with any other input.
+    pub is_sure: bool,
+}
 
 /// Inputs from unreachable predecessors, and exact repeats, are harmless and appear nowhere here.
 #[derive(Debug, Default)]
@@ -19,9 +31,6 @@ pub struct Wiring {
 }
 
 impl Wiring {
-    /// Trying every pair of inputs is quadratic, and a PHI with more faults than this has another cause.
-    pub const MAX_CROSSED: usize = 64;
-
     pub fn new(analysis: &Analysis, site: Site) -> Self {
         let Op::Phi { inputs, .. } = &analysis.function[site].op else { return Self::default() };
         let cfg = &analysis.cfg;
@@ -52,20 +61,50 @@ impl Wiring {
         self.wired.iter().copied().filter(is_unavailable).collect()
     }
 
-    /// Among `unavailable` inputs, the pairs that would both be right with their values exchanged.
-    pub fn crossed(analysis: &Analysis, unavailable: &[(BlockIdx, PhiInput)]) -> Vec<(usize, usize)> {
-        let mut unpaired: Vec<usize> = (0..unavailable.len().min(Self::MAX_CROSSED)).rev().collect();
-        let fits = |value: usize, edge: usize| {
-            analysis.is_available_after(unavailable[value].1.value.id, unavailable[edge].0)
+    /// The pairs of inputs that would both be right with their values exchanged, by the edge of the
+    /// first one that is unavailable.
+    ///
+    /// Its partner may be available as it stands: a loop's start value also reaches the back edge.
+    pub fn crossed(&self, analysis: &Analysis, phi: Site) -> FxHashMap<BlockIdx, Partner> {
+        let unavailable = self.unavailable(analysis);
+        let mut crossed = FxHashMap::default();
+        if unavailable.is_empty() {
+            return crossed;
+        }
+        let is_exhaustive = unavailable.len() <= MAX_CROSSED;
+        // An input that carries the PHI's own value round a loop is meant as it is.
+        let dst = analysis.function[phi].dst.map(|dst| dst.id);
+        let available = self.wired.iter().filter(|(from, input)| {
+            let value = input.value.id;
+            Some(value) != dst
+                && !analysis.defs.is_redefined(value)
+                && analysis.is_available_after(value, *from)
+        });
+        let available: Vec<_> = if is_exhaustive { available.collect() } else { Vec::new() };
+        let fit = |a: &(BlockIdx, PhiInput), b: &(BlockIdx, PhiInput)| {
+            analysis.is_available_after(a.1.value.id, b.0) && analysis.is_available_after(b.1.value.id, a.0)
         };
-        let mut pairs = Vec::new();
-        while let Some(first) = unpaired.pop() {
-            if let Some(found) =
-                unpaired.iter().rposition(|&second| fits(first, second) && fits(second, first))
-            {
-                pairs.push((first, unpaired.remove(found)));
+        let mut paired = FxHashSet::default();
+        for faulty in unavailable.chunks(MAX_CROSSED) {
+            // An exchange that mends two inputs is preferred to one that mends one.
+            let candidates = || faulty.iter().chain(available.iter().copied());
+            for first in faulty {
+                if paired.contains(&first.0) {
+                    continue;
+                }
+                let Some(second) = candidates().find(|other| !paired.contains(&other.0) && fit(first, other))
+                else {
+                    continue;
+                };
+                let is_faulty = faulty.contains(second);
+                let has_rival = candidates().any(|other| other.0 != second.0 && fit(first, other))
+                    || faulty.iter().any(|other| other.0 != first.0 && fit(second, other))
+                    || (is_faulty && available.iter().any(|other| fit(second, other)));
+                let is_sure = is_exhaustive && !has_rival;
+                paired.extend([first.0, second.0]);
+                crossed.insert(first.0, Partner { from: second.0, input: second.1, is_sure });
             }
         }
-        pairs
+        crossed
     }
 }

@@ -55,8 +55,8 @@ pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<
     };
     let mut fixes: Vec<_> =
         stages.flat_map(|(_, _, propose)| propose(&planner, &[fault])).flatten().map(local).collect();
-    // Crossed inputs are two faults in one, and rebuilding a value would mend only half.
-    let is_crossed = fault.code == Code::PhiIncomingNotDominated && !fixes.is_empty();
+    // Inputs that are surely crossed are both wrong, and rebuilding a value would mend only one.
+    let is_crossed = fault.code == Code::PhiIncomingNotDominated && fixes.iter().any(|fix| fix.is_safe);
     if let Some(variable) =
         ssa::variable_of(fault).filter(|_| !is_crossed && blocker(subject.written).is_none())
     {

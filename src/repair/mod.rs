@@ -8,6 +8,7 @@ mod draft;
 mod edit;
 mod entry_block;
 mod fixes;
+mod motion;
 mod ordering;
 mod phi_inputs;
 mod phi_labels;

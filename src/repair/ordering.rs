@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::edit::Edit;
+use super::motion::{Obstacles, is_movable};
 use super::plan::{Planner, Proposal, for_each_site};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::counted;
-use crate::mir::{BinaryOp, Op, Site, ValueId};
+use crate::mir::{Site, ValueId};
 
 pub fn late_phis(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
     let mut leading = None;
@@ -23,23 +24,34 @@ pub fn late_definitions(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Ve
     // An earlier use pulls a definition further up than a later one would, so uses go in order.
     let mut order: Vec<_> = (0..faults.len()).collect();
     order.sort_by_key(|&fault| faults[fault].place.site);
+    let Some(first) = faults.iter().find_map(|fault| fault.place.site) else { return Vec::new() };
+    let obstacles = Obstacles::new(planner.analysis, first.block);
     let mut moved = FxHashSet::default();
     let mut choices = vec![Vec::new(); faults.len()];
     for fault in order {
         let place = &faults[fault].place;
         choices[fault].extend(
-            place.site.zip(place.value).and_then(|(used, value)| hoist(planner, used, value, &mut moved)),
+            place
+                .site
+                .zip(place.value)
+                .and_then(|(used, value)| hoist(planner, &obstacles, used, value, &mut moved)),
         );
     }
     choices
 }
 
 /// `moved` holds the definitions that safe moves have already put higher up.
-fn hoist(planner: &Planner<'_>, used: Site, value: ValueId, moved: &mut FxHashSet<Site>) -> Option<Proposal> {
+fn hoist(
+    planner: &Planner<'_>,
+    obstacles: &Obstacles<'_>,
+    used: Site,
+    value: ValueId,
+    moved: &mut FxHashSet<Site>,
+) -> Option<Proposal> {
     let def = planner.analysis.defs.get(value)?.site()?;
     let before = destination(planner, used, def)?;
     let needed = with_dependencies(planner, def, before, moved)?;
-    let is_safe = !needed.iter().any(|&site| may_fail(&planner.function[site].op));
+    let is_safe = needed.iter().all(|&site| obstacles.is_safe_move(site, before));
     if is_safe {
         moved.extend(&needed);
     }
@@ -113,36 +125,4 @@ fn with_dependencies(
         }
     }
     Some(order)
-}
-
-/// Whether an op neither changes anything nor reads what another could change.
-fn is_movable(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Const(_)
-            | Op::Copy { .. }
-            | Op::Binary { .. }
-            | Op::Compare { .. }
-            | Op::Unary { .. }
-            | Op::Select { .. }
-            | Op::TypeCheck { .. }
-            | Op::TypeCast { .. }
-            | Op::VariantMake { .. }
-            | Op::VariantTag { .. }
-            | Op::VariantProject { .. }
-            | Op::StaticLoad { .. }
-    )
-}
-
-/// Whether well-typed operands can make an op stop the program. Moving it may then lose some output.
-fn may_fail(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Binary { op: BinaryOp::Div | BinaryOp::Rem, .. }
-            | Op::Binary { exact: Some(_), .. }
-            | Op::Compare { exact: Some(_), .. }
-            | Op::TypeCast { .. }
-            | Op::VariantProject { .. }
-            | Op::StaticLoad { .. }
-    )
 }

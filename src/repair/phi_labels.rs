@@ -17,15 +17,17 @@ fn phi_of(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Wiring {
 }
 
 pub fn crossed(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
-    let unavailable = phi_of(planner, faults).unavailable(planner.analysis);
-    // The search looks at so many inputs at a time.
-    let pairs = unavailable.chunks(Wiring::MAX_CROSSED).flat_map(|inputs| {
-        let pairs = Wiring::crossed(planner.analysis, inputs).into_iter();
-        pairs.map(|(first, second)| (inputs[first].1.value.span, (inputs[first].1, inputs[second].1)))
-    });
+    let Some(phi) = faults.first().and_then(|fault| fault.place.site) else { return Vec::new() };
+    let wiring = Wiring::new(planner.analysis, phi);
+    let crossed = wiring.crossed(planner.analysis, phi);
+    let pairs = wiring
+        .wired
+        .iter()
+        .filter_map(|&(from, input)| Some((input.value.span, (input, *crossed.get(&from)?))));
     let pairs: FxHashMap<_, _> = pairs.collect();
     for_each_site(faults, |fault, phi| {
-        let &(first, second) = pairs.get(&fault.span)?;
+        let &(first, partner) = pairs.get(&fault.span)?;
+        let second = partner.input;
         let give = |input: PhiInput, other: PhiInput| Edit::ChangeInput {
             phi,
             input,
@@ -33,9 +35,8 @@ pub fn crossed(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposa
         };
         let values = format!("{} and {}", first.value, second.value);
         let edits = vec![give(first, second), give(second, first)];
-        Some(vec![
-            Proposal::new(format!("Exchange {values}"), format!("exchanged {values}"), edits).safe_if(true),
-        ])
+        let exchange = Proposal::new(format!("Exchange {values}"), format!("exchanged {values}"), edits);
+        Some(vec![exchange.safe_if(partner.is_sure)])
     })
 }
 

@@ -1,10 +1,12 @@
-//! Functions too large for anything quadratic or recursive. `tests/cli/repair` tests what repairs mean.
+//! Which repairs are safe, and functions too large for anything quadratic or recursive.
+//! `tests/cli/repair` tests what repairs mean.
 
 use std::fmt::Write;
 use std::sync::Arc;
 
 use super::*;
 use crate::analysis::Analysis;
+use crate::check::tests::module_text;
 use crate::read::read_module;
 
 const SIZE: usize = 10_000;
@@ -79,4 +81,75 @@ fn one_phi_with_every_pair_of_inputs_crossed() {
     let inputs: Vec<_> = (0..SIZE).map(|n| [(n ^ 1) + 1, 2 * n + 1]).collect();
     let phi = format!(r#"{{"op": "phi", "dst": {merge}, "incoming": {inputs:?}}}, {RETURN}"#);
     assert!(count_repairs((0..SIZE).flat_map(step).chain([(merge, phi)])) >= SIZE / 2);
+}
+
+fn checked(blocks: &str) -> Checked {
+    let function = read_module(&module_text(blocks)).functions.remove(0).function;
+    Checked::new(Analysis::new(function, &ModuleIndex::default()))
+}
+
+/// Checks that `Policy::All` makes `after` of `before`, and that `Policy::Safe` does so too or does nothing.
+#[track_caller]
+fn check_repair(before: &str, after: &str, is_safe: bool) {
+    let listing = |checked: &Checked| -> Vec<_> {
+        checked.analysis.function.insts().map(|(_, inst)| inst.to_string()).collect()
+    };
+    let repaired = |policy| repair(&checked(before), &ModuleIndex::default(), policy).checked;
+    let all = repaired(Policy::All);
+    assert!(all.verified().is_some(), "{before}");
+    assert_eq!(listing(&all), listing(&checked(after)), "{before}");
+    let expected = if is_safe { after } else { before };
+    assert_eq!(listing(&repaired(Policy::Safe)), listing(&checked(expected)), "{before}");
+}
+
+#[test]
+fn an_exchange_with_an_available_input_is_safe_if_no_other_fits() {
+    let looping = "bb0: v1 = 1; jump bb1 | bb1: v2 = phi INPUTS; branch v2 bb2 bb3 \
+                   | bb2: v3 = v2 - v1; jump bb1 | bb3: ret v2";
+    let no_else = "bb0: v1 = 1; branch v0 bb1 bb2 | bb1: v2 = 2; jump bb2 | bb2: v3 = phi INPUTS; ret v3";
+    let three_ways = "bb0: v1 = 1; branch v0 bb1 bb3 | bb1: v2 = 2; branch v0 bb2 bb3 | bb2: jump bb3 \
+                      | bb3: v3 = phi INPUTS; ret v3";
+    for (blocks, before, after, is_safe) in [
+        (looping, "v3@bb0 v1@bb2", "v1@bb0 v3@bb2", true),
+        (looping, "v1@bb2 v3@bb0", "v3@bb2 v1@bb0", true),
+        (no_else, "v2@bb0 v1@bb1", "v1@bb0 v2@bb1", true),
+        (three_ways, "v2@bb0 v2@bb1 v1@bb2", "v1@bb0 v2@bb1 v2@bb2", true),
+        (three_ways, "v2@bb0 v1@bb1 v0@bb2", "v1@bb0 v2@bb1 v0@bb2", false),
+    ] {
+        check_repair(&blocks.replace("INPUTS", before), &blocks.replace("INPUTS", after), is_safe);
+    }
+}
+
+#[test]
+fn a_partner_that_two_inputs_want_is_not_safely_given_to_either() {
+    let blocks = "bb0: v1 = 1; branch v0 bb1 bb3 | bb1: branch v0 bb2 bb3 | bb2: v2 = 2; jump bb3 \
+                  | bb3: v3 = phi v2@bb0 v2@bb1 v1@bb2; ret v3";
+    assert!(repair(&checked(blocks), &ModuleIndex::default(), Policy::Safe).repairs.is_empty());
+}
+
+#[test]
+fn an_operation_that_may_stop_does_not_safely_pass_an_effect() {
+    // The kind of `v0` is unknown.
+    for (definition, passed, is_safe) in [
+        ("v1 - v2", "print v1", false),
+        ("v0 + v2", "print v1", false),
+        ("v2 - v2", "print v1", true),
+        ("v1 + v2", "print v1", true),
+        ("v0", "print v1", true),
+        ("v0 + v2", "v5 = 5", true),
+    ] {
+        let start = "bb0: v1 = \"a\"; v2 = 2; print v2";
+        check_repair(
+            &format!("{start}; v4 = v3; {passed}; v3 = {definition}; ret v4"),
+            &format!("{start}; v3 = {definition}; v4 = v3; {passed}; ret v4"),
+            is_safe,
+        );
+    }
+}
+
+#[test]
+fn code_after_the_terminator_is_never_safely_brought_to_life() {
+    check_repair("bb0: ret v1; v1 = 1", "bb0: v1 = 1; ret v1", false);
+    check_repair("bb0: v2 = v1; ret v2; v1 = 1", "bb0: v1 = 1; v2 = v1; ret v2", false);
+    check_repair("bb0: v3 = v2; v2 = v1; ret v3; v1 = 1", "bb0: v1 = 1; v2 = v1; v3 = v2; ret v3", false);
 }

@@ -43,7 +43,7 @@ fn a_repair_that_leaves_a_doubt_is_not_safe() {
 fn a_move_may_leave_a_terminator_key_as_a_mere_repeat() {
     let mut module = main_of(&["2 = 1; ret 2; 1 = #4"]);
     module["functions"][0]["blocks"][0]["terminator"] = inst("ret 2");
-    assert_eq!(File::new(module.to_string()).run("--check --fix").status, 0);
+    assert_eq!(File::new(module.to_string()).run("--check --fix --lenient").status, 0);
 }
 
 #[test]

@@ -1,0 +1,91 @@
+//! Which instructions can move up in their block, and when that cannot change what the program does.
+
+use crate::analysis::{Analysis, transfer};
+use crate::mir::{BinaryOp, BlockIdx, CompareOp, Kinds, Op, Operand, Site};
+
+/// What stands in the way of a move in one block.
+pub struct Obstacles<'a> {
+    analysis: &'a Analysis,
+    /// The positions of the instructions that may have an effect, in order.
+    effects: Vec<u32>,
+    terminator: Option<usize>,
+}
+
+impl<'a> Obstacles<'a> {
+    pub fn new(analysis: &'a Analysis, block: BlockIdx) -> Self {
+        let function = &analysis.function;
+        let effects = function.insts_in(block).filter(|(_, inst)| has_effect(&inst.op));
+        let effects = effects.map(|(site, _)| site.position).collect();
+        Self { analysis, effects, terminator: function[block].terminator_position() }
+    }
+
+    /// Whether the movable instruction at `site` can go up to `before` with no change that shows.
+    pub fn is_safe_move(&self, site: Site, before: u32) -> bool {
+        let op = &self.analysis.function[site].op;
+        let is_live = self.terminator.is_none_or(|end| (site.position as usize) < end);
+        let next_effect = self.effects.get(self.effects.partition_point(|&effect| effect < before));
+        let passes_effect = next_effect.is_some_and(|&effect| effect < site.position);
+        is_live && !may_fail_on_values(op) && (!passes_effect || accepts_its_kinds(self.analysis, op))
+    }
+}
+
+/// Whether an op neither changes anything nor reads what another could change.
+pub fn is_movable(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Const(_)
+            | Op::Copy { .. }
+            | Op::Binary { .. }
+            | Op::Compare { .. }
+            | Op::Unary { .. }
+            | Op::Select { .. }
+            | Op::TypeCheck { .. }
+            | Op::TypeCast { .. }
+            | Op::VariantMake { .. }
+            | Op::VariantTag { .. }
+            | Op::VariantProject { .. }
+            | Op::StaticLoad { .. }
+    )
+}
+
+fn has_effect(op: &Op) -> bool {
+    !is_movable(op) && !matches!(op, Op::Phi { .. } | Op::Marker { .. })
+}
+
+/// Whether well-typed operands can make an op stop the program. Moving it may then lose some output.
+fn may_fail_on_values(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Binary { op: BinaryOp::Div | BinaryOp::Rem, .. }
+            | Op::Binary { exact: Some(_), .. }
+            | Op::Compare { exact: Some(_), .. }
+            | Op::TypeCast { .. }
+            | Op::VariantProject { .. }
+            | Op::StaticLoad { .. }
+    )
+}
+
+/// Whether a movable op works on every kind that its operands may have.
+fn accepts_its_kinds(analysis: &Analysis, op: &Op) -> bool {
+    let kinds = |operand: &Operand| analysis.kind(operand.id).set;
+    // An object that is joined to a string shows its contents, which an effect may change.
+    let always = |operand: &Operand, works: &dyn Fn(Kinds) -> bool| {
+        let mut plain = [Kinds::INTEGER, Kinds::BOOL, Kinds::FLOAT, Kinds::STRING].into_iter();
+        let set = kinds(operand);
+        set.must_be(Kinds::TESTABLE) && plain.all(|kind| !set.may_be(kind) || works(kind))
+    };
+    match op {
+        Op::Binary { op, lhs, rhs, .. } => {
+            always(lhs, &|left| always(rhs, &|right| !transfer::binary(*op, left, right).is_empty()))
+        }
+        Op::Compare { op: CompareOp::Eq | CompareOp::Ne, .. } => true,
+        Op::Compare { lhs, rhs, .. } => {
+            let bools_are_integers = analysis.function.compares_bools_as_integers();
+            always(lhs, &|left| always(rhs, &|right| transfer::can_order(left, right, bools_are_integers)))
+        }
+        Op::Unary { op, src } => always(src, &|kind| !transfer::unary(*op, kind).is_empty()),
+        Op::Select { cond, .. } => kinds(cond).must_be(Kinds::TESTABLE.or(Kinds::NULL)),
+        Op::VariantTag { value } => kinds(value).must_be(Kinds::ENUM),
+        _ => true,
+    }
+}
