@@ -7,6 +7,7 @@ mod edit;
 mod entry;
 mod levels;
 mod module;
+mod relocate;
 mod revision;
 mod snapshot;
 #[cfg(test)]

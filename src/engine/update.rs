@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::edit::Edit;
 use super::entry::{CacheKey, Compiled};
+use super::relocate::{Place, relocate};
 use super::{FunctionEntry, Mode, Snapshot, Unit};
 use crate::analysis::{Analysis, ModuleIndex, Signature, Targets};
 use crate::check::Verified;
@@ -41,25 +42,18 @@ impl Snapshot {
 
     /// The snapshot for `text`, which `edits` made out of this one's.
     pub(super) fn edited(&self, text: Rope, edits: &[Edit], mode: Mode) -> Self {
-        let mut entries = self.functions.clone();
+        let place = |entry: &FunctionEntry| Place { span: entry.span, is_stale: entry.is_stale };
+        let mut places: Vec<_> = self.functions.iter().map(place).collect();
         let mut is_root_sound = self.is_root_sound;
         for edit in edits {
-            is_root_sound &= entries.iter().any(|entry| edit.is_inside(entry.span));
-            for entry in &mut entries {
-                entry.is_stale |= edit.touches(entry.span);
-                entry.span = edit.moved(entry.span);
+            is_root_sound &= places.iter().any(|place| edit.is_inside(place.span));
+            for place in &mut places {
+                place.is_stale |= edit.touches(place.span);
+                place.span = edit.moved(place.span);
             }
         }
-        let mut first_failure = None;
-        let reread = |entry: FunctionEntry| match entry.is_stale.then(|| self.reread(&text, &entry)) {
-            Some(Ok(read)) => Slot::read(read),
-            Some(Err(failure)) => {
-                first_failure.get_or_insert(failure);
-                Slot::Kept(entry)
-            }
-            None => Slot::Kept(entry),
-        };
-        let slots = entries.into_iter().map(reread).collect();
+        let (mut slots, first_failure) = self.slots_at(&text, &places);
+        let has_unread = first_failure.is_some();
         let faults = match first_failure {
             None if is_root_sound => Vec::new(),
             Some(Unread::Broken(fault)) if is_root_sound => vec![*fault],
@@ -68,7 +62,30 @@ impl Snapshot {
                 read => return self.followed_by_module(text, read, mode),
             },
         };
+        if has_unread && relocate(self, &text, &mut places, is_root_sound) {
+            // What was typed may now lie between functions.
+            is_root_sound = false;
+            (slots, _) = self.slots_at(&text, &places);
+        }
         self.followed_by(text, ReadModule { faults, ..self.root.clone() }, is_root_sound, slots, mode)
+    }
+
+    /// The functions at their new places, with the stale ones reread, and the first failure to do that.
+    fn slots_at(&self, text: &Rope, places: &[Place]) -> (Vec<Slot>, Option<Unread>) {
+        let mut first_failure = None;
+        let slot = |(entry, &Place { span, is_stale }): (&FunctionEntry, &Place)| {
+            let entry = FunctionEntry { span, is_stale, ..entry.clone() };
+            match is_stale.then(|| self.reread(text, &entry)) {
+                Some(Ok(read)) => Slot::read(read),
+                Some(Err(failure)) => {
+                    first_failure.get_or_insert(failure);
+                    Slot::Kept(entry)
+                }
+                None => Slot::Kept(entry),
+            }
+        };
+        let slots = self.functions.iter().zip(places).map(slot).collect();
+        (slots, first_failure)
     }
 
     fn reread(&self, text: &Rope, entry: &FunctionEntry) -> Result<ReadFunction, Unread> {

@@ -80,6 +80,62 @@ fn a_half_typed_function_leaves_the_others_their_diagnostics_and_hovers() {
     }
 }
 
+fn send_whole(client: &mut Client, document: &mut Document, text: String) {
+    client.change(document, json!([{"text": text}]));
+    document.text = text;
+}
+
+/// Checks that the one fault of `faulty()` is in its place beside a syntax error, and that `blocks` have hovers.
+#[track_caller]
+fn assert_survivors(client: &mut Client, document: &Document, blocks: &[u32]) {
+    let found = client.diagnostics(document);
+    assert_eq!(codes(&found), ["json-syntax", "not-dominated"]);
+    assert_eq!(document.offset(&found[1]["range"]["start"]), document.find(r#""ret", "value": |3"#));
+    for block in blocks {
+        let hover = client.request("textDocument/hover", document.at(&format!(r#""id": |{block},"#)));
+        assert!(hover["contents"]["value"].as_str().unwrap().contains(&format!("bb{block}")), "{hover}");
+    }
+}
+
+#[test]
+fn a_half_typed_function_sent_as_the_whole_text_spares_the_one_after_it() {
+    let (mut client, mut document) = opened(&faulty());
+    let next = r#"{"name": "pick/1", "params""#;
+    for half_typed in [r#"{"name": "n", "blo"#, r#"{"name": "n", "blocks": ["#, r#"{"name": "p"#] {
+        let text = faulty().replace(next, &format!("{half_typed}\n{next}"));
+        send_whole(&mut client, &mut document, text);
+        let found = client.diagnostics(&document);
+        let fault = found.iter().find(|found| found["code"] == "not-dominated").expect(half_typed);
+        assert_eq!(document.offset(&fault["range"]["start"]), document.find(r#""ret", "value": |3"#));
+        assert!(!client.request("textDocument/hover", document.at(r#""id": |11"#)).is_null());
+    }
+    send_whole(&mut client, &mut document, faulty());
+    assert_eq!(codes(&client.diagnostics(&document)), ["not-dominated"]);
+}
+
+#[test]
+fn one_change_that_breaks_a_function_and_edits_another_spares_all_but_the_broken_one() {
+    let (mut client, mut document) = opened(&faulty());
+    send_whole(&mut client, &mut document, faulty().replace("41", "4 1").replace("777", "7788"));
+    assert_survivors(&mut client, &document, &[11, 20]);
+    let hover = client.request("textDocument/hover", document.at(r#""id": |20"#));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("7788"), "{hover}");
+}
+
+#[test]
+fn an_untouched_function_is_found_among_many_changed_ones() {
+    let filler =
+        |n| format!(r#"{{"name": "old{n}", "blocks": [{{"id": 9, "instructions": [{{"op": "ret"}}]}}]}},"#);
+    let next = r#"{"name": "pick/1", "params""#;
+    let text = faulty().replace(next, &((0..40).map(filler).collect::<String>() + next));
+    let mut client = Client::start();
+    let mut document = client.open("a.json", &text);
+    assert_eq!(codes(&client.diagnostics(&document)), ["not-dominated"]);
+    let text = text.replace("41", "4 1").replace("old", "newer").replace("777", "778");
+    send_whole(&mut client, &mut document, text);
+    assert_survivors(&mut client, &document, &[11, 20]);
+}
+
 #[test]
 fn a_file_that_is_broken_when_opened_gets_one_error() {
     let mut client = Client::start();
