@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::document::Document;
-use crate::samples::LOOP;
+use crate::samples::{LOOP, VALID};
 
 /// Each hint between two places, after the key and the number that it follows.
 fn hints(client: &mut Client, document: &Document, from: &str, to: &str) -> Vec<String> {
@@ -50,6 +50,33 @@ fn every_lens_runs() {
         let result = client.request("workspace/executeCommand", (*command).clone());
         assert_ne!(std::fs::read(result["path"].as_str().unwrap()).unwrap().len(), 0);
     }
+    client.request("shutdown", Value::Null);
+    client.notify("exit", Value::Null);
+    assert_eq!(client.exit_status(), Some(0));
+}
+
+#[test]
+fn functions_that_share_a_line_get_only_the_lenses_of_the_module() {
+    let mut client = Client::start();
+    let document = client.open("a.mir.json", &VALID.replace('\n', ""));
+    let lenses = client.request("textDocument/codeLens", json!({"textDocument": document.id()}));
+    let commands: Vec<_> = lenses.as_array().unwrap().iter().map(|lens| &lens["command"]).collect();
+    let titles: Vec<_> = commands.iter().map(|command| &command["title"]).collect();
+    assert_eq!(titles, ["MIR", "IR", "Emit object"]);
+    for command in &commands[..2] {
+        let result = client.request("workspace/executeCommand", (*command).clone());
+        let view = std::fs::read_to_string(result["path"].as_str().unwrap()).unwrap();
+        assert!(view.contains("pick/1") && view.contains("spare"), "{view}");
+    }
+
+    let mixed = client.open(
+        "b.mir.json",
+        &VALID.replace('\n', "").replace(r#"{"name": "spare""#, "\n{\"name\": \"spare\""),
+    );
+    let lenses = client.request("textDocument/codeLens", json!({"textDocument": mixed.id()}));
+    let lines: Vec<_> =
+        lenses.as_array().unwrap().iter().map(|lens| &lens["range"]["start"]["line"]).collect();
+    assert_eq!(lines, [0, 0, 0, 1, 1, 1, 1, 1]);
     client.request("shutdown", Value::Null);
     client.notify("exit", Value::Null);
     assert_eq!(client.exit_status(), Some(0));
