@@ -37,6 +37,8 @@ const TIME_TO_TIDY: Duration = Duration::from_millis(250);
 ///
 /// A `demanded_mode` wins over the client's settings.
 pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    return_large_buffers_to_the_system();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the server")?;
     let (lifetime, background) = (Arc::new(Lifetime::default()), background::pool()?);
@@ -54,4 +56,16 @@ pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
     });
     runtime.shutdown_timeout(TIME_TO_TIDY);
     lifetime.exit()
+}
+
+/// Left alone, glibc raises both thresholds whenever a large buffer is freed. The buffers of a large
+/// document then stay in the heaps of the worker threads and fragment them, which nearly doubles our memory.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn return_large_buffers_to_the_system() {
+    const MIB: libc::c_int = 1 << 20;
+    // SAFETY: `mallopt` takes no pointers, and the server has not yet started a thread that could race with it.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MIB);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * MIB);
+    }
 }
