@@ -116,5 +116,8 @@ fn check_file(
         false => (CheckedModule::new(read, args.mode(&input.config)), fix::Outcome::default()),
     };
     let (found, levels) = (module.compiled_diagnostics(), args.levels(&input.config));
-    Ok(Some((FileReport::new(&input, module.units.len(), found, &levels, style), fixed)))
+    let report = FileReport::new(&input, module.units.len(), found, &levels, style);
+    // Freeing a large module takes a while, and after the last file nothing need wait for it.
+    rayon::spawn(move || drop((module, input)));
+    Ok(Some((report, fixed)))
 }

@@ -100,6 +100,11 @@ impl<'ctx, 'a> Codegen<'ctx, 'a> {
         self.module.verify().map_err(|message| anyhow!("{}", message.to_string().trim_end()))
     }
 
+    /// What to call a block or a value.
+    pub fn name(&self, mir: impl ToString) -> String {
+        if self.style == Style::Nameless { String::new() } else { mir.to_string() }
+    }
+
     pub fn add_attributes(&self, function: FunctionValue<'ctx>, names: &[&str]) {
         for name in names {
             let attribute = self.context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);

@@ -37,11 +37,13 @@ pub enum Style {
     /// Use the value itself, which is quicker to compile and hides nothing from the optimiser.
     #[default]
     Direct,
+    /// The same without names, for IR that is only verified. Naming is a large part of lowering's cost.
+    Nameless,
 }
 
 /// Lowers one function and runs LLVM's verifier on it. An error is always our own bug.
 pub fn verify_function(function: Verified<'_>) -> Result<()> {
-    lower_alone(function, Style::Direct, |_, _| ())
+    lower_alone(function, Style::Nameless, |_, _| ())
 }
 
 /// The readable IR of one function, with the origin of each line.

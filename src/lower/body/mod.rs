@@ -115,7 +115,7 @@ impl<'ctx> Body<'ctx, '_> {
         let Self { cg, analysis, .. } = *self;
         let (mir, cfg) = (&analysis.function, &analysis.cfg);
         for block in mir.block_indices() {
-            let llvm = cg.context.append_basic_block(self.lowered.function, &mir[block].label.to_string());
+            let llvm = cg.context.append_basic_block(self.lowered.function, &cg.name(mir[block].label));
             self.lowered.blocks.push(llvm);
             cg.builder.position_at_end(llvm);
             if !cfg.is_reachable(block) {
@@ -199,7 +199,7 @@ impl<'ctx> Body<'ctx, '_> {
             };
             is_new = true;
         }
-        if is_new {
+        if is_new && self.cg.style != Style::Nameless {
             llvm.set_name(&dst.to_string());
         }
         self.bind(dst, llvm);

@@ -9,7 +9,7 @@ use crate::mir::{BlockIdx, Inst, Op, Site};
 impl Body<'_, '_> {
     /// Whether a PHI only copies a value, in a style that spends no instruction on a copy.
     pub(super) fn is_elided_phi(&self, block: BlockIdx) -> bool {
-        self.cg.style == Style::Direct && self.analysis.cfg.predecessors(block).len() == 1
+        self.cg.style != Style::Readable && self.analysis.cfg.predecessors(block).len() == 1
     }
 
     pub(super) fn create_phi(&mut self, site: Site, inst: &Inst) -> Result<()> {
@@ -17,7 +17,7 @@ impl Body<'_, '_> {
         if self.is_elided_phi(site.block) {
             return Ok(());
         }
-        let phi = self.cg.builder.build_phi(self.cg.type_of(self.kind(dst).set), &dst.to_string())?;
+        let phi = self.cg.builder.build_phi(self.cg.type_of(self.kind(dst).set), &self.cg.name(dst))?;
         self.bind(dst, phi.as_basic_value());
         self.note_end(site, None);
         for input in inputs {
