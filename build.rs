@@ -50,12 +50,24 @@ fn link_llvm() -> Result<(), String> {
     }
     // What is given by its path, such as Z3, belongs to parts that are not linked.
     let system = ask_static("--system-libs")?;
-    for library in
-        system.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")).chain(["ffi", "stdc++"])
-    {
+    for library in system.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")).chain(["ffi"]) {
         println!("cargo::rustc-link-lib=dylib={library}");
     }
+    link_cpp_library();
     // Relocating LLVM's tables at each start takes longer than checking a small file.
     println!("cargo::rustc-link-arg-bins=-no-pie");
     Ok(())
+}
+
+/// Loading it as a shared library would slow every start.
+fn link_cpp_library() {
+    let answer = Command::new("cc").arg("-print-file-name=libstdc++.a").output();
+    let archive = answer.ok().map(|answer| PathBuf::from(String::from_utf8_lossy(&answer.stdout).trim()));
+    match archive.as_ref().filter(|archive| archive.is_file()).and_then(|archive| archive.parent()) {
+        Some(folder) => {
+            println!("cargo::rustc-link-search=native={}", folder.display());
+            println!("cargo::rustc-link-lib=static:-bundle=stdc++");
+        }
+        None => println!("cargo::rustc-link-lib=dylib=stdc++"),
+    }
 }
