@@ -1,4 +1,4 @@
-//! What the fuzzers in `fuzz/` run. Each function panics if a promise about its input is broken.
+//! What the fuzzers in `.fuzz/` run. Each function panics if a promise about its input is broken.
 
 use std::sync::Arc;
 
