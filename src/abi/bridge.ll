@@ -379,20 +379,6 @@ boxed:
   ret i64 %handle
 }
 
-; The release that goes with `ny.export.raw`. Releasing a raw integer would free whichever handle
-; has that number.
-define void @ny.export.release_raw(%ny.value %original, i64 %raw) #0 {
-entry:
-  %tag = extractvalue %ny.value %original, 0
-  %is_plain = icmp ult i64 %tag, 3
-  br i1 %is_plain, label %done, label %boxed
-boxed:
-  call void @ny.export.release(%ny.value %original, i64 %raw)
-  br label %done
-done:
-  ret void
-}
-
 ; For a parameter that takes a double. Integers and bools are converted.
 define double @ny.export.float(%ny.value %value, ptr %at) #0 {
 entry:

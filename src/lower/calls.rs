@@ -50,9 +50,11 @@ impl<'ctx> Body<'ctx, '_> {
                 if let Some(value) = self.field_method(dispatch, receiver, operands)? {
                     return Ok(value);
                 }
-                let (kind, receiver, args) =
-                    (self.kind(receiver), self.get(receiver)?, self.get_all(operands)?);
-                cg.call_method(dispatch, *expected, kind, receiver, &args, || self.at())
+                // Without a receiver of its own, the call has taken its first argument for one.
+                let args = &args[args.len() - operands.len()..];
+                cg.call_method(dispatch, *expected, self.kind(receiver), self.get(receiver)?, args, || {
+                    self.at()
+                })
             }
             Target::New(object) => self.new_object(object, &args),
             Target::Runtime { symbol, expected } => self.call_runtime(symbol, *expected, &args),

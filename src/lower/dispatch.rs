@@ -149,9 +149,7 @@ impl<'ctx> Codegen<'ctx, '_> {
             case(matches, &|| self.call_function(&method.callee, &method.arguments(receiver, &args)))?;
         }
         if self.meets_plugins(dispatch) {
-            let foreign = self.tag(self.zero(Kinds::FOREIGN))?;
-            let matches =
-                self.builder.build_int_compare(IntPredicate::EQ, self.tag(receiver)?, foreign, "")?;
+            let matches = self.has_kind(receiver, Kinds::FOREIGN)?;
             case(matches, &|| self.call_plugin(dispatch, expected, receiver, &args, at))?;
         }
         give(self.call_builtin_method(dispatch, receiver, &args, at)?)

@@ -1,7 +1,6 @@
 //! Calls that leave the program, for the runtime or a library. Only here do values become handles.
 
 use anyhow::Result;
-use inkwell::IntPredicate;
 use inkwell::module::Linkage;
 use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum};
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, PointerValue};
@@ -32,8 +31,7 @@ impl<'ctx> Codegen<'ctx, '_> {
             return Ok(self.null());
         }
         if kinds.tag().is_some() {
-            let wanted = self.tag(self.zero(kinds))?;
-            let passes = self.builder.build_int_compare(IntPredicate::EQ, self.tag(result)?, wanted, "")?;
+            let passes = self.has_kind(result, kinds)?;
             let args =
                 [Arg::Raw(passes.into()), result.into(), self.c_string(&kinds.to_string()).into(), at.into()];
             self.call_helper("ny.require_cast", &args)?;

@@ -1,7 +1,6 @@
 //! Operations on objects and memory: types, fields, enums, weak references and tables.
 
 use anyhow::{Result, bail};
-use inkwell::IntPredicate;
 use inkwell::values::IntValue;
 
 use super::body::Body;
@@ -52,14 +51,12 @@ impl<'ctx> Body<'ctx, '_> {
 
     fn has_type(&self, value: Val<'ctx>, test: &TypeTest) -> Result<IntValue<'ctx>> {
         let cg = self.cg;
-        Ok(match test.kinds.map(Kinds::tag) {
+        Ok(match test.kinds {
             None => cg
                 .call_helper("ny.is_named", &[value.into(), cg.c_string(&test.name).into()])?
                 .into_int_value(),
-            Some(Some(tag)) => {
-                cg.builder.build_int_compare(IntPredicate::EQ, cg.tag(value)?, cg.int(tag as i64), "")?
-            }
-            Some(None) => cg.context.bool_type().const_all_ones(),
+            Some(kind) if kind.tag().is_some() => cg.has_kind(value, kind)?,
+            Some(_) => cg.context.bool_type().const_all_ones(),
         })
     }
 

@@ -4,6 +4,7 @@
 //! a tag of ours, because the runtime cannot tell the integer 1 from handle 1.
 
 use anyhow::Result;
+use inkwell::IntPredicate;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValueEnum, IntValue};
 
@@ -61,6 +62,12 @@ impl<'ctx> Codegen<'ctx, '_> {
             }
             _ => self.i64.const_int(value.kinds.tag().unwrap_or(0), false),
         })
+    }
+
+    /// Whether a value is of `kind`, which is a single kind.
+    pub fn has_kind(&self, value: Val<'ctx>, kind: Kinds) -> Result<IntValue<'ctx>> {
+        let wanted = self.tag(self.zero(kind))?;
+        Ok(self.builder.build_int_compare(IntPredicate::EQ, self.tag(value)?, wanted, "")?)
     }
 
     /// Puts a value in the form of type `to`. Dropping a tag checks nothing: inference has proved the kind.
