@@ -68,7 +68,7 @@ pub fn edits(input: &str) {
     let mut parts = input.split('\0');
     let mut text = parts.next().unwrap_or_default().to_owned();
     let mode = if input.len().is_multiple_of(4) { Mode::Lenient } else { Mode::Strict };
-    let mut revision = Draft::new(&text, true).finish(mode);
+    let mut revision = Draft::new(&text, discover::Claim::Named).finish(mode);
     assert_like_a_cold_start(&revision, &text, text.len() / 2);
     for edit in parts.take(8) {
         let mut chars = edit.chars();
@@ -90,7 +90,7 @@ fn assert_like_a_cold_start(revision: &Arc<Revision>, text: &str, offset: usize)
     let snapshot = revision.snapshot().expect("a file named as MIR is MIR");
     let (diagnostics, offset) = (snapshot.diagnostics(), text.floor_char_boundary(offset) as u32);
     let cold = CheckedModule::new(read_module(text), snapshot.mode);
-    if !cold.read.is_unparsed() {
+    if !cold.root.is_unparsed() {
         assert_eq!(diagnostics, cold.diagnostics());
     }
     ide::hover(snapshot, offset, Format::Markdown);

@@ -12,7 +12,8 @@ use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain, fix, print, say};
 use crate::diagnostic::wording::counted;
-use crate::engine::{CheckedModule, Config, Configs, discover};
+use crate::engine::discover::{self, Claim};
+use crate::engine::{CheckedModule, Config, Configs};
 
 /// Files are checked in parallel and reported in order, this many at a time.
 const BATCH: usize = 32;
@@ -106,17 +107,14 @@ fn check_file(
     style: Style,
 ) -> Result<Option<(FileReport, fix::Outcome)>> {
     let mut input = Input::with_config(&candidate.path, Arc::clone(&candidate.config))?;
-    let read = match candidate.is_named {
-        true => Some(discover::read_source(&input.source)),
-        false => discover::read_if_mir(&candidate.path, &input.source),
-    };
-    let Some(read) = read else { return Ok(None) };
+    let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
+    let Some(read) = claim.read_source(&input.source) else { return Ok(None) };
     let (module, fixed) = match args.fix || args.diff {
         true => fix::run(args, &candidate.path, &mut input, read)?,
         false => (CheckedModule::new(read, args.mode(&input.config)), fix::Outcome::default()),
     };
     let (found, levels) = (module.compiled_diagnostics(), args.levels(&input.config));
-    let report = FileReport::new(&input, module.units.len(), found, &levels, style);
+    let report = FileReport::new(&input, module.functions.len(), found, &levels, style);
     // Freeing a large module takes a while, and after the last file nothing need wait for it.
     rayon::spawn(move || drop((module, input)));
     Ok(Some((report, fixed)))

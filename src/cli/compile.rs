@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let module = input.check(args);
     let has_errors = input.report(args, &module)?;
     if matches!(kind, Emit::Mir | Emit::Dot) {
-        if !(has_errors && module.units.is_empty()) {
+        if !(has_errors && module.functions.is_empty()) {
             write_text(args, &describe(args, kind, &input, &module)?)?;
         }
         return Ok(if has_errors { Status::ErrorsFound } else { Status::Clean });
@@ -52,10 +52,10 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// One function's IR, as a hover shows it. Errors in other functions do not stand in its way.
 fn emit_function_alone(args: &Args, module: &CheckedModule, name: &str) -> Result<Status> {
-    if !module.read.faults.is_empty() {
+    if !module.root.faults.is_empty() {
         return Ok(Status::ErrorsFound);
     }
-    match module.units[module.index.position_named_by_user(name)?].verified() {
+    match module.functions[module.index.position_named_by_user(name)?].unit.verified() {
         Some(function) => write_text(args, &lower::function_module_text(function)?),
         None => Ok(Status::ErrorsFound),
     }
@@ -66,7 +66,7 @@ fn describe(args: &Args, kind: Emit, input: &Input, module: &CheckedModule) -> R
     let levels = args.levels(&input.config);
     let diagnostics: Vec<_> =
         module.diagnostics().into_iter().filter_map(|found| levels.apply(found)).collect();
-    let mut functions: Vec<_> = Placed::all_of(module).collect();
+    let mut functions: Vec<_> = module.functions.iter().map(Placed::of).collect();
     if let Some(name) = &args.function {
         functions = vec![functions[module.index.position_named_by_user(name)?]];
     }

@@ -40,7 +40,7 @@ impl Input {
         let mut reporter = Reporter::on_stderr(args.format);
         let report = FileReport::new(
             self,
-            module.units.len(),
+            module.functions.len(),
             module.diagnostics(),
             &args.levels(&self.config),
             reporter.style(),

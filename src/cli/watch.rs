@@ -143,12 +143,12 @@ impl Checker<'_> {
             false => file.disk.read_if_mir(path, &input.source),
         };
         Ok(read.map(|read| {
-            let found = file.disk.check(read, self.args.mode(&input.config));
-            file.recompiled = found.recompiled.len();
+            let (module, recompiled) = file.disk.check(read, self.args.mode(&input.config));
+            file.recompiled = recompiled.len();
             FileReport::new(
                 &input,
-                found.functions,
-                found.diagnostics,
+                module.functions.len(),
+                module.diagnostics(),
                 &self.args.levels(&input.config),
                 self.style,
             )

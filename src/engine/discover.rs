@@ -1,4 +1,4 @@
-//! Finds the MIR files in a folder.
+//! Finds the MIR files in a folder, and tells them from files that only resemble them.
 
 use std::path::{Path, PathBuf};
 
@@ -17,11 +17,6 @@ pub fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "json")
 }
 
-/// Whether a file is MIR by its name alone.
-pub fn is_named_as_mir(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().ends_with(b".mir.json")
-}
-
 /// The JSON files under `folder`, sorted. Links to folders are not followed, so a loop does no harm.
 pub fn json_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
@@ -37,12 +32,67 @@ pub fn read_source(source: &Source) -> ReadModule {
     }
 }
 
-/// Reads a file that nobody has named as MIR, unless it is some other JSON.
-pub fn read_if_mir(path: &Path, source: &Source) -> Option<ReadModule> {
-    if is_named_as_mir(path) {
-        return Some(read_source(source));
+/// What speaks for a file's being ours, before its content is seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    Nothing,
+    /// Its last version was MIR, and MIR that is caught half written is still MIR.
+    WasMir,
+    /// It is MIR whatever it holds.
+    Named,
+}
+
+impl Claim {
+    pub fn of(path: &Path) -> Self {
+        if path.as_os_str().as_encoded_bytes().ends_with(b".mir.json") { Self::Named } else { Self::Nothing }
     }
-    looks_like_mir(&source.text)
-        .then(|| read_source(source))
-        .filter(|module| module.is_mir || source.fault.is_some())
+
+    /// Whether a file that was read as `read` is ours.
+    fn covers(self, read: &ReadModule) -> bool {
+        read.is_mir || self == Self::Named || self == Self::WasMir && read.is_unparsed()
+    }
+
+    /// Reads a file's text, unless it is not ours.
+    pub fn read(self, text: &str) -> Option<ReadModule> {
+        self.is_worth_reading(text).then(|| read_module(text)).filter(|read| self.covers(read))
+    }
+
+    /// The same for a file that may be too large, or wrongly encoded.
+    pub fn read_source(self, source: &Source) -> Option<ReadModule> {
+        match &source.fault {
+            Some(_) => self.is_worth_reading(&source.text).then(|| read_source(source)),
+            None => self.read(&source.text),
+        }
+    }
+
+    fn is_worth_reading(self, text: &str) -> bool {
+        self > Self::Nothing || looks_like_mir(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn report(function: &str, count: usize) -> String {
+        format!(r#"{{"functions": [{}]}}"#, vec![function; count].join(",\n"))
+    }
+
+    #[test]
+    fn another_tools_functions_and_blocks_are_not_ours() {
+        for function in [r#"{"name": "f", "blocks": 12}"#, r#"{"blocks": [{"id": 1, "hits": 3}]}"#] {
+            for count in [1, 1000] {
+                assert!(Claim::Nothing.read(&report(function, count)).is_none());
+                assert!(Claim::WasMir.read(&report(function, count)).is_none());
+            }
+        }
+        assert!(Claim::Nothing.read(&report(r#"{"blocks": [{"instructions": 5}]}"#, 1000)).is_some());
+    }
+
+    #[test]
+    fn a_large_one_that_is_named_gets_one_error() {
+        let read = Claim::Named.read(&report(r#"{"name": "f", "blocks": 12}"#, 1000)).unwrap();
+        assert_eq!((read.functions.len(), read.faults.len()), (0, 1));
+        assert!(read.faults[0].message.starts_with("this is not MIR"));
+    }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::entry::CacheKey;
-use super::{CheckedModule, Mode, discover};
-use crate::diagnostic::Diagnostic;
+use super::discover::Claim;
+use super::module::CheckedModule;
+use super::unit::{CacheKey, Mode};
 use crate::mir::Name;
 use crate::read::{ReadModule, Source};
 
@@ -18,43 +18,28 @@ pub struct DiskFile {
     was_mir: bool,
 }
 
-#[derive(Debug, Default)]
-pub struct Findings {
-    /// In file order, with spans of the file.
-    pub diagnostics: Vec<Diagnostic>,
-    pub functions: usize,
-    pub recompiled: Vec<Name>,
-}
-
 impl DiskFile {
-    /// Whether there is reason to take the file for MIR, when its content cannot tell.
-    pub fn is_taken_for_mir(&self, path: &Path) -> bool {
-        self.was_mir || discover::is_named_as_mir(path)
+    pub fn claim(&self, path: &Path) -> Claim {
+        Claim::of(path).max(if self.was_mir { Claim::WasMir } else { Claim::Nothing })
     }
 
-    /// Reads the file, unless it is some other JSON. MIR that is caught half written is still MIR.
+    /// Reads the file, unless it is not ours.
     pub fn read_if_mir(&mut self, path: &Path, source: &Source) -> Option<ReadModule> {
-        let broken = || self.was_mir.then(|| discover::read_source(source)).filter(ReadModule::is_unparsed);
-        let read = discover::read_if_mir(path, source).or_else(broken);
+        let read = self.claim(path).read_source(source);
         self.was_mir = read.is_some();
         read
     }
 
-    /// Checks every function, and compiles those that differ from the last version's.
-    pub fn check(&mut self, read: ReadModule, mode: Mode) -> Findings {
+    /// Checks every function, and compiles and names those that differ from the last version's.
+    pub fn check(&mut self, read: ReadModule, mode: Mode) -> (CheckedModule, Vec<Name>) {
         let module = CheckedModule::new(read, mode);
-        let compile = module.units.par_iter().with_max_len(1).map(|unit| {
-            let key = CacheKey::of(unit, mode);
-            (key, if self.compiled.contains(&key) { None } else { unit.compile() })
-        });
-        let (keys, complaints): (Vec<_>, Vec<_>) = compile.unzip();
-        let new = module.read.functions.iter().zip(&keys).filter(|(_, key)| !self.compiled.contains(key));
-        let recompiled = new.map(|(read, _)| read.function.name.node.clone()).collect();
-        if !module.read.is_unparsed() {
-            let sound = keys.iter().zip(&complaints).filter(|(_, complaint)| complaint.is_none());
-            self.compiled = sound.map(|(&key, _)| key).collect();
+        let known = module.functions.par_iter().filter(|entry| self.compiled.contains(&entry.unit.key()));
+        known.for_each(|entry| _ = entry.verdict.set(None));
+        let recompiled = module.compile(|| true);
+        if !module.root.is_unparsed() {
+            let sound = module.functions.iter().filter(|entry| entry.verdict.get() == Some(&None));
+            self.compiled = sound.map(|entry| entry.unit.key()).collect();
         }
-        let diagnostics = module.diagnostics_with(|position| complaints[position].as_ref());
-        Findings { diagnostics, functions: module.units.len(), recompiled }
+        (module, recompiled)
     }
 }

@@ -3,6 +3,7 @@
 mod config;
 pub mod discover;
 mod disk;
+mod driver;
 mod edit;
 mod entry;
 mod levels;
@@ -17,10 +18,10 @@ mod update;
 pub mod watch;
 
 pub use config::{Config, Configs};
-pub use disk::{DiskFile, Findings};
+pub use disk::DiskFile;
 pub use entry::FunctionEntry;
 pub use levels::Levels;
 pub use module::CheckedModule;
 pub use revision::{Draft, Revision};
 pub use snapshot::Snapshot;
-pub use unit::{Mode, Unit};
+pub use unit::Mode;

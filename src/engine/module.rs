@@ -1,95 +1,76 @@
-//! A whole file, checked from scratch.
-
-use std::sync::Arc;
+//! A checked file, and all that can be asked of it. The command line and the server see only this.
 
 use rayon::prelude::*;
 
-use super::{Mode, Unit};
-use crate::analysis::{ModuleIndex, Signature};
+use super::entry::FunctionEntry;
+use super::unit::Mode;
+use crate::analysis::ModuleIndex;
 use crate::check;
 use crate::diagnostic::Diagnostic;
 use crate::lower::Program;
-use crate::mir::Function;
+use crate::mir::Name;
 use crate::read::ReadModule;
 use crate::repair::Subject;
 
+#[derive(Debug, Default)]
 pub struct CheckedModule {
-    pub read: ReadModule,
+    /// The module without its functions: declarations, and the faults of the file as a whole.
+    pub root: ReadModule,
     pub index: ModuleIndex,
-    /// One for each function of `read`.
-    pub units: Vec<Unit>,
+    /// In file order.
+    pub functions: Vec<FunctionEntry>,
+    pub mode: Mode,
 }
 
 impl CheckedModule {
-    pub fn new(read: ReadModule, mode: Mode) -> Self {
-        let signatures = read.functions.iter().map(|read| Arc::new(Signature::of(&read.function)));
-        let index = ModuleIndex::new(signatures, Arc::clone(&read.declarations));
-        let units = read
-            .functions
-            .par_iter()
-            .map(|read| Unit::new(Arc::clone(&read.function), &index, mode))
-            .collect();
-        Self { read, index, units }
+    pub fn function_at(&self, offset: u32) -> Option<&FunctionEntry> {
+        let position = self.functions.partition_point(|entry| entry.span.end <= offset);
+        self.functions.get(position).filter(|entry| entry.span.start <= offset)
     }
 
-    /// What the reader and the checks found, in file order, with spans of the file.
+    /// The first function with exactly this name.
+    pub fn function_named(&self, name: &str) -> Option<&FunctionEntry> {
+        self.functions.get(self.index.position(name)?)
+    }
+
+    /// In file order, with spans of the file. LLVM's complaints are among them after `compile`.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.diagnostics_with(|_| None)
+        let functions: Vec<_> =
+            self.functions.iter().map(|entry| (entry.span.start, &**entry.function())).collect();
+        let mut all = self.root.faults.clone();
+        all.extend(check::duplicate_functions(&functions, &self.index));
+        all.extend(self.functions.iter().flat_map(FunctionEntry::diagnostics));
+        all.sort_by_key(|diagnostic| diagnostic.span);
+        all
     }
 
     /// The same, after every function without errors has been lowered and verified.
     pub fn compiled_diagnostics(&self) -> Vec<Diagnostic> {
-        let internal_errors: Vec<_> = self.units.par_iter().with_max_len(1).map(Unit::compile).collect();
-        self.diagnostics_with(|position| internal_errors[position].as_ref())
+        self.compile(|| true);
+        self.diagnostics()
     }
 
-    pub(super) fn diagnostics_with<'a>(
-        &'a self,
-        extra: impl Fn(usize) -> Option<&'a Diagnostic>,
-    ) -> Vec<Diagnostic> {
-        let functions: Vec<_> =
-            self.read.functions.iter().map(|read| (read.span.start, &*read.function)).collect();
-        let found =
-            self.read.functions.iter().zip(&self.units).enumerate().flat_map(|(position, (read, unit))| {
-                let found = read.faults.iter().chain(unit.diagnostics()).chain(extra(position));
-                found.map(|diagnostic| diagnostic.clone().shifted(read.span.start))
-            });
-        in_file_order(self.read.faults.iter().cloned(), &functions, &self.index, found)
+    /// Lowers and verifies the functions that are not in the cache, while `is_wanted`, and names them.
+    pub fn compile(&self, is_wanted: impl Fn() -> bool + Sync) -> Vec<Name> {
+        let new: Vec<_> = self.functions.iter().filter(|entry| entry.verdict.get().is_none()).collect();
+        let compiled = new.into_par_iter().with_max_len(1).filter(|_| is_wanted()).map(|entry| {
+            entry.verdict.get_or_init(|| entry.unit.compile());
+            entry.function().name.node.clone()
+        });
+        compiled.collect()
     }
 
-    /// Each function as it is written, for repairs of the text.
+    /// Each function as it is written, for repairs of the text. A half-typed one cannot be repaired.
     pub fn subjects(&self) -> Vec<Subject<'_>> {
-        let functions = self.read.functions.iter().zip(&self.units);
-        functions.map(|(read, unit)| Subject { span: read.span, written: &unit.written }).collect()
+        self.functions.iter().filter(|entry| !entry.is_stale).map(FunctionEntry::subject).collect()
     }
 
     /// The module as something that can be compiled, unless it has errors.
     pub fn program(&self) -> Option<Program<'_>> {
-        program(&self.read.faults, self.units.iter(), &self.index)
+        let names = self.functions.iter().map(|entry| &entry.function().name.node);
+        let has_duplicates =
+            names.enumerate().any(|(position, name)| self.index.position(name) != Some(position));
+        let functions = self.functions.iter().map(|entry| entry.unit.verified()).collect::<Option<_>>()?;
+        (self.root.faults.is_empty() && !has_duplicates).then_some(Program { functions, index: &self.index })
     }
-}
-
-/// A module's diagnostics: the `faults` outside its functions, their clashes, and what was `found` in them.
-///
-/// Each function comes with the offset at which it starts.
-pub(super) fn in_file_order(
-    faults: impl Iterator<Item = Diagnostic>,
-    functions: &[(u32, &Function)],
-    index: &ModuleIndex,
-    found: impl Iterator<Item = Diagnostic>,
-) -> Vec<Diagnostic> {
-    let mut all: Vec<_> = faults.chain(check::duplicate_functions(functions, index)).chain(found).collect();
-    all.sort_by_key(|diagnostic| diagnostic.span);
-    all
-}
-
-pub(super) fn program<'a>(
-    faults: &[Diagnostic],
-    units: impl Iterator<Item = &'a Unit> + Clone,
-    index: &'a ModuleIndex,
-) -> Option<Program<'a>> {
-    let names = units.clone().map(|unit| &unit.written.analysis.function.name.node);
-    let has_duplicates = names.enumerate().any(|(position, name)| index.position(name) != Some(position));
-    let functions = units.map(Unit::verified).collect::<Option<_>>()?;
-    (faults.is_empty() && !has_duplicates).then_some(Program { functions, index })
 }

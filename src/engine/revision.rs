@@ -6,16 +6,17 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use ropey::Rope;
 
+use super::discover::Claim;
 use super::edit::Edit;
-use super::{Mode, Snapshot};
-use crate::read::{looks_like_mir, read_module};
+use super::module::CheckedModule;
+use super::snapshot::Snapshot;
+use super::unit::Mode;
 use crate::sync::lock;
 
 pub struct Revision {
     text: Rope,
     mode: Mode,
-    /// Whether the document is MIR whatever it holds.
-    is_named_as_mir: bool,
+    claim: Claim,
     /// Taken by whoever computes the snapshot, so that old revisions are freed.
     history: Mutex<Option<History>>,
     snapshot: OnceLock<Option<Arc<Snapshot>>>,
@@ -31,13 +32,13 @@ struct History {
 /// The next revision, while it is being edited.
 pub struct Draft {
     text: Rope,
-    is_named_as_mir: bool,
+    claim: Claim,
     history: History,
 }
 
 impl Draft {
-    pub fn new(text: &str, is_named_as_mir: bool) -> Self {
-        Self { text: Rope::from_str(text), is_named_as_mir, history: History::default() }
+    pub fn new(text: &str, claim: Claim) -> Self {
+        Self { text: Rope::from_str(text), claim, history: History::default() }
     }
 
     pub fn text(&self) -> &Rope {
@@ -50,9 +51,9 @@ impl Draft {
     }
 
     pub fn finish(self, mode: Mode) -> Arc<Revision> {
-        let Self { text, is_named_as_mir, history } = self;
+        let Self { text, claim, history } = self;
         let history = Mutex::new(Some(history));
-        Arc::new(Revision { text, mode, is_named_as_mir, history, snapshot: OnceLock::new() })
+        Arc::new(Revision { text, mode, claim, history, snapshot: OnceLock::new() })
     }
 }
 
@@ -61,7 +62,7 @@ impl Revision {
     pub fn draft(self: &Arc<Self>) -> Draft {
         let unused = lock(&self.history).clone();
         let history = unused.unwrap_or_else(|| History { base: Some(Arc::clone(self)), edits: Vec::new() });
-        Draft { text: self.text.clone(), is_named_as_mir: self.is_named_as_mir, history }
+        Draft { text: self.text.clone(), claim: self.claim, history }
     }
 
     /// Reads and checks the text, once. It gives nothing until the document has been seen to be MIR.
@@ -76,9 +77,8 @@ impl Revision {
         if let Some(base) = base {
             return Some(base.edited(self.text.clone(), &edits, self.mode));
         }
-        let text = Cow::from(&self.text);
-        let read = (self.is_named_as_mir || looks_like_mir(&text)).then(|| read_module(&text))?;
-        (self.is_named_as_mir || read.is_mir).then(|| Snapshot::new(self.text.clone(), read, self.mode))
+        let read = self.claim.read(&Cow::from(&self.text))?;
+        Some(Snapshot::new(self.text.clone(), CheckedModule::new(read, self.mode)))
     }
 
     /// A text that makes us panic must not spoil the revisions that follow it.

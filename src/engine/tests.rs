@@ -6,7 +6,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{CheckedModule, Draft, Mode, Revision, Snapshot};
+use super::discover::Claim;
+use super::{CheckedModule, Draft, Mode, Revision};
 use crate::diagnostic::Code;
 use crate::read::read_module;
 use crate::testing::seeded;
@@ -143,20 +144,20 @@ impl Editor {
         assert!(warm.functions.is_sorted_by(|first, second| first.span.end <= second.span.start));
         let cold = CheckedModule::new(read_module(&self.text), self.mode);
         assert_eq!(warm.program().is_some(), cold.program().is_some());
-        if cold.read.is_unparsed() {
+        if cold.root.is_unparsed() {
             let errors = warm.diagnostics().into_iter().filter(|found| found.code == Code::JsonSyntax);
-            assert_eq!(errors.map(|error| error.span).collect::<Vec<_>>(), [cold.read.faults[0].span]);
+            assert_eq!(errors.map(|error| error.span).collect::<Vec<_>>(), [cold.root.faults[0].span]);
         } else {
             assert_eq!(warm.diagnostics(), cold.compiled_diagnostics());
-            assert_eq!(listing(warm), listing(&Snapshot::new(warm.text.clone(), cold.read, self.mode)));
+            assert_eq!(listing(warm), listing(&cold));
         }
     }
 }
 
 /// Each function's place and IR.
-fn listing(snapshot: &Snapshot) -> Vec<String> {
+fn listing(module: &CheckedModule) -> Vec<String> {
     let mut lines = Vec::new();
-    for entry in &snapshot.functions {
+    for entry in &module.functions {
         lines.push(format!("{:?}, stale: {}", entry.span, entry.is_stale));
         if let Some((ir, shown)) = entry.ir().zip(entry.unit.displayed()) {
             lines.extend(ir.lines(&shown.analysis().function, |_| true).map(|line| format!("{line:?}")));
@@ -174,7 +175,7 @@ proptest! {
         steps in prop::collection::vec((step(), prop::bool::weighted(0.7)), 1..16),
     ) {
         let (text, mode) = (original(is_keyed), Mode::Strict);
-        let revision = Draft::new(&text, true).finish(mode);
+        let revision = Draft::new(&text, Claim::Named).finish(mode);
         let mut editor = Editor { text, mode, revision, undo: Vec::new() };
         editor.assert_agrees_with_a_cold_start();
         prop_assert!(editor.revision.snapshot().unwrap().program().is_some());

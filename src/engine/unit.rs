@@ -1,5 +1,6 @@
 //! One function, taken through the checks. It is the unit of work and of caching.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use crate::analysis::{Analysis, ModuleIndex};
@@ -21,17 +22,23 @@ pub enum Mode {
     Lenient,
 }
 
+/// Identifies a function's compiled form. Its place in the file and its block ids play no part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CacheKey(u64);
+
 #[derive(Debug)]
 pub struct Unit {
     /// The function as it is written.
     pub written: Checked,
     /// Present only if that is invalid.
     repairs: Option<Box<Repairs>>,
+    mode: Mode,
+    /// A file that is checked only once never needs it.
+    key: OnceLock<CacheKey>,
 }
 
 #[derive(Debug)]
 struct Repairs {
-    mode: Mode,
     index: ModuleIndex,
     lenient: OnceLock<Repaired>,
     prepass: OnceLock<Repaired>,
@@ -43,17 +50,28 @@ impl Unit {
         let written = Checked::new(Analysis::new(function, index));
         let repairs = written.verified().is_none().then(|| {
             Box::new(Repairs {
-                mode,
                 index: index.clone(),
                 lenient: OnceLock::new(),
                 prepass: OnceLock::new(),
                 ir: OnceLock::new(),
             })
         });
-        let unit = Self { written, repairs };
+        let unit = Self { written, repairs, mode, key: OnceLock::new() };
         // Units are made in parallel, and read one after another.
         unit.repaired_by_mode();
         unit
+    }
+
+    pub fn key(&self) -> CacheKey {
+        *self.key.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            let repaired = if self.written.verified().is_none() { self.verified() } else { None };
+            for analysis in [&self.written.analysis].into_iter().chain(repaired.map(Verified::analysis)) {
+                (analysis.function.fingerprint(), &analysis.targets).hash(&mut hasher);
+            }
+            (self.verified().is_some(), self.mode).hash(&mut hasher);
+            CacheKey(hasher.finish())
+        })
     }
 
     /// What to tell the user, with spans that count from the start of the function.
@@ -84,7 +102,7 @@ impl Unit {
 
     fn repaired_by_mode(&self) -> Option<&Repaired> {
         let repairs = self.repairs.as_ref()?;
-        match repairs.mode {
+        match self.mode {
             Mode::Strict => None,
             Mode::Prepass => Some(
                 repairs

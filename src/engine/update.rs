@@ -1,28 +1,19 @@
 //! Makes the next snapshot of a document from the last one, redoing only what the edits changed.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use rayon::prelude::*;
 use ropey::Rope;
-use rustc_hash::FxHashMap;
 
+use super::driver::Slot;
 use super::edit::Edit;
-use super::entry::{CacheKey, Compiled};
+use super::entry::FunctionEntry;
 use super::relocate::{Place, relocate};
-use super::{FunctionEntry, Mode, Snapshot, Unit};
-use crate::analysis::{Analysis, ModuleIndex, Signature, Targets};
-use crate::check::Verified;
+use super::snapshot::Snapshot;
+use super::unit::Mode;
 use crate::diagnostic::Diagnostic;
 use crate::mir::Function;
 use crate::read::json::Parser;
 use crate::read::{ReadFunction, ReadModule, read_function_text, read_module};
-
-/// A function of the next snapshot, before it is checked.
-enum Slot {
-    Kept(FunctionEntry),
-    Read(ReadFunction, Arc<Signature>),
-}
 
 /// Why a function could not be reread by itself.
 enum Unread {
@@ -33,13 +24,6 @@ enum Unread {
 }
 
 impl Snapshot {
-    /// Checks `read`, which is what the reader made of `text`.
-    pub fn new(text: Rope, read: ReadModule, mode: Mode) -> Self {
-        let (index, root) = Default::default();
-        Self { text: text.clone(), index, functions: Vec::new(), mode, root, is_root_sound: false }
-            .followed_by_module(text, read, mode)
-    }
-
     /// The snapshot for `text`, which `edits` made out of this one's.
     pub(super) fn edited(&self, text: Rope, edits: &[Edit], mode: Mode) -> Self {
         let place = |entry: &FunctionEntry| Place { span: entry.span, is_stale: entry.is_stale };
@@ -59,7 +43,7 @@ impl Snapshot {
             Some(Unread::Broken(fault)) if is_root_sound => vec![*fault],
             _ => match read_module(&Cow::from(&text)) {
                 read if read.is_unparsed() => read.faults,
-                read => return self.followed_by_module(text, read, mode),
+                read => return Self::new(text, self.followed_by_module(read, mode)),
             },
         };
         if has_unread && relocate(self, &text, &mut places, is_root_sound) {
@@ -67,7 +51,10 @@ impl Snapshot {
             is_root_sound = false;
             (slots, _) = self.slots_at(&text, &places);
         }
-        self.followed_by(text, ReadModule { faults, ..self.root.clone() }, is_root_sound, slots, mode)
+        let module = self.followed_by(ReadModule { faults, ..self.root.clone() }, slots, mode);
+        let mut next = Self::new(text, module);
+        next.is_root_sound = is_root_sound;
+        next
     }
 
     /// The functions at their new places, with the stale ones reread, and the first failure to do that.
@@ -104,90 +91,6 @@ impl Snapshot {
                 }
                 _ => Err(Unread::Undecided),
             },
-        }
-    }
-
-    fn followed_by_module(&self, text: Rope, mut read: ReadModule, mode: Mode) -> Self {
-        let slot = |read: ReadFunction| match self.function_named(&read.function.name.node) {
-            Some(old) if *old.function() == read.function && *old.faults == *read.faults => {
-                Slot::Kept(FunctionEntry { span: read.span, is_stale: false, ..old.clone() })
-            }
-            _ => Slot::read(read),
-        };
-        let slots = std::mem::take(&mut read.functions).into_par_iter().map(slot).collect();
-        let is_root_sound = read.faults.is_empty();
-        self.followed_by(text, read, is_root_sound, slots, mode)
-    }
-
-    fn followed_by(
-        &self,
-        text: Rope,
-        root: ReadModule,
-        is_root_sound: bool,
-        slots: Vec<Slot>,
-        mode: Mode,
-    ) -> Self {
-        let signatures = slots.iter().map(Slot::signature);
-        let is_same_index = root.declarations == self.index.declarations
-            && signatures.clone().eq(self.functions.iter().map(|entry| &entry.signature));
-        let index = match is_same_index {
-            true => Arc::clone(&self.index),
-            false => Arc::new(ModuleIndex::new(signatures.cloned(), Arc::clone(&root.declarations))),
-        };
-        // A repair may make lookups of its own, so only a valid function's targets tell the whole story.
-        let finds_the_same = |valid: Verified<'_>| {
-            let Analysis { function, defs, targets, .. } = valid.analysis();
-            *targets == Targets::new(function, defs, &index)
-        };
-        let holds = |entry: &FunctionEntry| {
-            mode == self.mode && (is_same_index || entry.unit.written.verified().is_some_and(finds_the_same))
-        };
-        let check = |function: &Arc<Function>| {
-            let unit = Unit::new(Arc::clone(function), &index, mode);
-            let compiled = Compiled::new(CacheKey::of(&unit, mode));
-            (Arc::new(unit), compiled)
-        };
-        let entry = |slot| match slot {
-            Slot::Kept(entry) if holds(&entry) => entry,
-            Slot::Kept(entry) => {
-                let (unit, compiled) = check(entry.function());
-                FunctionEntry { unit, compiled, ..entry }
-            }
-            Slot::Read(ReadFunction { span, function, faults }, signature) => {
-                let (unit, compiled) = check(&function);
-                FunctionEntry { span, unit, is_stale: false, faults: faults.into(), signature, compiled }
-            }
-        };
-        // Waking other threads would cost more than the usual edit, which is to one function.
-        let read_count = slots.iter().filter(|slot| matches!(slot, Slot::Read(..))).count();
-        let mut functions: Vec<_> = match is_same_index && mode == self.mode && read_count <= 1 {
-            true => slots.into_iter().map(entry).collect(),
-            false => slots.into_par_iter().map(entry).collect(),
-        };
-        self.share_compiled(&mut functions);
-        Self { text, index, functions, mode, root, is_root_sound }
-    }
-
-    /// Gives each function what was compiled under its key, if this snapshot has it.
-    fn share_compiled(&self, functions: &mut [FunctionEntry]) {
-        let cache: FxHashMap<_, _> = self.functions.iter().map(|entry| (entry.compiled.key, entry)).collect();
-        for entry in functions {
-            if let Some(twin) = cache.get(&entry.compiled.key) {
-                entry.share_results_of(twin);
-            }
-        }
-    }
-}
-
-impl Slot {
-    fn read(read: ReadFunction) -> Self {
-        let signature = Arc::new(Signature::of(&read.function));
-        Slot::Read(read, signature)
-    }
-
-    fn signature(&self) -> &Arc<Signature> {
-        match self {
-            Slot::Kept(FunctionEntry { signature, .. }) | Slot::Read(_, signature) => signature,
         }
     }
 }

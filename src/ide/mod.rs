@@ -29,7 +29,7 @@ pub use view::{Level, ViewKind, mir_view, view};
 
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{CheckedModule, FunctionEntry};
+use crate::engine::FunctionEntry;
 use crate::mir::Span;
 
 /// A function as it is written, and its place in the file.
@@ -44,15 +44,6 @@ pub struct Placed<'a> {
 impl<'a> Placed<'a> {
     pub fn of(entry: &'a FunctionEntry) -> Self {
         Self { span: entry.span, analysis: &entry.unit.written.analysis, is_stale: entry.is_stale }
-    }
-
-    pub fn all_of(module: &'a CheckedModule) -> impl Iterator<Item = Self> {
-        let functions = module.read.functions.iter().zip(&module.units);
-        functions.map(|(read, unit)| Self {
-            span: read.span,
-            analysis: &unit.written.analysis,
-            is_stale: false,
-        })
     }
 
     /// Where a part of the function is in the file. In a stale function that is its start.

@@ -13,6 +13,9 @@ use crate::mir::{BlockId, Declarations, Name, Span, StaticTable};
 
 const DEFAULT_FUNCTION_NAME: &str = "main";
 
+/// Coverage reports and profiles list `functions` with `blocks` too. After this many, the rest is skipped.
+const FUNCTIONS_TO_JUDGE_BY: usize = 64;
+
 const KEEP_CFG: Keep = Keep::Members(|key| {
     let entry = Keep::Members(|key| matches!(key, "name" | "entry_block").then_some(Keep::All));
     (key == "functions").then_some(entry)
@@ -27,7 +30,7 @@ pub struct ReadModule {
     pub recorded_entries: Arc<FxHashMap<Name, BlockId>>,
     /// Faults outside any function, with spans of the file.
     pub faults: Vec<Diagnostic>,
-    /// Whether a function has `blocks`, which is what tells MIR from other JSON.
+    /// Whether a function has `blocks` of instructions, which is what tells MIR from other JSON.
     pub is_mir: bool,
 }
 
@@ -139,10 +142,17 @@ impl Reader {
     }
 
     fn function(&mut self, parser: &mut Parser<'_>, unnamed: &str) -> Result<(), SyntaxError> {
+        if self.is_foreign() {
+            return parser.skip();
+        }
         let (span, json) = parser.detached_tree(function::KEEP)?;
-        self.module.is_mir |= json.get("blocks").is_some();
+        self.module.is_mir |= json.get("blocks").is_some_and(holds_instructions);
         self.module.functions.push(function::read(span, &json, unnamed));
         Ok(())
+    }
+
+    fn is_foreign(&self) -> bool {
+        !self.module.is_mir && self.module.functions.len() >= FUNCTIONS_TO_JUDGE_BY
     }
 
     fn cfg(&mut self, json: &Json<'_>) -> Read<()> {
@@ -190,10 +200,21 @@ impl Reader {
                 fault.help("`hakorune --emit-mir-json OUT.json SOURCE.hako` writes MIR"),
             );
         }
+        if self.is_foreign() {
+            let message = "this is not MIR: its `functions` have no `blocks` of instructions";
+            let first = self.module.functions[0].span.opening();
+            return ReadModule::failed(Diagnostic::new(Code::Malformed, first, message));
+        }
         let mut functions = std::mem::take(&mut self.module.functions);
         functions.iter_mut().for_each(|read| self.module.record_entry(read));
         ReadModule { functions, ..self.module }
     }
+}
+
+fn holds_instructions(blocks: &Json<'_>) -> bool {
+    let is_block =
+        |block: &Json<'_>| ["instructions", "inst", "terminator"].iter().any(|key| block.get(key).is_some());
+    blocks.children().any(is_block)
 }
 
 fn optional_array<'a>(json: &'a Json<'a>) -> Read<&'a [Json<'a>]> {

@@ -13,7 +13,8 @@ use super::diagnostics::{self, Converter};
 use super::positions::Positions;
 use super::publish::Report;
 use super::settings::Options;
-use crate::engine::{DiskFile, Findings};
+use crate::engine::DiskFile;
+use crate::engine::discover::Claim;
 use crate::read::Source;
 
 #[derive(Default)]
@@ -48,13 +49,14 @@ impl ClosedFile {
         let started = Instant::now();
         let source = match Source::open(path) {
             Ok(source) => source,
-            Err(error) if error.kind() == ErrorKind::NotFound || !self.disk.is_taken_for_mir(path) => {
+            Err(error) if error.kind() == ErrorKind::NotFound || self.disk.claim(path) == Claim::Nothing => {
                 return None;
             }
             Err(error) => return Some(failure(uri, format!("cannot read this file: {error}"))),
         };
         let read = self.disk.read_if_mir(path, &source)?;
-        let Findings { diagnostics, functions, recompiled } = self.disk.check(read, options.mode);
+        let (module, recompiled) = self.disk.check(read, options.mode);
+        let (diagnostics, functions) = (module.diagnostics(), module.functions.len());
         let text = if diagnostics.is_empty() { Rope::new() } else { Rope::from_str(&source.text) };
         let converter = Converter { uri, positions: Positions::new(&text, abilities.encoding), abilities };
         let diagnostics = converter.convert_all(diagnostics, &options.levels);

@@ -154,7 +154,7 @@ impl Session {
 
     pub fn open(self: &Arc<Self>, item: TextDocumentItem) {
         let path = file_path(&item.uri);
-        let draft = Draft::new(&item.text, discover::is_named_as_mir(item.uri.path().as_str().as_ref()));
+        let draft = Draft::new(&item.text, discover::Claim::of(item.uri.path().as_str().as_ref()));
         let document =
             Document::new(item.uri.clone(), item.version, draft, self.options_for(path.as_deref()));
         let (latest, versions) = watch::channel(document);

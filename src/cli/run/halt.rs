@@ -24,7 +24,7 @@ pub fn report(
     halt: Halt,
 ) -> Result<()> {
     let lines = Lines::new(&input.source.text);
-    let origin = |function: usize| module.read.functions[function].span.start;
+    let origin = |function: usize| module.functions[function].span.start;
     let describe = |&(position, site): &(usize, Site)| {
         let function = &*program.functions[position].function;
         let (offset, what) = instruction(function, site);
@@ -48,7 +48,7 @@ pub fn report(
     let mut reporter = Reporter::on_stderr(args.format);
     reporter.add(FileReport::new(
         input,
-        module.units.len(),
+        module.functions.len(),
         vec![fault],
         &Levels::default(),
         reporter.style(),

@@ -13,7 +13,7 @@ use crate::cli::input::Input;
 use crate::cli::{Status, compile, say};
 use crate::diagnostic::wording::counted;
 use crate::emit::write_atomically;
-use crate::engine::{CheckedModule, Unit};
+use crate::engine::{CheckedModule, FunctionEntry};
 use crate::run::interpret::{self, Halt, Limits, Observer, Program, Streams};
 use crate::run::profile::Profiler;
 use crate::run::trace::Tracer;
@@ -33,14 +33,14 @@ pub fn run(args: &Args, input: &Input, module: &CheckedModule) -> Result<ExitCod
 
 /// Errors inside functions are no obstacle, since the program may never reach them.
 fn may_start(args: &Args, input: &Input, module: &CheckedModule) -> Result<bool> {
-    if !module.read.faults.is_empty() {
+    if !module.root.faults.is_empty() {
         return input.report(args, module).map(|_| false);
     }
     let errors = module.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
     if errors == 0 && !args.as_child && input.report(args, module)? {
         return Ok(false);
     }
-    if !module.units.is_empty() {
+    if !module.functions.is_empty() {
         compile::require_indexed_entry(&module.index)?;
     }
     if errors > 0 && matches!(args.format, Format::Human | Format::Short) {
@@ -52,10 +52,10 @@ fn may_start(args: &Args, input: &Input, module: &CheckedModule) -> Result<bool>
 
 /// Each function as it would be compiled, or else as it is written.
 pub fn program(module: &CheckedModule) -> Program<'_> {
-    fn analysis(unit: &Unit) -> &Analysis {
+    fn analysis(FunctionEntry { unit, .. }: &FunctionEntry) -> &Analysis {
         unit.verified().map_or(&unit.written.analysis, |verified| verified.analysis())
     }
-    Program { functions: module.units.iter().map(analysis).collect(), index: &module.index }
+    Program { functions: module.functions.iter().map(analysis).collect(), index: &module.index }
 }
 
 /// Interprets the program within the limits, and under the observer, that the flags ask for.
