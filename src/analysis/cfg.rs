@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::adjacency::Adjacency;
 use crate::mir::{BlockId, BlockIdx, Function};
 
-/// A block's edges are those of its first terminator. A branch with equal arms is one edge.
+/// A block's edges are those of its first terminator, and of any `catch`. A branch with equal arms is one edge.
 #[derive(Debug)]
 pub struct Cfg {
     pub entry: BlockIdx,
@@ -23,12 +23,14 @@ pub struct Cfg {
 impl Cfg {
     pub fn new(function: &Function) -> Self {
         let positions = function.block_positions();
-        let mut edges = Vec::new();
+        let (mut edges, mut seen_from) = (Vec::new(), vec![None; function.blocks.len()]);
         for block in function.block_indices() {
-            let targets = function[block].terminator().into_iter().flat_map(|inst| inst.op.targets());
-            edges.extend(targets.filter_map(|label| Some((block.0, *positions.get(&label.id)?))));
+            for to in function[block].targets().filter_map(|label| positions.get(&label.id)) {
+                if seen_from[to.index()].replace(block) != Some(block) {
+                    edges.push((block.0, *to));
+                }
+            }
         }
-        edges.dedup();
         Self { positions, ..Self::from_edges(function.blocks.len(), function.entry_block(), &edges) }
     }
 

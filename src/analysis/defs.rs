@@ -4,26 +4,25 @@ use rustc_hash::FxHashMap;
 
 use super::Cfg;
 use super::adjacency::Adjacency;
-use crate::mir::{Function, Inst, Op, Operand, Site, ValueId};
+use crate::mir::{Function, Op, Operand, Site, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Def {
     /// The parameter at this position.
     Param(usize),
-    /// `scope_end` is the position of the `EndWhile` past which a loop body's value is gone.
-    Inst { site: Site, scope_end: Option<u32> },
+    Inst(Site),
 }
 
 impl Def {
     pub fn site(self) -> Option<Site> {
-        if let Def::Inst { site, .. } = self { Some(site) } else { None }
+        if let Def::Inst(site) = self { Some(site) } else { None }
     }
 
     /// The token that defines the value.
     pub fn operand(self, function: &Function) -> Operand {
         match self {
             Def::Param(position) => function.params[position],
-            Def::Inst { site, .. } => function[site].dst.expect("a definition has a `dst`"),
+            Def::Inst(site) => function[site].dst.expect("a definition has a `dst`"),
         }
     }
 }
@@ -60,11 +59,9 @@ impl Defs {
         // A definition that can run is preferred to one that cannot.
         for reachable in [true, false] {
             for block in function.block_indices().filter(|&block| cfg.is_reachable(block) == reachable) {
-                let scope_ends = scope_ends(&function[block].insts);
                 for (site, inst) in function.insts_in(block) {
                     let Some(dst) = inst.dst else { continue };
-                    let scope_end = scope_ends.get(&site.position).copied();
-                    defs.define(dst.id, Def::Inst { site, scope_end }, reachable);
+                    defs.define(dst.id, Def::Inst(site), reachable);
                 }
             }
         }
@@ -133,18 +130,4 @@ impl Defs {
     pub fn uses(&self, id: ValueId) -> &[Site] {
         self.number(id).map_or(&[], |number| self.uses.get(number))
     }
-}
-
-/// For each instruction in a `while` body, the position of the innermost `EndWhile`.
-fn scope_ends(insts: &[Inst]) -> FxHashMap<u32, u32> {
-    let mut ends = FxHashMap::default();
-    let mut open = Vec::new();
-    for (position, inst) in insts.iter().enumerate().rev() {
-        match inst.op {
-            Op::EndWhile => open.push(position as u32),
-            Op::While { .. } => _ = open.pop(),
-            _ => ends.extend(open.last().map(|&end| (position as u32, end))),
-        }
-    }
-    ends
 }

@@ -59,12 +59,8 @@ impl Analysis {
         match self.defs.get(value) {
             None => false,
             Some(Def::Param(_)) => true,
-            Some(Def::Inst { site: def, scope_end }) if def.block == site.block => {
-                def.position < site.position && scope_end.is_none_or(|end| site.position < end)
-            }
-            Some(Def::Inst { site: def, scope_end }) => {
-                scope_end.is_none() && self.dominators.dominates(def.block, site.block)
-            }
+            Some(Def::Inst(def)) if def.block == site.block => def.position < site.position,
+            Some(Def::Inst(def)) => self.dominators.dominates(def.block, site.block),
         }
     }
 

@@ -163,8 +163,8 @@ impl Resolver<'_> {
     /// `NULL` means that nothing reads it, `FOREIGN` that it is a handle, and `ANY` that there is no hint.
     fn expected(&self, inst: &Inst) -> Kinds {
         let Some(dst) = inst.dst.filter(|dst| !self.defs.uses(dst.id).is_empty()) else { return Kinds::NULL };
-        let declared = if let Op::Call { declared, .. } = inst.op { declared } else { None };
-        match declared.or(self.function.value_types.get(&dst.id).copied()).map(|hint| hint.kind) {
+        let declared = if let Op::Call { declared, .. } = &inst.op { declared.as_ref() } else { None };
+        match declared.or(self.function.value_types.get(&dst.id)).map(|hint| hint.kind) {
             // The compiler writes `void` for results that it knows nothing about.
             None | Some(Kinds::NULL | Kinds::ANY) => Kinds::ANY,
             Some(kind @ (Kinds::INTEGER | Kinds::BOOL | Kinds::FLOAT)) => kind,

@@ -10,8 +10,7 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
     let rest = &cx.function[block].insts[end.position as usize + 1..];
     let Some(first) = rest.first().filter(|first| first.op != Op::Invalid) else { return };
     let site = Site { block, position: end.position + 1 };
-    let count =
-        counted(rest.iter().filter(|inst| inst.depth == 0 && inst.op != Op::EndWhile).count(), "instruction");
+    let count = counted(rest.len(), "instruction");
     let message = format!("{} has {count} after its terminator", cx.label(block));
     let fault = cx
         .fault(Code::AfterTerminator, site, first.op_span, message)

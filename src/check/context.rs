@@ -41,6 +41,9 @@ impl<'a> Context<'a> {
             ends: function.blocks.iter().map(end).collect(),
         };
         let is_duplicate = |block: BlockIdx| analysis.cfg.position(function[block].label.id) != Some(block);
+        let targets = cx.reachable_blocks().flat_map(|block| function[block].targets());
+        cx.unknown_targets =
+            targets.map(|label| label.id).filter(|&id| analysis.cfg.position(id).is_none()).collect();
         cx.has_sound_edges &= !function.block_indices().any(is_duplicate)
             && function.entry.is_none_or(|entry| analysis.cfg.position(entry.id).is_some())
             && cx.reachable_blocks().all(|block| cx.ends_soundly(block));
@@ -80,6 +83,11 @@ impl<'a> Context<'a> {
         self.analysis.cfg.is_reachable(site.block) && (site.position as usize) < self.ends[site.block.index()]
     }
 
+    /// Whether `def` is at or after `site` in the block that the file has them in.
+    pub fn comes_later_in_block(&self, def: Site, site: Site) -> bool {
+        def >= site && self.function[def.block].written_id() == self.function[site.block].written_id()
+    }
+
     pub fn terminator(&self, block: BlockIdx) -> Option<(Site, &'a Inst)> {
         self.live_insts(block).next_back().filter(|(_, inst)| inst.ends_block())
     }
@@ -88,7 +96,8 @@ impl<'a> Context<'a> {
     pub fn ends_soundly(&self, block: BlockIdx) -> bool {
         let mut after = self.function[block].insts[self.ends[block.index()]..].iter();
         let exists = |label: Label| self.analysis.cfg.position(label.id).is_some();
-        self.terminator(block).is_some_and(|(_, inst)| inst.op.targets().all(exists))
+        self.terminator(block).is_some()
+            && self.function[block].targets().all(exists)
             && !after.any(|inst| inst.ends_block() || inst.op == Op::Invalid)
     }
 }

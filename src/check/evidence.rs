@@ -20,9 +20,7 @@ impl Context<'_> {
 
     /// The token by which `from` jumps to `to`.
     pub fn edge_span(&self, from: BlockIdx, to: BlockIdx) -> Span {
-        let target = self
-            .terminator(from)
-            .and_then(|(_, inst)| inst.op.targets().find(|label| label.id == self.label(to).id));
+        let target = self.function[from].targets().find(|label| label.id == self.label(to).id);
         target.unwrap_or(self.label(from)).span
     }
 

@@ -7,7 +7,7 @@ use crate::mir::{BlockIdx, Operand, Site};
 
 pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
     let Some(def) = cx.analysis.defs.get(used.id) else { return };
-    if def.site().is_some_and(|def| def.block == site.block && def.position >= site.position) {
+    if def.site().is_some_and(|def| cx.comes_later_in_block(def, site)) {
         return;
     }
     let message = format!("{used} is not defined on every path to {}", cx.label(site.block));
@@ -35,15 +35,12 @@ pub fn explain(
     goal: BlockIdx,
     beyond: Option<BlockIdx>,
 ) -> Option<Diagnostic> {
-    let Def::Inst { site, scope_end } = def else { return None };
+    let site = def.site()?;
     if !cx.has_sound_edges && !cx.analysis.cfg.is_reachable(site.block) {
         return None;
     }
     let fault = cx.with_definition(fault, def, "defined only");
-    Some(match scope_end.is_some() && cx.analysis.dominators.dominates(site.block, goal) {
-        true => fault.note("the definition is in the body of a `while`, which may not run at all"),
-        false => cx.with_path(fault, site.block, goal, beyond),
-    })
+    Some(cx.with_path(fault, site.block, goal, beyond))
 }
 
 /// The nearest block above the definition that dominates the use, if it is not far.

@@ -5,7 +5,7 @@ use crate::diagnostic::Code;
 use crate::mir::{Kinds, Op, Site};
 
 pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
-    let Op::Phi { declared: Some(declared), .. } = cx.function[site].op else { return };
+    let Op::Phi { declared: Some(declared), .. } = &cx.function[site].op else { return };
     let analysis = cx.analysis;
     let accepted = match declared.node.kind {
         // The compiler writes bools as integers, and `void` for what it knows nothing about.

@@ -210,7 +210,7 @@ fn the_path_around_a_definition_is_a_shortest_one() {
 #[test]
 fn a_pair_written_block_first_is_recognised() {
     let found = diagnostics("bb5: v1 = 1; jump bb6 | bb6: v2 = phi v5@bb1; ret v2");
-    assert!(found[0].notes.last().unwrap().ends_with("changed places: v1 from bb5"), "{found:?}");
+    assert!(found[0].notes.last().unwrap().text.ends_with("changed places: v1 from bb5"), "{found:?}");
 }
 
 #[test]

@@ -51,16 +51,14 @@ fn mismatch(cx: &Context<'_>, op: &Op) -> Option<(Operand, String)> {
         Op::Unary { op, src } if transfer::unary(*op, kinds(src)?).is_empty() => {
             Some((*src, format!("`{op}` cannot be applied to {}", described(src))))
         }
-        Op::Branch { cond, .. } | Op::While { cond } => {
-            needs(cond, Kinds::TESTABLE, "is neither true nor false")
-        }
+        Op::Branch { cond, .. } => needs(cond, Kinds::TESTABLE, "is neither true nor false"),
         Op::Select { cond, .. } => needs(cond, Kinds::TESTABLE.or(Kinds::NULL), "is neither true nor false"),
         Op::TypeCast { src, test } => {
             needs(src, test.kinds.unwrap_or(objects), &format!("is never {}", Printable(&test.name)))
         }
         Op::FieldSet { object, .. } => needs(object, Kinds::BOX.or(Kinds::MAP), "has no fields"),
         Op::WeakNew { target } | Op::RefNew { target } => needs(target, objects, "is not an object"),
-        Op::VariantTag { value } | Op::VariantProject { value, .. } => {
+        Op::VariantTag { value, .. } | Op::VariantProject { value, .. } => {
             needs(value, Kinds::ENUM, "is not an enum value")
         }
         Op::StaticLoad { index, .. } => needs(index, Kinds::INTEGRAL, "is not an index"),

@@ -1,4 +1,4 @@
-//! A jump, a branch or the function's `entry_block` names a block that does not exist.
+//! A jump, a branch, a `catch` or the function's `entry_block` names a block that does not exist.
 
 use super::Context;
 use crate::diagnostic::wording::listed;
@@ -13,13 +13,15 @@ pub fn check(cx: &mut Context<'_>) {
     if let Some(fault) = cx.function.entry.and_then(|entry| unknown(cx, entry)) {
         cx.report(fault.in_function(cx.function).label("named as the entry block"));
     }
-    for block in cx.reachable_blocks() {
-        let Some((site, terminator)) = cx.terminator(block) else { continue };
-        let mut targets: Vec<_> = terminator.op.targets().collect();
+    if cx.unknown_targets.is_empty() {
+        return;
+    }
+    let insts: Vec<_> = cx.reachable_blocks().flat_map(|block| cx.live_insts(block)).collect();
+    for (site, inst) in insts {
+        let mut targets: Vec<_> = inst.op.targets().collect();
         targets.dedup_by_key(|target| target.id);
         for target in targets {
             if let Some(fault) = unknown(cx, target) {
-                cx.unknown_targets.insert(target.id);
                 cx.report(fault.at(cx.function, site));
             }
         }

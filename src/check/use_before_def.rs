@@ -6,8 +6,7 @@ use crate::mir::{Operand, Site};
 
 pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
     let Some(def) = cx.analysis.defs.get(used.id) else { return };
-    let Some(later) = def.site().filter(|def| def.block == site.block && def.position >= site.position)
-    else {
+    let Some(later) = def.site().filter(|&def| cx.comes_later_in_block(def, site)) else {
         return;
     };
     // A PHI that stands too late has its own error, and so has code after the terminator.

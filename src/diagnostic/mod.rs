@@ -3,9 +3,11 @@
 mod code;
 #[cfg(test)]
 mod manual;
+mod note;
 pub mod wording;
 
 pub use code::Code;
+pub use note::{Note, NoteKind};
 
 use crate::mir::{BlockId, BlockIdx, Function, Name, Site, Span, ValueId};
 
@@ -26,8 +28,7 @@ pub struct Diagnostic {
     /// A few words to print under that token.
     pub label: String,
     pub related: Vec<Related>,
-    /// Evidence and advice, each beginning with its kind: `note:`, `STRICT:` or `help:`.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     pub place: Place,
     /// For a dominance error, the blocks of a path that avoids the definition.
     pub path: Vec<BlockId>,
@@ -44,7 +45,7 @@ pub struct Related {
 pub struct Place {
     pub function: Option<Name>,
     pub block: Option<BlockId>,
-    /// The index in the block's JSON array of instructions.
+    /// The index in the written block.
     pub index: Option<u32>,
     pub value: Option<ValueId>,
     /// The same instruction in the typed function.
@@ -86,7 +87,11 @@ impl Diagnostic {
     }
 
     pub fn in_block(mut self, function: &Function, block: BlockIdx) -> Self {
-        self.place.block = Some(function[block].label.id);
+        let block = &function[block];
+        self.place.block = Some(block.written_id());
+        if let Some(whole) = block.part_of {
+            self = self.note(format!("{} is a part of {whole}, which `while` divides", block.label));
+        }
         self.in_function(function)
     }
 
@@ -114,20 +119,20 @@ impl Diagnostic {
     }
 
     pub fn note(self, text: impl AsRef<str>) -> Self {
-        self.with_note("note", text.as_ref())
+        self.with_note(NoteKind::Evidence, text.as_ref())
     }
 
     /// What Hakorune's llvmlite backend would have done here, without saying so.
     pub fn strict(self, old_backend_would: &str) -> Self {
-        self.with_note("STRICT", &format!("the llvmlite backend would silently {old_backend_would}"))
+        self.with_note(NoteKind::Strict, &format!("the llvmlite backend would silently {old_backend_would}"))
     }
 
     pub fn help(self, text: impl AsRef<str>) -> Self {
-        self.with_note("help", text.as_ref())
+        self.with_note(NoteKind::Help, text.as_ref())
     }
 
-    fn with_note(mut self, kind: &str, text: &str) -> Self {
-        self.notes.push(format!("{kind}: {text}"));
+    fn with_note(mut self, kind: NoteKind, text: &str) -> Self {
+        self.notes.push(Note::new(kind, text));
         self
     }
 

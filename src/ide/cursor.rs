@@ -3,7 +3,7 @@
 use super::Placed;
 use crate::analysis::Analysis;
 use crate::engine::{FunctionEntry, Snapshot};
-use crate::mir::{BlockIdx, Function, Inst, Label, Op, Operand, Site, Span};
+use crate::mir::{BlockIdx, Function, Inst, Label, Op, Operand, Origin, Site, Span};
 
 /// A token that names something. Its span counts from the start of the function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,27 +70,26 @@ impl<'a> Cursor<'a> {
 pub fn locate(function: &Function, offset: u32) -> (Option<BlockIdx>, Option<Site>) {
     let holds = |span: Span| (span.start..span.end).contains(&offset);
     let after = function.blocks.partition_point(|block| block.span.start <= offset);
-    let Some(index) = after.checked_sub(1).filter(|&index| holds(function.blocks[index].span)) else {
-        return (None, None);
+    // There is more than one only where `while` divides a block.
+    let parts = (0..after as u32).rev().map(BlockIdx).take_while(|&part| holds(function[part].span));
+    let inst_in = |block: BlockIdx| {
+        let insts = &function[block].insts;
+        // The last instruction may be a `terminator` that is written before all the others.
+        let last = insts.len().checked_sub(1)?;
+        let nearest = insts[..last].partition_point(|inst| inst.span.start <= offset).saturating_sub(1);
+        let position = [last, nearest].into_iter().find(|&position| holds(insts[position].span))?;
+        Some(Site { block, position: position as u32 })
     };
-    let (block, insts) = (BlockIdx(index as u32), &function.blocks[index].insts);
-    // The last instruction may be a `terminator` that is written before all the others.
-    let last = insts.len().saturating_sub(1);
-    let nearest = insts[..last].partition_point(|inst| inst.span.start <= offset).saturating_sub(1);
-    let is_nested = |position: usize| insts[position].depth > 0 || insts[position].op == Op::EndWhile;
-    let is_around = |&position: &usize| {
-        insts.get(position).is_some_and(|inst| inst.op != Op::EndWhile && holds(inst.span))
-    };
-    let enclosing = std::iter::successors(Some(nearest), |&at| at.checked_sub(1).filter(|_| is_nested(at)));
-    let position = [last].into_iter().chain(enclosing).find(is_around);
-    (Some(block), position.map(|position| Site { block, position: position as u32 }))
+    let site = parts.clone().filter_map(inst_in).max_by_key(|&site| function[site].span.start);
+    (site.map(|site| site.block).or(parts.last()), site)
 }
 
-/// Visits the tokens of an instruction. Values come in the order of its compact form, as do blocks.
-pub fn for_each_token(inst: &Inst, mut visit: impl FnMut(Token)) {
+fn for_each_token(inst: &Inst, mut visit: impl FnMut(Token)) {
     inst.dst.into_iter().for_each(|dst| visit(Token::Value(dst)));
     inst.op.for_each_use(|&used| visit(Token::Value(used)));
-    inst.op.for_each_label(|label| visit(Token::Block(label)));
+    if inst.origin == Origin::Written {
+        inst.op.for_each_label(|label| visit(Token::Block(label)));
+    }
     if let Op::Call { callee, .. } = &inst.op
         && let Some(name) = callee.name()
     {

@@ -21,7 +21,9 @@ pub struct Hint {
 }
 
 pub fn predecessor_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
-    let hints = blocks_in(snapshot, range).map(|(placed, block)| Hint {
+    let written = blocks_in(snapshot, range)
+        .filter(|(placed, block)| placed.analysis.function[*block].part_of.is_none());
+    let hints = written.map(|(placed, block)| Hint {
         offset: placed.in_file(placed.analysis.function[block].label.span).end,
         label: ways_in(placed.analysis, block),
         kind: HintKind::Block,
@@ -52,13 +54,16 @@ pub fn run_hints(snapshot: &Snapshot, range: Span, profile: &Profile) -> Vec<Hin
         let function = &placed.analysis.function;
         let Some(profile) = profile.function(&function.name.node) else { continue };
         let block = &function[block];
-        let count = (block.label.span, format!("{}×", profile.block_count(block.label.id)));
+        let count = block
+            .part_of
+            .is_none()
+            .then(|| (block.label.span, format!("{}×", profile.block_count(block.label.id))));
         let params = function.params.iter().filter(|_| block.label == function.blocks[0].label).copied();
         let results = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Const(_)));
         let values = params
             .chain(results.filter_map(|inst| inst.dst))
             .filter_map(|value| Some((value.span, format!("= {}", profile.last_value(value.id)?))));
-        hints.extend(std::iter::once(count).chain(values).map(|(span, label)| Hint {
+        hints.extend(count.into_iter().chain(values).map(|(span, label)| Hint {
             offset: placed.in_file(span).end,
             label,
             kind: HintKind::Run,

@@ -12,7 +12,7 @@ use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::FunctionEntry;
 use crate::lower::{FunctionIr, LineOrigin};
-use crate::mir::{Block, BlockId, Function, Inst, Op, Span, ValueId};
+use crate::mir::{Block, BlockId, Function, Inst, Origin, Span, ValueId};
 use crate::repair::{Repaired, Synthesized};
 
 /// A part of a function as it is written.
@@ -75,10 +75,10 @@ impl<'a> ShownIr<'a> {
     /// A block that a repair added counts as part of the block whose fault called for it.
     fn written_id(&self, block: &Block) -> Option<BlockId> {
         if self.repaired.is_none() || self.written.cfg.position(block.label.id).is_some() {
-            return Some(block.label.id);
+            return Some(block.written_id());
         }
         let function = &self.written.function;
-        Some(function[locate(function, block.label.span.start).0?].label.id)
+        Some(function[locate(function, block.label.span.start).0?].written_id())
     }
 
     fn comment(&self, line: &str, inst: &Inst) -> Option<String> {
@@ -97,9 +97,8 @@ impl<'a> ShownIr<'a> {
     }
 }
 
-/// What a repair adds has only the token of its fault, where a real instruction has a whole object.
 fn is_made_up(inst: &Inst) -> bool {
-    inst.span == inst.op_span && inst.op != Op::EndWhile
+    inst.origin == Origin::Repair
 }
 
 /// What a made-up value is for: `a zero in place of v3`.

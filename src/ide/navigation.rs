@@ -1,10 +1,12 @@
 //! Definitions and references of values, blocks and functions.
 
+use rustc_hash::FxHashMap;
+
 use super::Placed;
 use super::cursor::{Cursor, Token};
 use crate::analysis::{Analysis, Signature, Target};
 use crate::engine::{FunctionEntry, Snapshot};
-use crate::mir::{BlockId, Callee, Function, Name, Op, Site, Span, ValueId};
+use crate::mir::{BlockId, Callee, Function, Label, Name, Op, Origin, Site, Span, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reference {
@@ -70,12 +72,16 @@ pub(super) fn value_references(function: &Function, id: ValueId) -> Vec<Referenc
 }
 
 pub(super) fn block_references(function: &Function, id: BlockId) -> Vec<Reference> {
-    let labels = function.blocks.iter().map(|block| block.label);
-    let mut found: Vec<_> =
-        labels.filter(|label| label.id == id).map(|label| definition(label.span)).collect();
-    found.extend(function.entry.filter(|label| label.id == id).map(|label| mention(label.span)));
-    for (_, inst) in function.insts() {
-        inst.op.for_each_label(|label| found.extend((label.id == id).then(|| mention(label.span))));
+    // The file has one id for all the parts of a block that `while` divides.
+    let parts = function.blocks.iter().filter_map(|block| Some((block.label.id, block.part_of?)));
+    let wholes: FxHashMap<_, _> = parts.collect();
+    let written = |id| wholes.get(&id).copied().unwrap_or(id);
+    let is_meant = |label: &Label| written(label.id) == written(id);
+    let labels = function.blocks.iter().filter(|block| block.part_of.is_none()).map(|block| block.label);
+    let mut found: Vec<_> = labels.filter(is_meant).map(|label| definition(label.span)).collect();
+    found.extend(function.entry.filter(is_meant).map(|label| mention(label.span)));
+    for (_, inst) in function.insts().filter(|(_, inst)| inst.origin == Origin::Written) {
+        inst.op.for_each_label(|label| found.extend(is_meant(&label).then(|| mention(label.span))));
     }
     found
 }

@@ -28,7 +28,11 @@ fn function_symbol(placed: Placed<'_>) -> Symbol {
         detail: counted(function.blocks.len(), "block"),
         span: placed.span,
         name_span: placed.in_file(function.name.span),
-        children: blocks.iter().map(|block| block_symbol(placed, block)).collect(),
+        children: blocks
+            .iter()
+            .filter(|block| block.part_of.is_none())
+            .map(|block| block_symbol(placed, block))
+            .collect(),
     }
 }
 

@@ -68,11 +68,8 @@ fn origins(lowered: &Lowered<'_>) -> Vec<Option<LineOrigin>> {
     let blocks: FxHashMap<_, _> =
         lowered.blocks.iter().zip(0..).map(|(&block, index)| (block, BlockIdx(index))).collect();
     let mut origins = Vec::new();
-    let mut current = None;
     for llvm_block in lowered.function.get_basic_block_iter() {
-        // The blocks of a `while` follow the block that holds it.
-        current = blocks.get(&llvm_block).copied().or(current);
-        let whole_block = current.map(|block| LineOrigin { block, position: None });
+        let whole_block = blocks.get(&llvm_block).map(|&block| LineOrigin { block, position: None });
         origins.push(whole_block);
         let mut claimed = origins.len();
         for instruction in llvm_block.get_instructions() {

@@ -26,7 +26,7 @@ impl<'ctx> Body<'ctx, '_> {
                     [cg.string(enum_name).into(), cg.string(variant).into(), Arg::Int(*tag), payload.into()];
                 cg.compute(Kinds::ENUM, "ny.enum.make", &args)
             }
-            Op::VariantTag { value } => on(Kinds::INTEGER, "ny.enum.tag", value),
+            Op::VariantTag { value, .. } => on(Kinds::INTEGER, "ny.enum.tag", value),
             Op::VariantProject { value, tag, .. } => cg.compute(
                 Kinds::ANY,
                 "ny.enum.project",

@@ -2,94 +2,221 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{BinaryOp, Callee, CompareOp, Constant, Function, Inst, Op, PhiInput, UnaryOp};
+use super::{
+    BinaryOp, Callee, CompareOp, Constant, ExactType, Function, Inst, Label, Name, Op, Operand, PhiInput,
+    Printable, Span, Spanned, UnaryOp, ValueId,
+};
 
-/// Displays text from a file with its control characters escaped, so that it stays on one line
-/// and cannot drive a terminal.
-pub struct Printable<'a>(pub &'a str);
-
-impl Display for Printable<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c.is_control() {
-            true => write!(f, "{}", c.escape_debug()),
-            false => f.write_char(c),
-        })
-    }
+/// An instruction's line, and where each of its tokens came from.
+#[derive(Default)]
+pub struct CompactLine {
+    pub text: String,
+    /// For each value, block and called name: its span in the function, and its span in `text`.
+    pub tokens: Vec<(Span, Span)>,
 }
 
-struct Commas<'a, T>(&'a [T]);
-
-impl<T: Display> Display for Commas<'_, T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (position, item) in self.0.iter().enumerate() {
-            write!(f, "{}{item}", if position == 0 { "" } else { ", " })?;
-        }
-        Ok(())
+impl Inst {
+    pub fn compact(&self) -> CompactLine {
+        let mut line = CompactLine::default();
+        self.put(&mut line).expect("a string takes any text");
+        line
     }
 }
 
 impl Function {
     /// The name and parameters: `add/2(v0, v1)`.
     pub fn heading(&self) -> String {
-        format!("{}({})", Printable(&self.name.node), Commas(&self.params))
+        let params: Vec<_> = self.params.iter().map(Operand::to_string).collect();
+        format!("{}({})", Printable(&self.name.node), params.join(", "))
     }
 }
 
-impl Display for Inst {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+/// Where a line is written.
+trait Sink: Write {
+    fn token(&mut self, token: &dyn Display, _source: Span) -> fmt::Result {
+        write!(self, "{token}")
+    }
+}
+
+impl Sink for Formatter<'_> {}
+
+impl Sink for CompactLine {
+    fn token(&mut self, token: &dyn Display, source: Span) -> fmt::Result {
+        let start = self.text.len();
+        write!(self.text, "{token}")?;
+        self.tokens.push((source, Span::new(start, self.text.len())));
+        Ok(())
+    }
+}
+
+impl Write for CompactLine {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.text.write_str(text)
+    }
+}
+
+/// A part of a line.
+trait Piece {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result;
+}
+
+macro_rules! put {
+    ($out:expr, $($piece:expr),+) => {{
+        $($piece.put($out)?;)+
+        Ok(())
+    }};
+}
+
+macro_rules! plain_pieces {
+    ($($type:ty),+) => {$(
+        impl Piece for $type {
+            fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+                write!(out, "{self}")
+            }
+        }
+    )+};
+}
+
+macro_rules! display_as_pieces {
+    ($($type:ty),+) => {$(
+        impl Display for $type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                self.put(f)
+            }
+        }
+    )+};
+}
+
+plain_pieces!(str, i64, Constant, BinaryOp, CompareOp, UnaryOp);
+display_as_pieces!(Inst, Op, Callee, PhiInput);
+
+impl Piece for Inst {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
         match self.dst {
-            Some(dst) => write!(f, "{dst} = {}", self.op),
-            None => self.op.fmt(f),
+            Some(dst) => put!(out, dst, " = ", self.op),
+            None => self.op.put(out),
         }
     }
 }
 
-impl Display for Op {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+impl Piece for Op {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
         match self {
-            Op::Const(constant) => constant.fmt(f),
-            Op::Copy { src } => src.fmt(f),
-            Op::Binary { op, lhs, rhs, .. } => write!(f, "{lhs} {op} {rhs}"),
-            Op::Compare { op, lhs, rhs, .. } => write!(f, "{lhs} {op} {rhs}"),
-            Op::Unary { op, src } => write!(f, "{op}{src}"),
+            Op::Const(constant) => constant.put(out),
+            Op::Copy { src } => src.put(out),
+            Op::Binary { op, lhs, rhs, exact } => put!(out, lhs, " ", op, " ", rhs, exact),
+            Op::Compare { op, lhs, rhs, exact } => put!(out, lhs, " ", op, " ", rhs, exact),
+            Op::Unary { op, src } => put!(out, op, src),
             Op::Select { cond, then_value, else_value } => {
-                write!(f, "select {cond}, {then_value}, {else_value}")
+                word(out, "select", &[*cond, *then_value, *else_value])
             }
-            Op::Phi { inputs, .. } if inputs.is_empty() => f.write_str("phi"),
-            Op::Phi { inputs, .. } => write!(f, "phi {}", Commas(inputs)),
-            Op::Jump { target } => write!(f, "jump {target}"),
+            Op::Phi { inputs, .. } => word(out, "phi", inputs),
+            Op::Jump { target } => put!(out, "jump ", target),
             Op::Branch { cond, then_block, else_block } => {
-                write!(f, "branch {cond}, {then_block}, {else_block}")
+                put!(out, "branch ", cond, ", ", then_block, ", ", else_block)
             }
-            Op::Return { value: Some(value) } => write!(f, "ret {value}"),
-            Op::Return { value: None } => f.write_str("ret"),
-            Op::Call { callee, args, .. } => write!(f, "{callee}({})", Commas(args)),
-            Op::TypeCheck { src, test } => write!(f, "{src} is {}", Printable(&test.name)),
-            Op::TypeCast { src, test } => write!(f, "{src} as {}", Printable(&test.name)),
-            Op::FieldGet { object, field } => write!(f, "{object}.{}", Printable(field)),
-            Op::FieldSet { object, field, value } => write!(f, "{object}.{} = {value}", Printable(field)),
-            Op::VariantMake { enum_name, variant, payload, .. } => {
-                let payload = Commas(payload.as_slice());
-                write!(f, "{}::{}({payload})", Printable(enum_name), Printable(variant))
+            Op::Return { value } => word(out, "ret", value.as_slice()),
+            Op::Call { callee, args, .. } => put!(out, callee, "(", args, ")"),
+            Op::TypeCheck { src, test } => put!(out, src, " is ", test.name),
+            Op::TypeCast { src, test } => put!(out, src, " as ", test.name),
+            Op::FieldGet { object, field } => put!(out, object, ".", field),
+            Op::FieldSet { object, field, value } => put!(out, object, ".", field, " = ", value),
+            Op::VariantMake { enum_name, variant, tag, payload } => {
+                put!(out, enum_name, "::", variant, "(", payload.as_slice(), ") [tag ", tag, "]")
             }
-            Op::VariantTag { value } => write!(f, "variant_tag {value}"),
-            Op::VariantProject { value, variant, .. } => {
-                write!(f, "variant_project {value}, {}", Printable(variant))
+            Op::VariantTag { value, .. } => put!(out, "variant_tag ", value),
+            Op::VariantProject { value, variant, tag, .. } => {
+                put!(out, "variant_project ", value, ", ", variant, " [tag ", tag, "]")
             }
-            Op::StaticLoad { symbol, index } => write!(f, "{}[{index}]", Printable(&symbol.node)),
-            Op::WeakNew { target } => write!(f, "weak_new {target}"),
-            Op::WeakLoad { weak } => write!(f, "weak_load {weak}"),
-            Op::RefNew { target } => write!(f, "ref_new {target}"),
-            Op::Load { cell } => write!(f, "load {}", cell.node),
-            Op::Store { cell, value } => write!(f, "store {}, {value}", cell.node),
-            Op::Marker { name, values } | Op::Unsupported { what: name, values } => match values.is_empty() {
-                true => f.write_str(name),
-                false => write!(f, "{name} {}", Commas(values)),
-            },
-            Op::While { cond } => write!(f, "while {cond} {{"),
-            Op::EndWhile => f.write_str("}"),
-            Op::Invalid => f.write_str("<unreadable>"),
+            Op::StaticLoad { symbol, index } => put!(out, symbol, "[", index, "]"),
+            Op::WeakNew { target } => put!(out, "weak_new ", target),
+            Op::WeakLoad { weak } => put!(out, "weak_load ", weak),
+            Op::RefNew { target } => put!(out, "ref_new ", target),
+            Op::Load { cell } => put!(out, "load ", cell),
+            Op::Store { cell, value } => put!(out, "store ", cell, ", ", value),
+            Op::Nop => "nop".put(out),
+            Op::KeepAlive { values } => word(out, "keepalive", values),
+            Op::ReleaseStrong { values } => word(out, "release_strong", values),
+            Op::Safepoint { live } => word(out, "safepoint", live),
+            Op::Barrier { ptr, .. } => word(out, "barrier", ptr.as_slice()),
+            Op::Debug { values, .. } => word(out, "debug", values),
+            Op::Closure { values } => word(out, "closure", values),
+            Op::LoopForm => "loopform".put(out),
+            Op::Throw { value } => put!(out, "throw ", value),
+            Op::Catch { class: Some(class), handler } => put!(out, "catch ", class, ", ", handler),
+            Op::Catch { class: None, handler } => put!(out, "catch ", handler),
+            Op::Invalid => "<unreadable>".put(out),
         }
+    }
+}
+
+/// An op's name, and its operands if it has any.
+fn word(out: &mut dyn Sink, name: &str, operands: &[impl Piece]) -> fmt::Result {
+    put!(out, name, if operands.is_empty() { "" } else { " " }, operands)
+}
+
+impl Piece for Callee {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        match self {
+            Callee::Global(name) => put!(out, "call ", name),
+            Callee::Extern(name) => put!(out, "extern ", name),
+            Callee::Method { name, receiver: Some(receiver), .. } => put!(out, receiver, ".", name),
+            Callee::Method { name, class: Some(class), receiver: None, .. } => {
+                put!(out, "call ", class, ".", name)
+            }
+            Callee::Method { name, class: None, receiver: None, .. } => put!(out, "call ?.", name),
+            Callee::Constructor(class) => put!(out, "new ", class),
+            Callee::Value(value) => put!(out, "call ", value),
+        }
+    }
+}
+
+impl Piece for PhiInput {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        put!(out, "[", self.value, ", ", self.block, "]")
+    }
+}
+
+impl<T: Piece> Piece for [T] {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        let mut items = self.iter().enumerate();
+        items.try_for_each(|(position, item)| put!(out, if position == 0 { "" } else { ", " }, item))
+    }
+}
+
+impl Piece for Option<ExactType> {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        self.map_or(Ok(()), |exact| write!(out, " [{exact}]"))
+    }
+}
+
+impl Piece for Name {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        write!(out, "{}", Printable(self))
+    }
+}
+
+impl Piece for Spanned<Name> {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        out.token(&Printable(&self.node), self.span)
+    }
+}
+
+impl Piece for Spanned<ValueId> {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        out.token(&self.node, self.span)
+    }
+}
+
+impl Piece for Operand {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        out.token(self, self.span)
+    }
+}
+
+impl Piece for Label {
+    fn put(&self, out: &mut dyn Sink) -> fmt::Result {
+        out.token(self, self.span)
     }
 }
 
@@ -102,68 +229,5 @@ impl Display for Constant {
             Constant::Float(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
             Constant::String(text) => write!(f, "{:?}", text.as_str()),
         }
-    }
-}
-
-impl Display for PhiInput {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}, {}]", self.value, self.block)
-    }
-}
-
-impl Display for Callee {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Callee::Global(name) => write!(f, "call {}", Printable(&name.node)),
-            Callee::Extern(name) => write!(f, "extern {}", Printable(&name.node)),
-            Callee::Method { name, receiver: Some(receiver), .. } => {
-                write!(f, "{receiver}.{}", Printable(&name.node))
-            }
-            Callee::Method { name, class, receiver: None, .. } => {
-                write!(f, "call {}.{}", Printable(class.as_deref().unwrap_or("?")), Printable(&name.node))
-            }
-            Callee::Constructor(class) => write!(f, "new {}", Printable(&class.node)),
-            Callee::Value(value) => write!(f, "call {value}"),
-        }
-    }
-}
-
-impl Display for BinaryOp {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            BinaryOp::Add => "+",
-            BinaryOp::Sub => "-",
-            BinaryOp::Mul => "*",
-            BinaryOp::Div => "/",
-            BinaryOp::Rem => "%",
-            BinaryOp::And => "&",
-            BinaryOp::Or => "|",
-            BinaryOp::Xor => "^",
-            BinaryOp::Shl => "<<",
-            BinaryOp::Shr => ">>",
-        })
-    }
-}
-
-impl Display for CompareOp {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            CompareOp::Eq => "==",
-            CompareOp::Ne => "!=",
-            CompareOp::Lt => "<",
-            CompareOp::Le => "<=",
-            CompareOp::Gt => ">",
-            CompareOp::Ge => ">=",
-        })
-    }
-}
-
-impl Display for UnaryOp {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            UnaryOp::Neg => "-",
-            UnaryOp::Not => "!",
-            UnaryOp::BitNot => "~",
-        })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
@@ -26,23 +27,35 @@ pub struct Function {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub label: Label,
-    /// The body of a `while` is inline here, between its `While` and its `EndWhile`.
     pub insts: Vec<Inst>,
     pub span: Span,
+    /// The written block that a `while` has cut this one from. They have the same spans.
+    pub part_of: Option<BlockId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inst {
     pub op: Op,
     pub dst: Option<Operand>,
-    /// The instruction's whole JSON object.
+    /// The instruction's whole text.
     pub span: Span,
     /// The op's name.
     pub op_span: Span,
-    /// Its index in the block's JSON array; inside a `while`, the index of the outermost one.
+    /// Its index in the written block; inside a `while`, the index of the outermost one.
     pub index: u32,
-    /// How many `while` bodies it is inside.
-    pub depth: u8,
+    /// The line of the compiler's input that it was made from. Only a dump tells, and only roughly.
+    pub line: Option<NonZeroU32>,
+    pub origin: Origin,
+}
+
+/// Where an instruction came from. One that is not written has the span of what called for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Written,
+    /// A jump or branch that a `while` stands for.
+    Implied,
+    /// Made up by a repair.
+    Repair,
 }
 
 /// The place of an instruction: its block, and its position in `Block::insts`.
@@ -53,10 +66,18 @@ pub struct Site {
 }
 
 /// A type annotation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TypeHint {
     /// One kind, or `FOREIGN` for a class that is not built in.
     pub kind: Kinds,
+    /// The class, if the type is written as a box.
+    pub class: Option<Name>,
+}
+
+impl TypeHint {
+    pub fn of(kind: Kinds) -> Self {
+        Self { kind, class: None }
+    }
 }
 
 /// What a module declares besides its functions.
@@ -101,8 +122,8 @@ impl Function {
         &self,
         passed: impl Iterator<Item = &'a [Inst]>,
     ) -> impl Iterator<Item = ValueId> {
-        let outside_loops = passed.flat_map(|insts| insts.iter().rev()).filter(|inst| inst.depth == 0);
-        outside_loops
+        passed
+            .flat_map(|insts| insts.iter().rev())
             .filter_map(|inst| inst.dst)
             .chain(self.params.iter().rev().copied())
             .map(|value| value.id)
@@ -145,6 +166,21 @@ impl Function {
 }
 
 impl Block {
+    pub fn new(label: Label, span: Span) -> Self {
+        Self { label, insts: Vec::new(), span, part_of: None }
+    }
+
+    /// The id by which the file knows this code.
+    pub fn written_id(&self) -> BlockId {
+        self.part_of.unwrap_or(self.label.id)
+    }
+
+    /// Every block that control can go to: the handlers of its `catch`es, and its terminator's targets.
+    pub fn targets(&self) -> impl Iterator<Item = Label> {
+        let end = self.terminator_position().map_or(self.insts.len(), |last| last + 1);
+        self.insts[..end].iter().flat_map(|inst| inst.op.targets())
+    }
+
     /// The position of the instruction that ends the block: the first terminator.
     pub fn terminator_position(&self) -> Option<usize> {
         self.insts.iter().position(Inst::ends_block)
@@ -156,9 +192,8 @@ impl Block {
 }
 
 impl Inst {
-    /// A `ret` inside a `while` leaves the function, but the block goes on after the loop.
     pub fn ends_block(&self) -> bool {
-        self.depth == 0 && self.op.is_terminator()
+        self.op.is_terminator()
     }
 }
 

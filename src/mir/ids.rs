@@ -3,6 +3,8 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use rustc_hash::FxHashSet;
+
 use super::Span;
 
 pub type Name = smol_str::SmolStr;
@@ -56,6 +58,27 @@ pub struct Label {
 /// Block ids are not part of a function's identity: `Function::fingerprint` hashes positions.
 impl Hash for Label {
     fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// Counts on from the highest id in use, and past the highest possible one fills the gaps.
+pub struct FreshIds {
+    taken: FxHashSet<u32>,
+    last: u32,
+}
+
+impl FreshIds {
+    pub fn new(taken: FxHashSet<u32>) -> Self {
+        Self { last: taken.iter().copied().max().unwrap_or(0), taken }
+    }
+
+    pub fn take(&mut self) -> u32 {
+        loop {
+            self.last = self.last.wrapping_add(1);
+            if self.taken.insert(self.last) {
+                return self.last;
+            }
+        }
+    }
 }
 
 impl fmt::Display for ValueId {

@@ -14,14 +14,15 @@ macro_rules! visit_uses {
             | Op::TypeCast { src: a, .. }
             | Op::FieldGet { object: a, .. }
             | Op::VariantMake { payload: Some(a), .. }
-            | Op::VariantTag { value: a }
+            | Op::VariantTag { value: a, .. }
             | Op::VariantProject { value: a, .. }
             | Op::StaticLoad { index: a, .. }
             | Op::WeakNew { target: a }
             | Op::WeakLoad { weak: a }
             | Op::RefNew { target: a }
             | Op::Store { value: a, .. }
-            | Op::While { cond: a } => $visit(a),
+            | Op::Barrier { ptr: Some(a), .. }
+            | Op::Throw { value: a } => $visit(a),
             Op::Binary { lhs: a, rhs: b, .. }
             | Op::Compare { lhs: a, rhs: b, .. }
             | Op::FieldSet { object: a, value: b, .. } => [a, b].into_iter().for_each($visit),
@@ -39,13 +40,20 @@ macro_rules! visit_uses {
                 }
                 args.into_iter().for_each($visit)
             }
-            Op::Marker { values, .. } | Op::Unsupported { values, .. } => values.into_iter().for_each($visit),
+            Op::KeepAlive { values }
+            | Op::ReleaseStrong { values }
+            | Op::Safepoint { live: values }
+            | Op::Debug { values, .. }
+            | Op::Closure { values } => values.into_iter().for_each($visit),
             Op::Const(_)
             | Op::Jump { .. }
             | Op::Return { value: None }
             | Op::VariantMake { payload: None, .. }
             | Op::Load { .. }
-            | Op::EndWhile
+            | Op::Nop
+            | Op::Barrier { ptr: None, .. }
+            | Op::LoopForm
+            | Op::Catch { .. }
             | Op::Invalid => {}
         }
     };
@@ -60,21 +68,50 @@ impl Op {
         visit_uses!(self, visit);
     }
 
-    /// The blocks that a terminator can go to.
+    /// The blocks that control can go to from this instruction.
     pub fn targets(&self) -> impl Iterator<Item = Label> + use<> {
         let targets = match *self {
-            Op::Jump { target } => [Some(target), None],
+            Op::Jump { target } | Op::Catch { handler: target, .. } => [Some(target), None],
             Op::Branch { then_block, else_block, .. } => [Some(then_block), Some(else_block)],
-            _ => [None, None],
+            Op::Const(_)
+            | Op::Copy { .. }
+            | Op::Binary { .. }
+            | Op::Compare { .. }
+            | Op::Unary { .. }
+            | Op::Select { .. }
+            | Op::Phi { .. }
+            | Op::Return { .. }
+            | Op::Call { .. }
+            | Op::TypeCheck { .. }
+            | Op::TypeCast { .. }
+            | Op::FieldGet { .. }
+            | Op::FieldSet { .. }
+            | Op::VariantMake { .. }
+            | Op::VariantTag { .. }
+            | Op::VariantProject { .. }
+            | Op::StaticLoad { .. }
+            | Op::WeakNew { .. }
+            | Op::WeakLoad { .. }
+            | Op::RefNew { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Nop
+            | Op::KeepAlive { .. }
+            | Op::ReleaseStrong { .. }
+            | Op::Safepoint { .. }
+            | Op::Barrier { .. }
+            | Op::Debug { .. }
+            | Op::Closure { .. }
+            | Op::LoopForm
+            | Op::Throw { .. }
+            | Op::Invalid => [None, None],
         };
         targets.into_iter().flatten()
     }
 
-    /// Visits every mention of a block: jump targets and PHI inputs.
+    /// Visits every mention of a block: targets and PHI inputs.
     pub fn for_each_label(&self, visit: impl FnMut(Label)) {
-        match self {
-            Op::Phi { inputs, .. } => inputs.iter().map(|input| input.block).for_each(visit),
-            _ => self.targets().for_each(visit),
-        }
+        let inputs = if let Op::Phi { inputs, .. } = self { &inputs[..] } else { &[] };
+        inputs.iter().map(|input| input.block).chain(self.targets()).for_each(visit);
     }
 }

@@ -1,7 +1,7 @@
 //! The operations of MIR, after every alias has been resolved.
 
 use super::{
-    BinaryOp, CompareOp, ExactType, Kinds, Label, Name, Operand, Spanned, TypeHint, UnaryOp, ValueId,
+    BinaryOp, CompareOp, Effect, ExactType, Kinds, Label, Name, Operand, Spanned, TypeHint, UnaryOp, ValueId,
 };
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -77,9 +77,11 @@ pub enum Op {
     },
     VariantTag {
         value: Operand,
+        enum_name: Name,
     },
     VariantProject {
         value: Operand,
+        enum_name: Name,
         variant: Name,
         tag: i64,
     },
@@ -105,20 +107,38 @@ pub enum Op {
         cell: Spanned<ValueId>,
         value: Operand,
     },
-    /// An op with no effect here, such as `keepalive`, `safepoint` or `barrier`.
-    Marker {
-        name: &'static str,
+    Nop,
+    /// Keeps objects alive up to this point.
+    KeepAlive {
         values: Vec<Operand>,
     },
-    /// Repeats the instructions up to the matching `EndWhile` for as long as `cond` holds.
-    While {
-        cond: Operand,
-    },
-    EndWhile,
-    /// An op that has no runtime support, such as a closure.
-    Unsupported {
-        what: &'static str,
+    /// Ends the hold that variables have on objects.
+    ReleaseStrong {
         values: Vec<Operand>,
+    },
+    Safepoint {
+        live: Vec<Operand>,
+    },
+    Barrier {
+        is_write: bool,
+        ptr: Option<Operand>,
+    },
+    Debug {
+        values: Vec<Operand>,
+        message: Name,
+    },
+    /// A closure's body is not in the MIR, so all that is known is the values it uses.
+    Closure {
+        values: Vec<Operand>,
+    },
+    LoopForm,
+    Throw {
+        value: Operand,
+    },
+    /// Defines the exception, and makes `handler` a successor of its block. Without a class it takes any.
+    Catch {
+        class: Option<Name>,
+        handler: Label,
     },
     /// An instruction that the reader has reported as faulty.
     Invalid,
@@ -168,7 +188,7 @@ pub struct TypeTest {
 
 impl Op {
     pub fn is_terminator(&self) -> bool {
-        matches!(self, Op::Jump { .. } | Op::Branch { .. } | Op::Return { .. })
+        self.effect() == Effect::EndsBlock
     }
 
     pub fn is_phi(&self) -> bool {

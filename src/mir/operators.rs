@@ -1,5 +1,7 @@
 //! Arithmetic and comparison operators, and the exact integer types that they can work in.
 
+use std::fmt::{self, Display, Formatter};
+
 /// A declared integer type, whose operations stop the program instead of wrapping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExactType {
@@ -52,5 +54,51 @@ impl BinaryOp {
     /// Whether an exact integer type makes this operation check its operands and result.
     pub fn can_overflow(self) -> bool {
         matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Shl | Self::Shr)
+    }
+}
+
+impl Display for BinaryOp {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            BinaryOp::Add => "+",
+            BinaryOp::Sub => "-",
+            BinaryOp::Mul => "*",
+            BinaryOp::Div => "/",
+            BinaryOp::Rem => "%",
+            BinaryOp::And => "&",
+            BinaryOp::Or => "|",
+            BinaryOp::Xor => "^",
+            BinaryOp::Shl => "<<",
+            BinaryOp::Shr => ">>",
+        })
+    }
+}
+
+impl Display for CompareOp {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            CompareOp::Eq => "==",
+            CompareOp::Ne => "!=",
+            CompareOp::Lt => "<",
+            CompareOp::Le => "<=",
+            CompareOp::Gt => ">",
+            CompareOp::Ge => ">=",
+        })
+    }
+}
+
+impl Display for UnaryOp {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            UnaryOp::Neg => "-",
+            UnaryOp::Not => "!",
+            UnaryOp::BitNot => "~",
+        })
+    }
+}
+
+impl Display for ExactType {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.signed { 'i' } else { 'u' }, self.bits)
     }
 }

@@ -24,6 +24,11 @@ impl Span {
         Self { start: self.start + origin, end: self.end + origin }
     }
 
+    /// The reverse of `shifted`.
+    pub fn relative_to(self, origin: u32) -> Self {
+        Self { start: self.start - origin, end: self.end - origin }
+    }
+
     /// The first byte alone: the bracket that stands for a whole object or array.
     pub fn opening(self) -> Self {
         Self { start: self.start, end: self.end.min(self.start + 1) }

@@ -80,5 +80,5 @@ pub fn closure(closure: Fields<'_>, mut values: Vec<Operand>) -> Read<Op> {
     }
     values.extend(closure.optional(&["me_capture"], fields::operand)?);
     values.extend(closure.optional(&["func"], fields::operand)?);
-    Ok(Op::Unsupported { what: "closure", values })
+    Ok(Op::Closure { values })
 }

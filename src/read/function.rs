@@ -1,6 +1,7 @@
 //! One function object: its name, parameters and blocks.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -10,8 +11,11 @@ use super::inst;
 use super::json::{Json, Keep, Value};
 use super::metadata::{self, Metadata};
 use super::spelling::OPS;
+use super::while_loops::{self, Edge, Mark};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Block, BlockId, Function, Inst, Label, Op, Operand, Span, Spanned, ValueId, split_arity};
+use crate::mir::{
+    Block, BlockId, Function, Inst, Label, Op, Operand, Origin, Span, Spanned, ValueId, split_arity,
+};
 
 /// LLVM's cost grows faster than the number of parameters, and `/N` can claim any number.
 const MAX_PARAMS: usize = 4096;
@@ -44,11 +48,12 @@ pub fn read<'a>(span: Span, json: &'a Json<'a>, unnamed: &str) -> ReadFunction {
             complete: true,
         },
         metadata: json.get("metadata").map(Metadata::read).unwrap_or_default(),
+        marks: Vec::new(),
         faults: Vec::new(),
     };
     let outcome = reader.function(json);
     reader.attempt(outcome);
-    let Reader { mut function, metadata, faults } = reader;
+    let Reader { mut function, metadata, faults, .. } = reader;
     function.value_types = metadata.value_types;
     let faults = faults.into_iter().map(|fault| fault.in_function(&function)).collect();
     ReadFunction { span, function: Arc::new(function), faults }
@@ -57,6 +62,7 @@ pub fn read<'a>(span: Span, json: &'a Json<'a>, unnamed: &str) -> ReadFunction {
 struct Reader {
     function: Function,
     metadata: Metadata,
+    marks: Vec<Mark>,
     faults: Vec<Diagnostic>,
 }
 
@@ -77,6 +83,7 @@ impl Reader {
             self.attempt(fields.optional(&["entry_block", "entry"], fields::label)).flatten();
         let blocks = fields.required(&["blocks"], |blocks| self.blocks(blocks));
         self.attempt(blocks);
+        self.function.blocks = while_loops::expand(take(&mut self.function.blocks), take(&mut self.marks));
         let params = fields.optional(&["params"], fields::array)?.unwrap_or_default();
         self.function.params = self.params(params)?;
         Ok(())
@@ -133,7 +140,7 @@ impl Reader {
             Some(key) => fields.optional(&["id"], fields::label)?.unwrap_or(key),
             None => fields.required(&["id"], fields::label)?,
         };
-        let mut block = Block { label, insts: Vec::new(), span: json.span };
+        let mut block = Block::new(label, json.span);
         let terminator = fields.find(&["terminator"]).filter(|json| json.members().is_some());
         let insts = match terminator {
             Some(_) => {
@@ -141,40 +148,55 @@ impl Reader {
             }
             None => fields.called("block", label.span).required(&["instructions", "inst"], fields::array),
         };
-        let insts = insts.inspect_err(|_| block.insts.push(invalid(json.span.opening(), 0, 0)));
+        let insts = insts.inspect_err(|_| block.insts.push(invalid(json.span.opening(), 0)));
         let insts = self.attempt(insts).unwrap_or_default();
         block.insts.reserve(insts.len());
         for (index, inst) in insts.iter().enumerate() {
-            self.inst(&mut block, inst, index as u32, 0);
+            self.inst(&mut block, inst, index as u32, false);
         }
         if let Some(terminator) = terminator {
-            self.inst(&mut block, terminator, insts.len() as u32, 0);
-            drop_repeated_terminator(&mut block);
+            self.inst(&mut block, terminator, insts.len() as u32, false);
+            // What comes before it may be the `ret` at the end of a `while`.
+            let end = (self.function.blocks.len(), block.insts.len() - 1);
+            if self.marks.last().is_none_or(|mark| (mark.block, mark.position) < end) {
+                drop_repeated_terminator(&mut block);
+            }
         }
         self.function.blocks.push(block);
         Ok(())
     }
 
-    /// Appends an instruction to the block, or `Op::Invalid` in its place.
-    fn inst<'a>(&mut self, block: &mut Block, json: &'a Json<'a>, index: u32, depth: u8) {
-        let mut inst = invalid(json.span, index, depth);
-        let body = self.fill(&mut inst, json).unwrap_or_else(|mut fault| {
-            inst.dst = json.get("dst").and_then(|dst| fields::operand(dst).ok());
-            self.function.complete &= inst.dst.is_some() || defines_nothing(json);
-            (fault.place.block, fault.place.index) = (Some(block.label.id), Some(index));
-            self.faults.push(*fault);
-            None
-        });
-        block.insts.push(inst);
-        if let Some(body) = body {
-            body.iter().for_each(|inner| self.inst(block, inner, index, depth + 1));
-            let closing_brace = Span { start: json.span.end - 1, end: json.span.end };
-            block.insts.push(Inst { op: Op::EndWhile, ..invalid(closing_brace, index, depth) });
+    /// Appends an instruction to the block, or `Op::Invalid` in its place. Of a `while` it appends the body.
+    fn inst<'a>(&mut self, block: &mut Block, json: &'a Json<'a>, index: u32, is_in_while: bool) {
+        let mut inst = invalid(json.span, index);
+        match self.fill(&mut inst, json, is_in_while) {
+            Ok(None) => block.insts.push(inst),
+            Ok(Some((cond, body))) => {
+                self.mark(block, Edge::Enter { cond, at: Box::new(inst) });
+                body.iter().for_each(|inner| self.inst(block, inner, index, true));
+                self.mark(block, Edge::Leave);
+            }
+            Err(mut fault) => {
+                inst.dst = json.get("dst").and_then(|dst| fields::operand(dst).ok());
+                self.function.complete &= inst.dst.is_some() || defines_nothing(json);
+                (fault.place.block, fault.place.index) = (Some(block.label.id), Some(index));
+                self.faults.push(*fault);
+                block.insts.push(inst);
+            }
         }
     }
 
-    /// Reads `json` into `inst`. Returns the body, if it is a `while`.
-    fn fill<'a>(&self, inst: &mut Inst, json: &'a Json<'a>) -> Read<Option<&'a [Json<'a>]>> {
+    fn mark(&mut self, block: &Block, edge: Edge) {
+        self.marks.push(Mark { block: self.function.blocks.len(), position: block.insts.len(), edge });
+    }
+
+    /// Reads `json` into `inst`. If it is a `while`, returns its condition and body instead.
+    fn fill<'a>(
+        &self,
+        inst: &mut Inst,
+        json: &'a Json<'a>,
+        is_in_while: bool,
+    ) -> Read<Option<(Operand, &'a [Json<'a>])>> {
         let fields = Fields::of(json, "instruction")?;
         let name = fields.required(&["op"], |op| match op.as_str() {
             Some(node) => Ok(Spanned { node, span: op.span }),
@@ -182,15 +204,16 @@ impl Reader {
         })?;
         inst.op_span = name.span;
         let fields = fields.of_op(name);
+        if name.node == "while" {
+            return Ok(Some((fields.value(&["cond"])?, fields.required(&["body"], fields::array)?)));
+        }
         let (op, dst) = inst::read(fields, name)?;
-        if inst.depth > 0 && matches!(op, Op::Phi { .. } | Op::Jump { .. } | Op::Branch { .. }) {
+        if is_in_while && (op.is_phi() || op.targets().next().is_some()) {
             return Err(malformed(name.span, format!("the body of a `while` cannot hold a `{}`", name.node)));
         }
-        let body =
-            matches!(op, Op::While { .. }).then(|| fields.required(&["body"], fields::array)).transpose()?;
         (inst.op, inst.dst) = (op, dst);
         self.metadata.refine(inst);
-        Ok(body)
+        Ok(None)
     }
 }
 
@@ -201,8 +224,16 @@ fn defines_nothing(json: &Json<'_>) -> bool {
     !needs_dst && json.get("dst").is_none_or(Json::is_null) && json.get("body").is_none()
 }
 
-fn invalid(span: Span, index: u32, depth: u8) -> Inst {
-    Inst { op: Op::Invalid, dst: None, span, op_span: span.opening(), index, depth }
+fn invalid(span: Span, index: u32) -> Inst {
+    Inst {
+        op: Op::Invalid,
+        dst: None,
+        span,
+        op_span: span.opening(),
+        index,
+        line: None,
+        origin: Origin::Written,
+    }
 }
 
 /// A block's `terminator` key may say again what its last instruction says.

@@ -1,6 +1,7 @@
 //! One instruction object, read into an [`Op`].
 
 use super::fields::{self, Fields, Keys, Read};
+use super::json::Json;
 use super::spelling::{self, BINARY, COMPARE, TYPES, UNARY};
 use super::{call, constant, phi};
 use crate::diagnostic::{Code, Diagnostic, wording};
@@ -12,15 +13,9 @@ const OPERATION: Keys = &["operation", "cmp", "op_kind", "kind"];
 pub fn read(inst: Fields<'_>, name: Spanned<&str>) -> Read<(Op, Option<Operand>)> {
     let op = op(inst, name)?;
     let dst = match op {
-        Op::Call { .. } | Op::Unsupported { .. } => inst.optional(&["dst"], fields::operand)?,
-        Op::Jump { .. }
-        | Op::Branch { .. }
-        | Op::Return { .. }
-        | Op::FieldSet { .. }
-        | Op::Store { .. }
-        | Op::Marker { .. }
-        | Op::While { .. } => None,
-        _ => Some(inst.value(&["dst"])?),
+        Op::Call { .. } | Op::Closure { .. } | Op::LoopForm => inst.optional(&["dst"], fields::operand)?,
+        _ if op.has_result() => Some(inst.value(&["dst"])?),
+        _ => None,
     };
     Ok((op, dst))
 }
@@ -37,9 +32,7 @@ fn op(inst: Fields<'_>, name: Spanned<&str>) -> Read<Op> {
     let builtin = |function: &str, args: &[Keys]| {
         Ok(call::with_args(inst, Callee::Extern(named(function)), operands(args)?))
     };
-    let marker = |name, keys| Ok(Op::Marker { name, values: inst.values(keys)? });
-    let marker_of_one =
-        |name, keys| Ok(Op::Marker { name, values: Vec::from_iter(inst.optional(keys, fields::operand)?) });
+    let text = |keys| inst.find(keys).and_then(Json::as_str).unwrap_or_default();
     let cell = || inst.value(&["ptr"]).map(|ptr| Spanned { node: ptr.id, span: ptr.span });
 
     Ok(match name.node {
@@ -64,7 +57,6 @@ fn op(inst: Fields<'_>, name: Spanned<&str>) -> Read<Op> {
             else_block: inst.required(&["else", "else_bb"], fields::label)?,
         },
         "ret" => Op::Return { value: inst.optional(&["value"], fields::operand)? },
-        "while" => Op::While { cond: inst.value(&["cond"])? },
 
         "mir_call" => call::unified(inst)?,
         "call" => call::legacy(inst)?,
@@ -95,9 +87,10 @@ fn op(inst: Fields<'_>, name: Spanned<&str>) -> Read<Op> {
             tag: inst.required(&["tag"], fields::integer)?,
             payload: inst.optional(&["payload"], fields::operand)?,
         },
-        "variant_tag" => Op::VariantTag { value: inst.value(&["value"])? },
+        "variant_tag" => Op::VariantTag { value: inst.value(&["value"])?, enum_name: text(&["enum"]).into() },
         "variant_project" => Op::VariantProject {
             value: inst.value(&["value"])?,
+            enum_name: text(&["enum"]).into(),
             variant: inst.name(&["variant"])?.node,
             tag: inst.required(&["tag"], fields::integer)?,
         },
@@ -110,15 +103,26 @@ fn op(inst: Fields<'_>, name: Spanned<&str>) -> Read<Op> {
         "load" => Op::Load { cell: cell()? },
         "store" => Op::Store { cell: cell()?, value: inst.value(&["value"])? },
 
-        "nop" => return marker("nop", &[]),
-        "keepalive" => return marker("keepalive", &["values"]),
-        "release_strong" => return marker("release_strong", &["values"]),
-        "safepoint" => return marker("safepoint", &["live"]),
-        "debug_log" => return marker("debug_log", &["values"]),
-        "debug" => return marker_of_one("debug", &["value"]),
-        "barrier" => return marker_of_one("barrier", &["ptr"]),
+        "nop" => Op::Nop,
+        "keepalive" => Op::KeepAlive { values: inst.values(&["values"])? },
+        "release_strong" => Op::ReleaseStrong { values: inst.values(&["values"])? },
+        "safepoint" => Op::Safepoint { live: inst.values(&["live"])? },
+        "debug_log" => Op::Debug { values: inst.values(&["values"])?, message: text(&["message"]).into() },
+        "debug" => Op::Debug {
+            values: Vec::from_iter(inst.optional(&["value"], fields::operand)?),
+            message: text(&["message"]).into(),
+        },
+        "barrier" => Op::Barrier {
+            is_write: text(&["kind", "op_kind"]).eq_ignore_ascii_case("write"),
+            ptr: inst.optional(&["ptr"], fields::operand)?,
+        },
         "new_closure" => call::closure(inst, Vec::new())?,
-        "loopform" => Op::Unsupported { what: "loopform", values: Vec::new() },
+        "loopform" => Op::LoopForm,
+        "throw" => Op::Throw { value: inst.value(&["value"])? },
+        "catch" => Op::Catch {
+            class: inst.optional(&["type"], fields::name)?.map(|class| class.node),
+            handler: inst.required(&["handler"], fields::label)?,
+        },
         _ => return Err(Box::new(unknown_op(name))),
     })
 }

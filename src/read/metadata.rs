@@ -25,12 +25,15 @@ impl Metadata {
     pub fn read(json: &Json<'_>) -> Self {
         let types = json.get("value_types").and_then(Json::members).unwrap_or_default();
         let routes = EXACT_ROUTES.iter().filter_map(|key| json.get(key)?.elements()).flatten();
-        let unknown = TypeHint { kind: Kinds::ANY };
+        let unknown = || TypeHint::of(Kinds::ANY);
         Self {
             value_types: types
                 .iter()
                 .filter_map(|entry| {
-                    Some((ValueId(entry.key.name.parse().ok()?), type_hint(&entry.json).unwrap_or(unknown)))
+                    Some((
+                        ValueId(entry.key.name.parse().ok()?),
+                        type_hint(&entry.json).unwrap_or_else(unknown),
+                    ))
                 })
                 .collect(),
             exact_types: routes.filter_map(exact_route).collect(),
@@ -56,11 +59,14 @@ impl Metadata {
 }
 
 pub fn type_hint(json: &Json<'_>) -> Option<TypeHint> {
-    let kind = match json.get("box_type") {
-        Some(class) => spelling::lookup(class.as_str()?, TYPES).unwrap_or(Kinds::FOREIGN),
-        None => spelling::lookup(json.get("kind").unwrap_or(json).as_str()?, TYPES)?,
-    };
-    Some(TypeHint { kind })
+    match json.get("box_type") {
+        Some(class) => class.as_str().map(box_hint),
+        None => spelling::lookup(json.get("kind").unwrap_or(json).as_str()?, TYPES).map(TypeHint::of),
+    }
+}
+
+pub fn box_hint(class: &str) -> TypeHint {
+    TypeHint { kind: spelling::lookup(class, TYPES).unwrap_or(Kinds::FOREIGN), class: Some(class.into()) }
 }
 
 fn exact_route(route: &Json<'_>) -> Option<(ValueId, ExactType)> {

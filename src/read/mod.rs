@@ -19,6 +19,7 @@ pub mod spelling;
 mod syntax_error;
 #[cfg(test)]
 mod tests;
+mod while_loops;
 
 pub use function::ReadFunction;
 pub use lines::{Lines, Position};

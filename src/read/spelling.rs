@@ -52,6 +52,8 @@ pub const OPS: &[(&str, &[&str])] = &[
     ("map_get", &["dst", "map", "key"]),
     ("map_set", &["map", "key", "value"]),
     ("loopform", &["loop_id", "blocks"]),
+    ("throw", &["value"]),
+    ("catch", &["dst", "type", "handler"]),
 ];
 
 /// The op that an unknown one was most likely meant to be.

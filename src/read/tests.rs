@@ -99,7 +99,10 @@ fn another_field_of_the_op_is_not_taken_for_a_misspelling() {
 fn a_number_in_another_form_gets_its_plain_spelling() {
     for written in [r#""10""#, r#""bb10""#, "10.0"] {
         let module = read_module(&module_of(&format!(r#""op": "jump", "target": {written}"#)));
-        assert_eq!(module.functions[0].faults[0].notes, ["help: write it as a plain number: `10`"]);
+        assert_eq!(
+            module.functions[0].faults[0].notes[0].to_string(),
+            "help: write it as a plain number: `10`"
+        );
     }
 }
 

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::mir::{
-    BlockId, BlockIdx, Constant, Function, Inst, Kinds, Label, Op, Operand, PhiInput, Span, TypeHint, ValueId,
+    BlockId, BlockIdx, Constant, FreshIds, Function, Inst, Kinds, Label, Op, Operand, Origin, PhiInput, Span,
+    TypeHint, ValueId,
 };
 
 /// A zero that a repair made up.
@@ -56,18 +57,18 @@ impl Draft {
     }
 
     pub fn fresh_value(&mut self) -> ValueId {
-        ValueId(self.values.next())
+        ValueId(self.values.take())
     }
 
     pub fn fresh_label(&mut self, span: Span) -> Label {
-        Label { id: BlockId(self.blocks.next()), span }
+        Label { id: BlockId(self.blocks.take()), span }
     }
 
     /// A new name for one definition of `value`. It keeps the type, which may make a constant a bool.
     pub fn fresh_name_for(&mut self, value: ValueId) -> ValueId {
         let name = self.fresh_value();
         let types = &mut self.function.value_types;
-        types.extend(types.get(&value).map(|&hint| (name, hint)));
+        types.extend(types.get(&value).map(|hint| (name, hint.clone())));
         self.renamed.push((name, value));
         name
     }
@@ -78,7 +79,7 @@ impl Draft {
         self.synthesized.push(Synthesized { value, stands_for, block: self.function[block].label.id });
         // A first entry would change how the function compares bools.
         if !self.function.value_types.is_empty() {
-            self.function.value_types.insert(value, TypeHint { kind: Kinds::INTEGER });
+            self.function.value_types.insert(value, TypeHint::of(Kinds::INTEGER));
         }
         let index = self.function[block].insts.last().map_or(0, |last| last.index);
         (value, Inst { index, ..new_inst(Op::Const(Constant::Integer(0)), Some(value), span) })
@@ -125,7 +126,15 @@ impl Draft {
 }
 
 pub fn new_inst(op: Op, dst: Option<ValueId>, span: Span) -> Inst {
-    Inst { op, dst: dst.map(|id| Operand { id, span }), span, op_span: span, index: 0, depth: 0 }
+    Inst {
+        op,
+        dst: dst.map(|id| Operand { id, span }),
+        span,
+        op_span: span,
+        index: 0,
+        line: None,
+        origin: Origin::Repair,
+    }
 }
 
 pub fn new_input(value: ValueId, block: BlockId, span: Span) -> PhiInput {
@@ -142,25 +151,4 @@ fn mentioned_values(function: &Function) -> FxHashSet<u32> {
         }
     }
     ids
-}
-
-/// Counts on from the highest id in use, and past the highest possible one fills the gaps.
-struct FreshIds {
-    taken: FxHashSet<u32>,
-    last: u32,
-}
-
-impl FreshIds {
-    fn new(taken: FxHashSet<u32>) -> Self {
-        Self { last: taken.iter().copied().max().unwrap_or(0), taken }
-    }
-
-    fn next(&mut self) -> u32 {
-        loop {
-            self.last = self.last.wrapping_add(1);
-            if self.taken.insert(self.last) {
-                return self.last;
-            }
-        }
-    }
 }

@@ -13,8 +13,7 @@ pub fn start_values(function: &Function) -> FxHashSet<ValueId> {
     }
     let insts = &function[function.entry_block()].insts;
     let last_phi = insts.iter().rposition(|inst| inst.op.is_phi()).unwrap_or(0);
-    let constants =
-        insts[..last_phi].iter().filter(|inst| matches!(inst.op, Op::Const(_)) && inst.depth == 0);
+    let constants = insts[..last_phi].iter().filter(|inst| matches!(inst.op, Op::Const(_)));
     let constants = constants.filter_map(|inst| inst.dst).filter(|dst| definitions[&dst.id] == 1);
     constants.chain(function.params.iter().copied()).map(|value| value.id).collect()
 }
@@ -27,7 +26,7 @@ pub fn add(draft: &mut Draft, span: Span) {
     let params: FxHashSet<_> = draft.function.params.iter().map(|param| param.id).collect();
     let (new, old) = (BlockIdx(0), BlockIdx(draft.function.entry_block().0 + 1));
     let label = draft.fresh_label(span);
-    draft.function.blocks.insert(0, Block { label, insts: Vec::new(), span });
+    draft.function.blocks.insert(0, Block::new(label, span));
     draft.function.entry.iter_mut().for_each(|entry| entry.id = label.id);
     draft.function.recorded_entry.iter_mut().for_each(|entry| *entry = label.id);
 

@@ -1,8 +1,7 @@
 //! Repairs for faulty MIR. Quick fixes, `--fix` and `--lenient` share them.
 //!
 //! A repair changes a copy of the typed function. What was read from the file keeps its spans, and
-//! what is new takes the span of the fault. So `text` can tell the two apart, and turn any repair
-//! into edits of the JSON.
+//! what is new says so in its `origin`. So `text` can turn any repair into edits of the JSON.
 
 mod draft;
 mod edit;
@@ -28,7 +27,7 @@ pub use text::{TextEdit, apply as apply_edits};
 
 use crate::analysis::ModuleIndex;
 use crate::check::Checked;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, NoteKind, Severity};
 use crate::mir::ValueId;
 use session::Session;
 
@@ -56,7 +55,7 @@ impl Repair {
         let mut warning = self.fault.clone();
         warning.severity = Severity::Warning;
         warning.message = format!("{}; repaired: {}", warning.message, self.assumption);
-        warning.notes.retain(|note| note.starts_with("note:"));
+        warning.notes.retain(|note| note.kind == NoteKind::Evidence);
         warning
     }
 }

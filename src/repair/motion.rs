@@ -1,7 +1,7 @@
 //! Which instructions can move up in their block, and when that cannot change what the program does.
 
 use crate::analysis::{Analysis, transfer};
-use crate::mir::{BinaryOp, BlockIdx, CompareOp, Kinds, Op, Operand, Site};
+use crate::mir::{BlockIdx, CompareOp, Effect, Kinds, Op, Operand, Site};
 
 /// What stands in the way of a move in one block.
 pub struct Obstacles<'a> {
@@ -14,7 +14,9 @@ pub struct Obstacles<'a> {
 impl<'a> Obstacles<'a> {
     pub fn new(analysis: &'a Analysis, block: BlockIdx) -> Self {
         let function = &analysis.function;
-        let effects = function.insts_in(block).filter(|(_, inst)| has_effect(&inst.op));
+        let effects = function.insts_in(block).filter(|(_, inst)| {
+            !matches!(inst.op.effect(), Effect::Inert | Effect::Computes | Effect::Merges)
+        });
         let effects = effects.map(|(site, _)| site.position).collect();
         Self { analysis, effects, terminator: function[block].terminator_position() }
     }
@@ -25,44 +27,8 @@ impl<'a> Obstacles<'a> {
         let is_live = self.terminator.is_none_or(|end| (site.position as usize) < end);
         let next_effect = self.effects.get(self.effects.partition_point(|&effect| effect < before));
         let passes_effect = next_effect.is_some_and(|&effect| effect < site.position);
-        is_live && !may_fail_on_values(op) && (!passes_effect || accepts_its_kinds(self.analysis, op))
+        is_live && !op.may_fail_on_values() && (!passes_effect || accepts_its_kinds(self.analysis, op))
     }
-}
-
-/// Whether an op neither changes anything nor reads what another could change.
-pub fn is_movable(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Const(_)
-            | Op::Copy { .. }
-            | Op::Binary { .. }
-            | Op::Compare { .. }
-            | Op::Unary { .. }
-            | Op::Select { .. }
-            | Op::TypeCheck { .. }
-            | Op::TypeCast { .. }
-            | Op::VariantMake { .. }
-            | Op::VariantTag { .. }
-            | Op::VariantProject { .. }
-            | Op::StaticLoad { .. }
-    )
-}
-
-fn has_effect(op: &Op) -> bool {
-    !is_movable(op) && !matches!(op, Op::Phi { .. } | Op::Marker { .. })
-}
-
-/// Whether well-typed operands can make an op stop the program. Moving it may then lose some output.
-fn may_fail_on_values(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Binary { op: BinaryOp::Div | BinaryOp::Rem, .. }
-            | Op::Binary { exact: Some(_), .. }
-            | Op::Compare { exact: Some(_), .. }
-            | Op::TypeCast { .. }
-            | Op::VariantProject { .. }
-            | Op::StaticLoad { .. }
-    )
 }
 
 /// Whether a movable op works on every kind that its operands may have.
@@ -85,7 +51,7 @@ fn accepts_its_kinds(analysis: &Analysis, op: &Op) -> bool {
         }
         Op::Unary { op, src } => always(src, &|kind| !transfer::unary(*op, kind).is_empty()),
         Op::Select { cond, .. } => kinds(cond).must_be(Kinds::TESTABLE.or(Kinds::NULL)),
-        Op::VariantTag { value } => kinds(value).must_be(Kinds::ENUM),
+        Op::VariantTag { value, .. } => kinds(value).must_be(Kinds::ENUM),
         _ => true,
     }
 }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::edit::Edit;
-use super::motion::{Obstacles, is_movable};
+use super::motion::Obstacles;
 use super::plan::{Planner, Proposal, for_each_site};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::counted;
-use crate::mir::{Site, ValueId};
+use crate::mir::{Effect, Site, ValueId};
 
 pub fn late_phis(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
     let mut leading = None;
@@ -48,8 +48,8 @@ fn hoist(
     value: ValueId,
     moved: &mut FxHashSet<Site>,
 ) -> Option<Proposal> {
-    let def = planner.analysis.defs.get(value)?.site()?;
-    let before = destination(planner, used, def)?;
+    let def = planner.analysis.defs.get(value)?.site().filter(|def| def.block == used.block)?;
+    let before = used.position;
     let needed = with_dependencies(planner, def, before, moved)?;
     let is_safe = needed.iter().all(|&site| obstacles.is_safe_move(site, before));
     if is_safe {
@@ -62,23 +62,6 @@ fn hoist(
     let edits = needed.into_iter().map(|site| Edit::Move { site, before }).collect();
     let title = format!("Move the definition of {value} above its use{with}");
     Some(Proposal::new(title, format!("moved the definition up{with}"), edits).safe_if(is_safe))
-}
-
-/// The position to move `def` to: that of the use, or of the `while` that the use is in.
-fn destination(planner: &Planner<'_>, used: Site, def: Site) -> Option<u32> {
-    let insts = &planner.function[def.block].insts;
-    let depth = planner.function[def].depth;
-    let mut before = used.position as usize;
-    while insts[before].depth > depth {
-        planner.step()?;
-        before -= 1;
-    }
-    // A definition cannot leave the body of its `while`.
-    let stays_in_body = depth == 0
-        || insts[before..def.position as usize]
-            .iter()
-            .all(|inst| planner.step().is_some() && inst.depth >= depth);
-    stays_in_body.then_some(before as u32)
 }
 
 /// `def` and the instructions from `before` on that it needs, each after its own operands.
@@ -101,7 +84,7 @@ fn with_dependencies(
             done.insert(site);
             order.push(site);
         } else if !done.contains(&site) && !moved.contains(&site) {
-            if !entered.insert(site) || !is_movable(&inst.op) || inst.depth != planner.function[def].depth {
+            if !entered.insert(site) || inst.op.effect() != Effect::Computes {
                 return None;
             }
             stack.push((site, true));

@@ -84,8 +84,10 @@ impl<'a> Session<'a> {
         if faults.is_empty() {
             return;
         }
-        let group =
-            |fault: &Diagnostic| (fault.place.block, fault.place.site.filter(|_| scope == Scope::Phi));
+        let group = |fault: &Diagnostic| {
+            let site = fault.place.site;
+            (fault.place.block, site.map(|site| site.block), site.filter(|_| scope == Scope::Phi))
+        };
         faults.sort_by_key(|fault| (fault.place.block, fault.place.site));
         let planner = Planner::new(&self.checked.analysis, false);
         let mut chosen = Vec::new();

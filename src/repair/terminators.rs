@@ -4,11 +4,18 @@ use super::edit::Edit;
 use super::plan::{Planner, Proposal, for_each_site};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{MAX_LISTED, counted};
-use crate::mir::{BlockIdx, Label, Op, Site};
+use crate::mir::{BlockId, BlockIdx, Label, Op, Site};
 
 pub fn missing(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
-    let blocks = faults.iter().map(|fault| planner.analysis.cfg.position(fault.place.block?));
+    let blocks = faults.iter().map(|fault| last_part(planner, fault.place.block?));
     blocks.map(|block| block.map(|block| endings(planner, block)).unwrap_or_default()).collect()
+}
+
+/// A block that `while` divides ends in the last of its parts.
+fn last_part(planner: &Planner<'_>, id: BlockId) -> Option<BlockIdx> {
+    let first = planner.analysis.cfg.position(id)?;
+    let later = planner.function.blocks[first.index() + 1..].iter();
+    Some(BlockIdx(first.0 + later.take_while(|block| block.part_of == Some(id)).count() as u32))
 }
 
 fn endings(planner: &Planner<'_>, block: BlockIdx) -> Vec<Proposal> {

@@ -46,7 +46,7 @@ impl Converter<'_> {
                 lines.push(format!("line {}: {}", range.start.line + 1, related.message));
             }
         }
-        lines.extend(diagnostic.notes.iter().cloned());
+        lines.extend(diagnostic.notes.iter().map(ToString::to_string));
         let is_faded = diagnostic.code == Code::UnreachableBlock
             && self.abilities.lists("/textDocument/publishDiagnostics/tagSupport/valueSet", 1);
         lsp::Diagnostic {

@@ -134,9 +134,9 @@ fn instructions_in_a_while_and_under_terminator_are_found() {
         "instructions": [{"body": [{"op": "copy", "dst": 1, "src": 0}], "cond": 0, "op": "while"}, {"op": "nop"}]}}}]}"#;
     assert!(hover(text, "ret").contains("ret v0"));
     assert!(hover(text, "copy").contains("v1 = v0"));
-    assert!(hover(text, "while").contains("while v0 {"));
+    assert!(hover(text, "while").contains("branch v0, bb9, bb10"));
     assert!(hover(text, "nop").ends_with("This produces no IR."));
-    assert!(hover(text, "bb7").contains("bb7.while:"));
+    assert!(hover(text, "bb7").contains("bb8:"));
 }
 
 #[test]

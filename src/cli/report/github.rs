@@ -18,7 +18,7 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String 
         message +=
             &format!("line {}: {}\n", lines.position(related.span.start).line, Printable(&related.message));
     }
-    message.extend(diagnostic.notes.iter().map(|note| format!("{}\n", Printable(note))));
+    message.extend(diagnostic.notes.iter().map(|note| format!("{}\n", Printable(&note.to_string()))));
     format!(
         "::{} file={},line={},endLine={}{columns},title=nyllvm-lsp ({})::{}\n",
         if diagnostic.is_error() { "error" } else { "warning" },

@@ -31,7 +31,7 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic, has_color:
         .with_code(diagnostic.code.name())
         .with_message(shown(&diagnostic.message))
         .with_labels_iter(std::iter::once(primary).chain(secondary))
-        .with_notes_iter(function.chain(diagnostic.notes.iter().map(|note| shown(note))));
+        .with_notes_iter(function.chain(diagnostic.notes.iter().map(|note| shown(&note.to_string()))));
     let mut buffer = if has_color { Buffer::ansi() } else { Buffer::no_color() };
     match term::emit_to_write_style(&mut buffer, &Config::default(), &excerpt, &report) {
         Ok(()) => String::from_utf8_lossy(buffer.as_slice()).into_owned(),

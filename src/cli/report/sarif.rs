@@ -34,8 +34,9 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String 
     let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
         json!({"id": id, "physicalLocation": physical(related.span), "message": message(&related.message)})
     });
-    let paragraphs: Vec<&str> =
-        std::iter::once(&diagnostic.message).chain(&diagnostic.notes).map(String::as_str).collect();
+    let paragraphs: Vec<_> = std::iter::once(diagnostic.message.clone())
+        .chain(diagnostic.notes.iter().map(ToString::to_string))
+        .collect();
     printable(&json!({
         "ruleId": diagnostic.code.name(),
         "level": level(diagnostic.severity),

@@ -7,7 +7,7 @@ use crate::cli::input::Input;
 use crate::cli::report::{FileReport, Reporter};
 use crate::cli::say;
 use crate::diagnostic::wording::{abridged, counted};
-use crate::diagnostic::{self, Related};
+use crate::diagnostic::{self, Note, NoteKind, Related};
 use crate::engine::{CheckedModule, Levels};
 use crate::mir::{Function, Printable, Site};
 use crate::read::Lines;
@@ -31,11 +31,13 @@ pub fn report(
         let at = lines.position(origin(position) + offset);
         format!("{}, {what} at {}:{}:{}", abridged(&function.name.node), input.name, at.line, at.column)
     };
-    let mut notes = vec![format!("note: the last blocks taken: {}", recent_blocks(&halt))];
+    let mut notes = vec![format!("the last blocks taken: {}", recent_blocks(&halt))];
     notes.extend(call_stack(&halt.stack, describe));
+    let mut notes: Vec<_> = notes.into_iter().map(|text| Note::new(NoteKind::Evidence, text)).collect();
 
     let Cause::Fault(fault) = halt.cause else {
-        notes.extend(advice(&halt.cause).map(|advice| format!("help: {advice}")));
+        notes.extend(advice(&halt.cause).map(|advice| Note::new(NoteKind::Help, advice)));
+        let notes: Vec<_> = notes.iter().map(Note::to_string).collect();
         say(&format!("{}\n  {}", headline(program, &halt), notes.join("\n  ")));
         return Ok(());
     };
@@ -90,9 +92,9 @@ fn recent_blocks(halt: &Halt) -> String {
 fn call_stack(stack: &[(usize, Site)], describe: impl Fn(&(usize, Site)) -> String) -> Vec<String> {
     let omitted = CALLS_AT_EACH_END..stack.len().saturating_sub(CALLS_AT_EACH_END);
     let note = |(depth, frame)| match depth {
-        0 => Some(format!("note: in {}", describe(frame))),
-        _ if !omitted.contains(&depth) => Some(format!("note: called from {}", describe(frame))),
-        CALLS_AT_EACH_END => Some(format!("note: ({} not shown)", counted(omitted.len(), "call"))),
+        0 => Some(format!("in {}", describe(frame))),
+        _ if !omitted.contains(&depth) => Some(format!("called from {}", describe(frame))),
+        CALLS_AT_EACH_END => Some(format!("({} not shown)", counted(omitted.len(), "call"))),
         _ => None,
     };
     stack.iter().enumerate().filter_map(note).collect()

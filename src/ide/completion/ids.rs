@@ -24,13 +24,7 @@ impl<'a> Scope<'a> {
         let mut local: Vec<_> =
             frames.iter().flat_map(|frame| &frame.defined).map(|&id| ValueId(id)).collect();
         if let (Some(analysis), Some(block), Some("terminator")) = (analysis, block, frames[0].key) {
-            local.extend(
-                analysis.function[block]
-                    .insts
-                    .iter()
-                    .filter(|inst| inst.depth == 0)
-                    .filter_map(|inst| Some(inst.dst?.id)),
-            );
+            local.extend(analysis.function[block].insts.iter().filter_map(|inst| Some(inst.dst?.id)));
         }
         local.reverse();
         Self { analysis, block, local }
@@ -104,7 +98,7 @@ impl<'a> Scope<'a> {
             let analysis = self.analysis?;
             Some(match analysis.defs.get(value)? {
                 Def::Param(position) => format!("{value}, parameter {}", position + 1),
-                Def::Inst { site, .. } => {
+                Def::Inst(site) => {
                     format!("{} ({})", abridged(&analysis.function[site]), abridged(analysis.kind(value)))
                 }
             })

@@ -61,7 +61,7 @@ fn definition(page: &Page, analysis: &Analysis, value: ValueId) -> String {
     match analysis.defs.get(value) {
         None => "nowhere".to_owned(),
         Some(Def::Param(position)) => format!("parameter {}", position + 1),
-        Some(Def::Inst { site, .. }) => {
+        Some(Def::Inst(site)) => {
             format!("{}: {}", function[site.block].label, page.code(abridged(&function[site])))
         }
     }

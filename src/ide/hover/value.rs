@@ -2,6 +2,7 @@
 
 use super::{MIR, definition, instruction, listing};
 use crate::analysis::{Analysis, Def, Target};
+use crate::diagnostic::NoteKind;
 use crate::diagnostic::wording::{MAX_LISTED, abridged, counted, listed};
 use crate::ide::cursor::Cursor;
 use crate::ide::markup::Page;
@@ -65,7 +66,7 @@ fn absence(page: &Page, cursor: &Cursor<'_>, value: Operand) -> Option<String> {
     let first = faults.partition_point(|fault| fault.span < value.span);
     let mut here = faults[first..].iter().take_while(|fault| fault.span == value.span);
     let fault = here.find(|fault| fault.is_error() && fault.place.value == Some(value.id))?;
-    let evidence = fault.notes.iter().find_map(|note| note.strip_prefix("note: "));
+    let evidence = fault.notes.iter().find(|note| note.kind == NoteKind::Evidence).map(|note| &note.text);
     let evidence = evidence.map_or(String::new(), |note| format!("; {}", page.text(note)));
     Some(format!("{} {}{evidence}.", page.strong("Here:"), page.text(&fault.message)))
 }
@@ -101,7 +102,9 @@ fn reason(page: &Page, analysis: &Analysis, value: ValueId, def: Def) -> String 
         Op::VariantMake { .. } | Op::VariantTag { .. } | Op::StaticLoad { .. } | Op::WeakNew { .. } => {
             "this op always gives that".to_owned()
         }
-        Op::Invalid | Op::Unsupported { .. } => "its instruction cannot be compiled".to_owned(),
+        Op::Invalid | Op::Closure { .. } | Op::LoopForm | Op::Catch { .. } => {
+            "its instruction cannot be compiled".to_owned()
+        }
         _ => "what is stored can be anything".to_owned(),
     }
 }

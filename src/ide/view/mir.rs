@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 use super::{Origin, View, Writer, summary};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ide::Placed;
-use crate::ide::cursor::{Token, for_each_token, locate};
+use crate::ide::cursor::locate;
 use crate::ide::inlay_hints::ways_in;
-use crate::mir::{BlockIdx, Inst, Site, Span};
+use crate::mir::{BlockIdx, Site, Span};
 
+const INDENT: usize = 2;
 /// Past this column a fault's carets would be out of sight, and cost a long line each.
 const LAST_CARET_COLUMN: usize = 120;
 
@@ -45,11 +46,13 @@ fn write_function(writer: &mut Writer, placed: Placed<'_>, faults: &[Diagnostic]
     let mut write = |origin: Origin, place: (_, Option<Site>), line: &str, subject: Span| {
         let start = writer.line(placed, origin, line).start;
         let faults = by_place.remove(&place).unwrap_or_default();
-        let tokens = place.1.filter(|_| !faults.is_empty()).map(|site| token_places(&function[site], line));
+        let tokens: FxHashMap<_, _> = match place.1 {
+            Some(site) if !faults.is_empty() => function[site].compact().tokens.into_iter().collect(),
+            _ => FxHashMap::default(),
+        };
         for fault in faults {
-            let token =
-                tokens.as_ref().and_then(|tokens| tokens.get(&(fault.span.start - placed.span.start)));
-            let marked = token.copied().unwrap_or(subject);
+            let token = tokens.get(&fault.span.relative_to(placed.span.start));
+            let marked = token.map_or(subject, |token| token.shifted(INDENT as u32));
             writer.view.diagnostics.push((marked.shifted(start), fault.clone()));
             if fault.severity > Severity::Hint {
                 writer.line(placed, Origin { inst: None, ..origin }, &remark(line, marked, fault));
@@ -70,37 +73,16 @@ fn write_function(writer: &mut Writer, placed: Placed<'_>, faults: &[Diagnostic]
         let line = format!("{label}:  ; {}", ways_in(placed.analysis, block));
         write(origin, (Some(block), None), &line, Span::new(0, label.to_string().len()));
         for (site, inst) in function.insts_in(block) {
-            let indent = 2 * (usize::from(inst.depth) + 1);
-            let line = format!("{:indent$}{inst}", "");
+            let line = format!("{:INDENT$}{inst}", "");
             write(
                 Origin { inst: Some(inst.span), ..origin },
                 (Some(block), Some(site)),
                 &line,
-                Span::new(indent, line.len()),
+                Span::new(INDENT, line.len()),
             );
         }
     }
     writer.line(placed, Origin::default(), "}");
-}
-
-/// For each value and block that an instruction mentions, by the start of its JSON: its place in `line`.
-fn token_places(inst: &Inst, line: &str) -> FxHashMap<u32, Span> {
-    let mut words: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
-    for word in line.rsplit(|c: char| !c.is_ascii_alphanumeric()) {
-        let start = word.as_ptr().addr() - line.as_ptr().addr();
-        words.entry(word).or_default().push(Span::new(start, start + word.len()));
-    }
-    let mut places = FxHashMap::default();
-    for_each_token(inst, |token| {
-        let word = match token {
-            Token::Value(value) => value.to_string(),
-            Token::Block(label) => label.to_string(),
-            Token::Callee(_) | Token::FunctionName(_) => return,
-        };
-        places
-            .extend(words.get_mut(word.as_str()).and_then(Vec::pop).map(|place| (token.span().start, place)));
-    });
-    places
 }
 
 /// A comment that points at `marked` in the line above it.

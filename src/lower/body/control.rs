@@ -1,4 +1,4 @@
-//! Jumps, branches, returns and `while`.
+//! The instructions that end a block.
 
 use anyhow::{Context as _, Result};
 use inkwell::basic_block::BasicBlock;
@@ -8,55 +8,43 @@ use crate::mir::{Inst, Label, Op, Site};
 
 impl<'ctx> Body<'ctx, '_> {
     pub(super) fn lower_control(&mut self, site: Site, inst: &Inst) -> Result<()> {
-        let builder = &self.cg.builder;
-        let mut next = None;
-        match inst.op {
-            Op::Jump { target } => self.jump(target)?,
-            Op::Branch { cond, then_block, else_block } => {
-                // Even when both arms agree, a condition that is no truth value stops the program.
-                let cond = self.truth(cond, "ny.truthy")?;
-                if then_block.id == else_block.id {
-                    self.jump(then_block)?;
-                } else {
-                    self.feed_phis()?;
-                    builder.build_conditional_branch(
-                        cond,
-                        self.target(then_block)?,
-                        self.target(else_block)?,
-                    )?;
-                }
+        let (builder, block) = (&self.cg.builder, &self.analysis.function[self.block]);
+        if let Some(what) = inst.op.unsupported() {
+            self.cg.fail(&format!("a {what} is not supported"), self.at())?;
+        }
+        if block.insts.iter().any(|inst| matches!(inst.op, Op::Catch { .. })) {
+            self.reach_handlers()?;
+        } else if let Op::Jump { target } = inst.op {
+            self.jump(target)?;
+        } else if let Op::Branch { cond, then_block, else_block } = inst.op {
+            // Even when both arms agree, a condition that is no truth value stops the program.
+            let cond = self.truth(cond, "ny.truthy")?;
+            if then_block.id == else_block.id {
+                self.jump(then_block)?;
+            } else {
+                self.feed_phis()?;
+                builder.build_conditional_branch(cond, self.target(then_block)?, self.target(else_block)?)?;
             }
-            Op::Return { value } => {
-                let value = value.map_or(Ok(self.cg.null()), |value| self.get(value))?;
-                builder.build_return(Some(&self.cg.coerce(value, self.result)?.llvm))?;
-                next = (inst.depth > 0).then(|| self.continuation("returned")).transpose()?;
-            }
-            Op::While { cond } => {
-                let (exit, body, test) =
-                    (self.continuation("done")?, self.continuation("do")?, self.continuation("while")?);
-                builder.build_unconditional_branch(test)?;
-                self.note_end(site, None);
-                builder.position_at_end(test);
-                builder.build_conditional_branch(self.truth(cond, "ny.truthy")?, body, exit)?;
-                self.loops.push((test, exit));
-                next = Some(body);
-            }
-            _ => {
-                let (test, exit) = self.loops.pop().context("the end of a `while` that never began")?;
-                builder.build_unconditional_branch(test)?;
-                next = Some(exit);
-            }
+        } else if let Op::Return { value } = inst.op {
+            let value = value.map_or(Ok(self.cg.null()), |value| self.get(value))?;
+            builder.build_return(Some(&self.cg.coerce(value, self.result)?.llvm))?;
+        } else {
+            builder.build_unreachable()?;
         }
         self.note_end(site, None);
-        next.inspect(|&next| builder.position_at_end(next));
         Ok(())
     }
 
-    /// A further LLVM block for the current MIR block, placed directly after the current one.
-    fn continuation(&self, suffix: &str) -> Result<BasicBlock<'ctx>> {
-        let current = self.cg.builder.get_insert_block().context("no current block")?;
-        let name = format!("{}.{suffix}", self.analysis.function[self.block].label);
-        Ok(self.cg.context.insert_basic_block_after(current, &name))
+    /// A `catch` has stopped the program, but LLVM needs every edge that a PHI may name.
+    fn reach_handlers(&self) -> Result<()> {
+        self.feed_phis()?;
+        let number = |number| self.cg.context.i32_type().const_int(number, false);
+        let successors = self.analysis.cfg.successors(self.block).iter().zip(0..);
+        let cases: Vec<_> =
+            successors.map(|(to, case)| (number(case), self.lowered.blocks[to.index()])).collect();
+        let (&(case, first), others) = cases.split_first().context("a `catch` without a handler")?;
+        self.cg.builder.build_switch(case, first, others)?;
+        Ok(())
     }
 
     fn target(&self, label: Label) -> Result<BasicBlock<'ctx>> {

@@ -39,8 +39,6 @@ pub struct Body<'ctx, 'a> {
     values: Vec<Option<BasicValueEnum<'ctx>>>,
     /// For each block, the PHIs that read a value when it is left.
     edge_inputs: Vec<Vec<(PhiValue<'ctx>, Operand)>>,
-    /// The test and the exit of each `while` that is open.
-    loops: Vec<(BasicBlock<'ctx>, BasicBlock<'ctx>)>,
     block: BlockIdx,
     /// The current block's name for run-time errors, once something has needed it.
     place: Cell<Option<PointerValue<'ctx>>>,
@@ -60,7 +58,6 @@ pub fn lower<'ctx>(cg: &Codegen<'ctx, '_>, analysis: &Analysis) -> Result<Lowere
         lowered: Lowered { function, blocks: Vec::new(), ends: Vec::new() },
         values: vec![None; analysis.defs.count()],
         edge_inputs: vec![Vec::new(); mir.blocks.len()],
-        loops: Vec::new(),
         block: analysis.cfg.entry,
         place: Default::default(),
     };
@@ -152,7 +149,7 @@ impl<'ctx> Body<'ctx, '_> {
                     Some(self.get(input.value)?)
                 }
                 Op::Phi { .. } => continue,
-                Op::Jump { .. } | Op::Branch { .. } | Op::Return { .. } | Op::While { .. } | Op::EndWhile => {
+                op if op.is_terminator() => {
                     self.lower_control(site, inst)?;
                     continue;
                 }
@@ -216,8 +213,15 @@ impl<'ctx> Body<'ctx, '_> {
             Op::Unary { op, src } => self.unary(*op, *src)?,
             Op::Select { cond, then_value, else_value } => self.select(*cond, *then_value, *else_value)?,
             Op::Call { callee, args, .. } => self.call(site, callee, args)?,
-            Op::Marker { .. } => return Ok(None),
-            Op::Unsupported { what, .. } => self.cg.fail(&format!("a {what} is not supported"), self.at())?,
+            Op::Nop
+            | Op::KeepAlive { .. }
+            | Op::ReleaseStrong { .. }
+            | Op::Safepoint { .. }
+            | Op::Barrier { .. }
+            | Op::Debug { .. } => return Ok(None),
+            op if let Some(what) = op.unsupported() => {
+                self.cg.fail(&format!("a {what} is not supported"), self.at())?
+            }
             op => self.object_op(site, op)?,
         }))
     }

@@ -6,10 +6,9 @@
 //! once a use reaches it, so none is redundant and none is dead.
 
 mod frontier;
-mod loops;
 mod variable;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, new_input, new_inst};
 use super::entry_block;
@@ -70,7 +69,6 @@ impl Outcome {
 }
 
 pub fn rebuild(draft: &mut Draft, variables: &[ValueId]) -> FxHashMap<ValueId, Outcome> {
-    loops::expand(draft, &variables.iter().copied().collect::<FxHashSet<_>>());
     let (cfg, solved) = loop {
         let cfg = Cfg::new(&draft.function);
         let dominators = Dominators::new(&cfg);

@@ -51,11 +51,13 @@ pub fn edits(
         written.blocks.iter().filter_map(|block| Some(block.insts.last()?.span)).collect();
 
     let item = |block: &Block| match old.get(&block.span) {
-        Some(&(json, item)) => Item::Old(item, old_block(layout, &insts, json, block, &endings)),
-        None if list.members().is_some() => {
+        Some(&(json, item)) if block.part_of.is_none() => {
+            Item::Old(item, old_block(layout, &insts, json, block, &endings))
+        }
+        _ if list.members().is_some() => {
             Item::New(layout.member(&block.label.id.0.to_string(), &new_block(layout, &insts, block)))
         }
-        None => Item::New(new_block(layout, &insts, block)),
+        _ => Item::New(new_block(layout, &insts, block)),
     };
     lists::edits(layout, list, repaired.blocks.iter().map(item).collect(), layout.splits_lists)
 }

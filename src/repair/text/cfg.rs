@@ -49,7 +49,10 @@ pub fn edits(file: &str, repairs: &[(&Function, &Function)]) -> Vec<TextEdit> {
 fn changed_blocks(written: &Function, repaired: &Function) -> FxHashMap<BlockId, Summary> {
     let old = summaries(written);
     let mut new = summaries(repaired);
-    new.retain(|id, summary| old.get(id) != Some(summary));
+    // The parts of a block that `while` divides are new to the text.
+    if written.blocks.iter().all(|block| block.part_of.is_none()) {
+        new.retain(|id, summary| old.get(id) != Some(summary));
+    }
     new
 }
 

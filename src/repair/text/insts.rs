@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::TextEdit;
 use super::layout::{Layout, member_span};
 use super::lists::{self, Item};
-use crate::mir::{Inst, Op, PhiInput, Span};
+use crate::mir::{Inst, Op, Origin, PhiInput, Span};
 use crate::read::json::Json;
 
 /// The keys under which a PHI may list its inputs, in the order that the reader tries them.
@@ -43,36 +43,27 @@ impl<'j, 'a> Insts<'j, 'a> {
         Self { layout, old, usual_spelling: usual_spelling.unwrap_or(canonical) }
     }
 
-    /// An item for each instruction. A `while` and its body are one.
-    pub fn items(&self, mut insts: &[Inst]) -> Vec<Item> {
-        let mut items = Vec::new();
-        while let [inst, rest @ ..] = insts {
-            let length = rest.iter().take_while(|inner| inner.depth > inst.depth).count();
-            items.push(self.item(inst, &rest[..length]));
-            insts = &rest[length + usize::from(matches!(inst.op, Op::While { .. }))..];
-        }
-        items
+    pub fn items(&self, insts: &[Inst]) -> Vec<Item> {
+        insts.iter().map(|inst| self.item(inst)).collect()
     }
 
     /// The edit after which a block's `terminator` key says the same as its `last` instruction.
     pub fn repeat(&self, last: &Inst, key: &Json<'_>, did_repeat: bool) -> Option<TextEdit> {
-        match self.item(last, &[]) {
+        match self.item(last) {
             Item::Old(_, edits) if edits.is_empty() && did_repeat => None,
             item => Some(self.layout.replace(key.span, &item.into_text(self.layout))),
         }
     }
 
-    fn item(&self, inst: &Inst, body: &[Inst]) -> Item {
+    fn item(&self, inst: &Inst) -> Item {
         let layout = self.layout;
-        let Some(&json) = self.old.get(&inst.span) else { return Item::New(self.new_inst(inst)) };
+        let written = if inst.origin == Origin::Written { self.old.get(&inst.span) } else { None };
+        let Some(&json) = written else { return Item::New(self.new_inst(inst)) };
         let mut edits = Vec::from_iter(inst.dst.and_then(|dst| layout.renumber(dst.span, dst.id.0)));
         match &inst.op {
             Op::Phi { inputs, .. } => edits.extend(self.input_edits(json, inputs)),
             Op::Copy { .. } | Op::Const(_) if is_phi(json) => return Item::New(self.new_inst(inst)),
             op => op.for_each_use(|used| edits.extend(layout.renumber(used.span, used.id.0))),
-        }
-        if let (Op::While { .. }, Some(list)) = (&inst.op, json.get("body")) {
-            edits.extend(lists::edits(layout, list, self.items(body), layout.splits_lists));
         }
         Item::Old(inst.span, edits)
     }

@@ -42,13 +42,6 @@ pub enum Action<'a> {
     Jump(Option<u32>),
     Branch(Slot, Option<u32>, Option<u32>),
     Return(Option<Slot>),
-    While {
-        cond: Slot,
-        exit: usize,
-    },
-    Repeat {
-        test: usize,
-    },
     Call {
         function: usize,
         args: Box<[Slot]>,
@@ -135,22 +128,8 @@ impl<'a> Code<'a> {
     fn add_block(&mut self, program: &Program<'a>, block: BlockIdx) {
         let function = &*self.analysis.function;
         self.starts.push(self.steps.len());
-        let mut open_loops = Vec::new();
         for (site, inst) in function.insts_in(block).filter(|(_, inst)| !inst.op.is_phi()) {
-            let here = self.steps.len();
-            let action = match inst.op {
-                Op::While { cond } => {
-                    open_loops.push(here);
-                    Action::While { cond: self.slot(cond.id), exit: here + 1 }
-                }
-                Op::EndWhile => open_loops.pop().map_or(Action::Fault, |test| {
-                    if let Action::While { exit, .. } = &mut self.steps[test].action {
-                        *exit = here + 1;
-                    }
-                    Action::Repeat { test }
-                }),
-                _ => self.action(program, site, &inst.op),
-            };
+            let action = self.action(program, site, &inst.op);
             self.steps.push(Step { action, dst: self.dst(inst), site });
             if inst.ends_block() {
                 return;

@@ -134,12 +134,6 @@ impl<'a> Machine<'a, '_, '_> {
             Action::Branch(cond, then_edge, else_edge) => {
                 self.take(if operators::truth(self.get(cond)?)? { then_edge } else { else_edge })?;
             }
-            Action::While { cond, exit } => {
-                if !operators::truth(self.get(cond)?)? {
-                    self.frame.next = exit;
-                }
-            }
-            Action::Repeat { test } => self.frame.next = test,
             Action::Call { function, ref args } => {
                 self.load(args)?;
                 self.call(function)?;

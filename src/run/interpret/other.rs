@@ -50,8 +50,13 @@ pub fn evaluate<'a>(
             cells.insert(cell.node, first.clone());
             Value::Null
         }
-        Op::Marker { .. } => Value::Null,
-        Op::Unsupported { what, .. } => return Err(error(format!("a {what} is not supported"))),
+        Op::Nop
+        | Op::KeepAlive { .. }
+        | Op::ReleaseStrong { .. }
+        | Op::Safepoint { .. }
+        | Op::Barrier { .. }
+        | Op::Debug { .. } => Value::Null,
+        _ if let Some(what) = op.unsupported() => return Err(error(format!("a {what} is not supported"))),
         Op::Call { .. } => call(target(), first)?,
         _ => return Err(Stop::Fault.into()),
     })

@@ -1,0 +1,41 @@
+//! The evidence and advice that follow a diagnostic's message.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoteKind {
+    Evidence,
+    /// What Hakorune's llvmlite backend does with the same fault.
+    Strict,
+    Help,
+}
+
+/// It displays with its kind in front: `note:`, `STRICT:` or `help:`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub text: String,
+}
+
+impl Note {
+    pub fn new(kind: NoteKind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into() }
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.kind {
+            NoteKind::Evidence => "note",
+            NoteKind::Strict => "STRICT",
+            NoteKind::Help => "help",
+        };
+        write!(f, "{kind}: {}", self.text)
+    }
+}
+
+impl serde::Serialize for Note {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
