@@ -15,6 +15,7 @@ pub mod fuzzing;
 mod ide;
 mod lower;
 mod mir;
+mod output;
 mod read;
 mod repair;
 mod run;

@@ -106,6 +106,7 @@ fn check_file(
     candidate: &Candidate,
     style: Style,
 ) -> Result<Option<(FileReport, fix::Outcome)>> {
+    fix::ensure_possible(args, &candidate.path)?;
     let mut input = Input::with_config(&candidate.path, Arc::clone(&candidate.config))?;
     let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
     let Some(read) = claim.read_source(&input.source) else { return Ok(None) };

@@ -6,14 +6,15 @@ use anyhow::{Context as _, Result, bail};
 use inkwell::context::Context;
 
 use super::args::{Args, Emit};
-use super::input::Input;
+use super::input::{Input, is_stdin};
 use super::progress::Progress;
 use super::{Status, dumps, environment, print};
 use crate::analysis::{ENTRY_NAMES, ModuleIndex};
-use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel, write_atomically};
+use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel};
 use crate::engine::CheckedModule;
 use crate::ide::{self, Graph, Placed};
 use crate::lower::{self, Program, ProgramOptions, Style};
+use crate::output;
 
 const DEFAULT_OBJECT: &str = "tmp/nyash_llvm_py.o";
 
@@ -26,10 +27,8 @@ pub fn run(args: &Args) -> Result<Status> {
         return emit_program(args, kind, &Program { functions: Vec::new(), index: &ModuleIndex::default() });
     }
     let path = args.single_input()?;
-    let real_path = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-    if real_path(&path).is_some_and(|input| output_path(args).and_then(real_path) == Some(input)) {
-        bail!("the output would replace the input, {}", path.display());
-    }
+    let file = if is_stdin(&path) { Path::new("/dev/stdin") } else { &path };
+    destinations(args, kind).iter().try_for_each(|destination| output::spare_input(file, destination))?;
     let input = Input::open(&path)?;
     dumps::input(&input)?;
     let module = input.check(args);
@@ -135,27 +134,19 @@ fn program_text(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOp
 }
 
 fn emit_binary(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOptions) -> Result<Status> {
-    let path = match output_path(args) {
-        Some(path) => path.to_owned(),
-        None if kind == Emit::Obj => PathBuf::from(DEFAULT_OBJECT),
-        None => bail!("--emit exe needs --out or -o"),
-    };
+    let path = binary_path(args, kind).context("--emit exe needs --out or -o")?;
     let link = (kind == Emit::Exe).then(|| prepare_link(args, program, options)).transpose()?;
-    dumps::ir(program, options, &path)?;
+    dumps::ir(program, options, path)?;
     let progress = Progress::spinner("Compiling");
     let object = emit::object(program, options)?;
     drop(progress);
     match &link {
         Some(link) => {
-            link.run(&object, &path)?;
-            // Scripts look for the object beside the executable.
-            let beside = path.with_extension("o");
-            if beside != path {
-                write_atomically(&beside, &object)?;
-            }
+            link.run(&object, path)?;
+            object_beside(path).map_or(Ok(()), |beside| output::write(&beside, &object))?;
         }
         None if path == Path::new("-") => return print(&object).map(|()| Status::Clean),
-        None => write_atomically(&path, &object)?,
+        None => output::write(path, &object)?,
     }
     let path = path.display();
     print(&match (args.out.is_some() || args.input.is_some(), link.is_some(), args.dummy) {
@@ -183,9 +174,32 @@ fn output_path(args: &Args) -> Option<&Path> {
     args.output.as_deref().or(args.out.as_deref())
 }
 
+fn binary_path(args: &Args, kind: Emit) -> Option<&Path> {
+    output_path(args).or((kind == Emit::Obj).then_some(Path::new(DEFAULT_OBJECT)))
+}
+
+/// Scripts look for the object beside the executable.
+fn object_beside(executable: &Path) -> Option<PathBuf> {
+    let beside = executable.with_extension("o");
+    (beside != executable && !output::is_stream(executable)).then_some(beside)
+}
+
+/// The files that the command may write.
+fn destinations(args: &Args, kind: Emit) -> Vec<PathBuf> {
+    let Some(path) = binary_path(args, kind) else { return Vec::new() };
+    let mut paths = Vec::from_iter((path != Path::new("-")).then(|| path.to_owned()));
+    if kind == Emit::Exe {
+        paths.extend(object_beside(path));
+    }
+    if matches!(kind, Emit::Obj | Emit::Exe) {
+        paths.extend(dumps::ir_path(path));
+    }
+    paths
+}
+
 fn write_text(args: &Args, text: &str) -> Result<Status> {
     match output_path(args).filter(|&path| path != Path::new("-")) {
-        Some(path) => write_atomically(path, text.as_bytes())?,
+        Some(path) => output::write(path, text.as_bytes())?,
         None => print(text)?,
     }
     Ok(Status::Clean)

@@ -13,14 +13,25 @@ use super::input::Input;
 use super::{environment, print, say};
 use crate::check::Wiring;
 use crate::diagnostic::wording::counted;
-use crate::emit::{Compilation, EmitOptions, write_atomically};
+use crate::emit::{Compilation, EmitOptions};
 use crate::lower::{Program, Style};
+use crate::output;
 
 const VERBOSE_IR_DUMP: &str = "tmp/nyash_harness.ll";
 
 pub fn input(input: &Input) -> Result<()> {
     let bytes = || input.source.encode(&input.source.text);
-    environment::input_dump().map_or(Ok(()), |path| write_atomically(&path, &bytes()))
+    environment::input_dump().map_or(Ok(()), |path| output::write(&path, &bytes()))
+}
+
+pub fn ir_path(object: &Path) -> Option<PathBuf> {
+    match environment::ir_dump() {
+        Some(path) if path == Path::new("1") => {
+            (!output::is_stream(object)).then(|| object.with_extension("ll"))
+        }
+        Some(path) => Some(path),
+        None => environment::is_verbose().then(|| PathBuf::from(VERBOSE_IR_DUMP)),
+    }
 }
 
 /// Writes the readable, unoptimised IR of the program that is about to become `object`.
@@ -33,15 +44,10 @@ pub fn ir(program: &Program<'_>, options: &EmitOptions, object: &Path) -> Result
             options.level
         ));
     }
-    let path = match environment::ir_dump() {
-        Some(path) if path == Path::new("1") => object.with_extension("ll"),
-        Some(path) => path,
-        None if is_verbose => PathBuf::from(VERBOSE_IR_DUMP),
-        None => return Ok(()),
-    };
+    let Some(path) = ir_path(object) else { return Ok(()) };
     let mut options = options.clone();
     options.program.style = Style::Readable;
-    write_atomically(&path, Compilation::new(&Context::create(), program, &options)?.ir().as_bytes())?;
+    output::write(&path, Compilation::new(&Context::create(), program, &options)?.ir().as_bytes())?;
     if is_verbose {
         say(&format!("[nyllvm-lsp] IR written: {}", path.display()));
     }

@@ -1,22 +1,19 @@
 //! `--check --fix` and `--check --diff`: repairs written to the file, or shown.
 
 use std::path::Path;
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use similar::TextDiff;
+use anyhow::{Result, anyhow, ensure};
 
 use super::args::Args;
 use super::input::{Input, is_stdin};
+use super::patch;
 use super::report::MAX_SHOWN;
 use crate::diagnostic::wording::counted;
-use crate::emit::write_atomically;
 use crate::engine::{CheckedModule, Mode};
+use crate::mir::Printable;
+use crate::output;
 use crate::read::{Lines, Position, ReadModule, read_module};
 use crate::repair::{self, FileFix, Policy};
-
-/// After this long a diff is still right, but may not be the shortest.
-const DIFF_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What to print about a file, besides its diagnostics.
 #[derive(Default)]
@@ -34,6 +31,14 @@ pub fn takes_stdout(args: &Args) -> bool {
     args.diff || args.fix && args.paths.iter().any(|path| is_stdin(path))
 }
 
+/// Refuses to `--fix` what could not keep its repairs.
+pub fn ensure_possible(args: &Args, path: &Path) -> Result<()> {
+    if !args.fix || args.diff || is_stdin(path) {
+        return Ok(());
+    }
+    output::ensure_rewritable(path).map_err(|error| anyhow!("{error}; `--fix -` filters standard input"))
+}
+
 /// Repairs a file. Unless this is `--diff`, `input` and the module that comes back hold the new text.
 pub fn run(
     args: &Args,
@@ -46,6 +51,11 @@ pub fn run(
     // Guesses go into a file only when the flag asks for them, never because of a setting.
     let policy = if args.lenient && mode == Mode::Lenient { Policy::All } else { Policy::Safe };
     let fix = repair::fix_all(&input.source.text, &module.subjects(), &module.index, policy);
+    ensure!(
+        fix.is_complete,
+        "{} is unchanged: its repairs could not be written as text; this is a bug in nyllvm-lsp, please report it",
+        input.name
+    );
 
     let mut outcome = Outcome::default();
     if fix.edits.is_empty() {
@@ -61,37 +71,40 @@ pub fn run(
         return Ok((module, outcome));
     }
     let text = repair::apply_edits(&input.source.text, 0, fix.edits.clone());
-    let reread = read_module(&text);
-    ensure!(
-        fix.is_faithful(&reread.functions.iter().map(|read| &*read.function).collect::<Vec<_>>()),
-        "{} is unchanged: its repairs could not be written as text; this is a bug in nyllvm-lsp, please report it",
-        input.name
-    );
     outcome.log = log(input, &fix, if args.diff { "would fix" } else { "fixed" });
+    let new = input.source.encode(&text);
+    let old = || input.source.encode(&input.source.text);
     if args.diff {
-        (outcome.output, outcome.is_pending) = (diff(input, &text).into_bytes(), true);
+        let path = if is_stdin(path) { Path::new(&input.name) } else { path };
+        // The first line holds the byte order mark, if there is one.
+        let patch = if let (Ok(old), Ok(new)) = (str::from_utf8(&old()), str::from_utf8(&new)) {
+            patch::unified(path, old, new)
+        } else {
+            let name = Printable(&input.name);
+            outcome.log +=
+                &format!("{name}: the file is UTF-16, so the diff is for reading; --fix applies it\n");
+            patch::unified(path, &input.source.text, &text)
+        };
+        (outcome.output, outcome.is_pending) = (patch.into_bytes(), true);
         return Ok((module, outcome));
     }
-    match is_stdin(path) {
-        true => outcome.output = input.source.encode(&text),
-        false => write_atomically(path, &input.source.encode(&text))?,
+    if is_stdin(path) {
+        outcome.output = new;
+    } else {
+        output::rewrite(path, &old(), &new)?;
     }
     input.source.text = text;
-    Ok((CheckedModule::new(reread, mode), outcome))
-}
-
-fn diff(input: &Input, text: &str) -> String {
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(input.source.text.as_str(), text);
-    diff.unified_diff().header(&input.name, &input.name).to_string()
+    Ok((CheckedModule::new(read_module(&input.source.text), mode), outcome))
 }
 
 /// Places are those of the text before the repairs.
 fn log(input: &Input, fix: &FileFix, verb: &str) -> String {
-    let (lines, name) = (Lines::new(&input.source.text), &input.name);
+    let (lines, name) = (Lines::new(&input.source.text), Printable(&input.name));
     let mut log = String::new();
     for repair in fix.repairs.iter().take(MAX_SHOWN) {
         let Position { line, column } = lines.position(repair.fault.span.start);
-        let (code, message, assumption) = (repair.fault.code, &repair.fault.message, &repair.assumption);
+        let (code, message, assumption) =
+            (repair.fault.code, Printable(&repair.fault.message), &repair.assumption);
         log += &format!("{name}:{line}:{column}: {verb}[{code}]: {message}; {assumption}\n");
     }
     if fix.repairs.len() > MAX_SHOWN {

@@ -8,6 +8,7 @@ mod dumps;
 mod environment;
 mod fix;
 mod input;
+mod patch;
 mod progress;
 pub mod report;
 mod run;

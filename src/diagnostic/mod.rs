@@ -1,6 +1,7 @@
 //! What the reader and the checks report. The command line and the server each render these.
 
 mod code;
+pub mod flood;
 #[cfg(test)]
 mod manual;
 mod note;

@@ -1,14 +1,15 @@
 //! Links an object with Hakorune's runtime, through the system's C compiler.
 
 use std::collections::BTreeSet;
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context as _, Result, bail};
 
-use super::output;
 use crate::abi::ARCHIVE;
+use crate::output;
 
 const LINKERS: [&str; 3] = ["cc", "clang", "gcc"];
 
@@ -43,16 +44,13 @@ pub struct Link<'a> {
 impl Link<'_> {
     /// Replaces `executable` only once the linker has succeeded.
     pub fn run(&self, object: &[u8], executable: &Path) -> Result<()> {
-        let unwritable = || format!("cannot write {}", executable.display());
-        let mut object_file =
-            tempfile::Builder::new().suffix(".o").tempfile().context("cannot make a temporary file")?;
-        object_file.write_all(object).context("cannot write a temporary file")?;
-        let (staged, destination) = output::stage(executable).with_context(unwritable)?;
-        let staged = staged.into_temp_path();
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let (object_file, linked) = (folder.path().join("program.o"), folder.path().join("program"));
+        output::write(&object_file, object)?;
         for linker in LINKERS {
             let outcome = Command::new(linker)
                 .arg("-o")
-                .args([&*staged, object_file.path()])
+                .args([&linked, &object_file])
                 .arg("-Wl,--whole-archive")
                 .arg(&self.runtime)
                 .args(["-Wl,--no-whole-archive", "-ldl", "-lpthread", "-lm"])
@@ -70,7 +68,8 @@ impl Link<'_> {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(error) => return Err(error).with_context(|| format!("cannot run `{linker}`")),
                 Ok(done) if done.status.success() => {
-                    return staged.persist(destination).with_context(unwritable);
+                    let bytes = fs::read(&linked).with_context(|| format!("`{linker}` wrote nothing"))?;
+                    return output::write_executable(executable, &bytes);
                 }
                 Ok(done) => {
                     bail!("`{linker}` could not link:\n{}", String::from_utf8_lossy(&done.stderr).trim_end())

@@ -2,13 +2,11 @@
 
 mod link;
 mod listing;
-mod output;
 mod passes;
 mod target;
 
 pub use link::{Link, find_runtime};
 pub use listing::{ends_function, function_text, symbol_defined_by};
-pub use output::write_atomically;
 pub use target::{OptLevel, Target};
 
 use anyhow::{Result, anyhow};

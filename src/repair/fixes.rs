@@ -1,14 +1,12 @@
 //! Repairs as edits of a file: the choices for one fault, or everything that a policy allows.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::plan::{Planner, Proposal};
 use super::session::{STAGES, blocker};
 use super::text::{FunctionText, TextEdit, cfg_edits};
-use super::{Policy, Repair, edit, phi_inputs, repair, ssa};
+use super::{Policy, Repair, edit, phi_inputs, read_back, repair, ssa};
 use crate::analysis::ModuleIndex;
 use crate::check::Checked;
 use crate::diagnostic::{Code, Diagnostic};
@@ -41,9 +39,12 @@ pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<
     let fix = |title, is_safe, mut draft: Draft| {
         draft.finish(function);
         let mut edits = text.edits(&draft.function, &draft.renamed.into_iter().collect());
-        edits.extend(cfg_edits(file, &[(function, &draft.function)]));
+        if !read_back::function(file, subject.span, &edits, &draft.function) {
+            return None;
+        }
+        edits.extend(faithful_cfg_edits(file, &[(function, &draft.function)])?);
         edits.sort_by_key(|edit| edit.span);
-        QuickFix { title, is_safe, edits }
+        Some(QuickFix { title, is_safe, edits })
     };
 
     let planner = Planner::new(&subject.written.analysis, true);
@@ -54,7 +55,7 @@ pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<
         fix(proposal.title, proposal.is_safe, draft)
     };
     let mut fixes: Vec<_> =
-        stages.flat_map(|(_, _, propose)| propose(&planner, &[fault])).flatten().map(local).collect();
+        stages.flat_map(|(_, _, propose)| propose(&planner, &[fault])).flatten().filter_map(local).collect();
     // Inputs that are surely crossed are both wrong, and rebuilding a value would mend only one.
     let is_crossed = fault.code == Code::PhiIncomingNotDominated && fixes.iter().any(|fix| fix.is_safe);
     if let Some(variable) =
@@ -62,8 +63,8 @@ pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<
     {
         let mut draft = Draft::new(function);
         let title = ssa::rebuild(&mut draft, &[variable])[&variable].title();
-        fixes.push(fix(title, false, draft));
-        fixes.extend(phi_inputs::replacements(&planner, fault).into_iter().map(local));
+        fixes.extend(fix(title, false, draft));
+        fixes.extend(phi_inputs::replacements(&planner, fault).into_iter().filter_map(local));
     }
     fixes
 }
@@ -81,52 +82,38 @@ pub struct FileFix {
     pub edits: Vec<TextEdit>,
     /// With spans of the file, in order.
     pub repairs: Vec<Repair>,
-    /// What the edits should make of each function that they touch, by its position among the subjects.
-    pub functions: Vec<(usize, Arc<Function>)>,
+    /// False if a repair was left out, because its edits did not read back as it was meant.
+    pub is_complete: bool,
 }
 
 /// Makes every repair that `policy` allows.
 pub fn fix_all(file: &str, subjects: &[Subject<'_>], index: &ModuleIndex, policy: Policy) -> FileFix {
-    let invalid = subjects.par_iter().enumerate().filter(|(_, subject)| subject.written.verified().is_none());
-    let fixed = invalid.filter_map(|(position, subject)| {
+    let invalid = subjects.par_iter().filter(|subject| subject.written.verified().is_none());
+    let fixed = invalid.filter_map(|subject| {
         let repaired =
             Some(repair(subject.written, index, policy)).filter(|repaired| !repaired.repairs.is_empty())?;
         let text = FunctionText::new(file, subject.span, &subject.written.analysis.function)?;
-        Some((position, text.edits(&repaired.checked.analysis.function, &repaired.originals), repaired))
+        let function = &repaired.checked.analysis.function;
+        let edits = text.edits(function, &repaired.originals);
+        Some(read_back::function(file, subject.span, &edits, function).then_some((subject, edits, repaired)))
     });
-    let mut fix = FileFix::default();
-    for (position, edits, repaired) in fixed.collect::<Vec<_>>() {
-        let in_file =
-            |repair: Repair| Repair { fault: repair.fault.shifted(subjects[position].span.start), ..repair };
+    let fixed: Vec<_> = fixed.collect();
+    let pairs = fixed.iter().flatten().map(|(subject, _, repaired)| {
+        (&*subject.written.analysis.function, &*repaired.checked.analysis.function)
+    });
+    let Some(edits) = faithful_cfg_edits(file, &pairs.collect::<Vec<_>>()) else { return FileFix::default() };
+    let mut fix = FileFix { edits, repairs: Vec::new(), is_complete: fixed.iter().all(Option::is_some) };
+    for (subject, edits, repaired) in fixed.into_iter().flatten() {
+        let in_file = |repair: Repair| Repair { fault: repair.fault.shifted(subject.span.start), ..repair };
         fix.edits.extend(edits);
         fix.repairs.extend(repaired.repairs.into_iter().map(in_file));
-        fix.functions.push((position, repaired.checked.analysis.function));
     }
-    let pairs = fix
-        .functions
-        .iter()
-        .map(|(position, repaired)| (&*subjects[*position].written.analysis.function, &**repaired));
-    fix.edits.extend(cfg_edits(file, &pairs.collect::<Vec<_>>()));
     fix.edits.sort_by_key(|edit| edit.span);
     fix
 }
 
-impl FileFix {
-    /// Whether `reread`, the functions of the edited file, mean what the repairs made in memory.
-    pub fn is_faithful(&self, reread: &[&Function]) -> bool {
-        self.functions.iter().all(|(position, repaired)| {
-            reread.get(*position).is_some_and(|&reread| meaning(reread) == meaning(repaired))
-        })
-    }
-}
-
-/// A hash of what a function means, without two things that reading it again may change harmlessly.
-fn meaning(function: &Function) -> u64 {
-    // A parameter that has no id, and that nothing reads, may be given another.
-    let mut function = Function { params: Vec::new(), ..function.clone() };
-    // A `terminator` key that comes to follow its equal is read as a repeat.
-    for block in &mut function.blocks {
-        block.insts.dedup_by(|next, last| last.ends_block() && last.to_string() == next.to_string());
-    }
-    function.fingerprint()
+/// For pairs of a function as written and its repair.
+fn faithful_cfg_edits(file: &str, pairs: &[(&Function, &Function)]) -> Option<Vec<TextEdit>> {
+    let edits = cfg_edits(file, pairs);
+    read_back::cfg(file, &edits, pairs).then_some(edits)
 }

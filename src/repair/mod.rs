@@ -12,6 +12,7 @@ mod ordering;
 mod phi_inputs;
 mod phi_labels;
 mod plan;
+mod read_back;
 mod session;
 mod ssa;
 mod terminators;

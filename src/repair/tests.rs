@@ -22,7 +22,7 @@ fn count_repairs(blocks: impl Iterator<Item = (usize, String)>) -> usize {
     let written = Checked::new(Analysis::new(Arc::clone(&read.function), &index));
     let fix = fix_all(&text, &[Subject { span: read.span, written: &written }], &index, Policy::All);
     let reread = read_module(&apply_edits(&text, 0, fix.edits.clone())).functions.remove(0).function;
-    assert!(fix.is_faithful(&[&reread]));
+    assert!(fix.is_complete);
     assert!(Checked::new(Analysis::new(reread, &index)).verified().is_some());
     fix.repairs.len()
 }
@@ -152,4 +152,18 @@ fn code_after_the_terminator_is_never_safely_brought_to_life() {
     check_repair("bb0: ret v1; v1 = 1", "bb0: v1 = 1; ret v1", false);
     check_repair("bb0: v2 = v1; ret v2; v1 = 1", "bb0: v1 = 1; v2 = v1; ret v2", false);
     check_repair("bb0: v3 = v2; v2 = v1; ret v3; v1 = 1", "bb0: v1 = 1; v2 = v1; v3 = v2; ret v3", false);
+}
+
+#[test]
+fn edits_that_do_not_read_back_are_not_handed_out() {
+    let text = module_text("bb0: v2 = v1; v1 = 1; v3 = 7; ret v2");
+    let (read, index) = (&read_module(&text).functions[0], ModuleIndex::default());
+    let written = Checked::new(Analysis::new(Arc::clone(&read.function), &index));
+    let subject = Subject { span: read.span, written: &written };
+    assert!(!quick_fixes(&text, subject, &written.diagnostics[0]).is_empty());
+    // This text is not the one that was checked, so no edit of it gives the repaired function.
+    let other = text.replace('7', "8");
+    assert!(quick_fixes(&other, subject, &written.diagnostics[0]).is_empty());
+    let fix = fix_all(&other, &[subject], &index, Policy::Safe);
+    assert!(fix.edits.is_empty() && !fix.is_complete);
 }

@@ -4,7 +4,7 @@ use tower_lsp::ls_types as lsp;
 
 use super::abilities::Abilities;
 use super::positions::Positions;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity, flood};
 use crate::engine::Levels;
 
 /// Editors slow down under a flood, and nobody reads that far.
@@ -23,12 +23,8 @@ impl Converter<'_> {
     /// What is to be published. Of a flood it keeps the most severe, and counts the rest.
     pub fn convert_all(&self, diagnostics: Vec<Diagnostic>, levels: &Levels) -> Vec<lsp::Diagnostic> {
         let mut shown: Vec<_> = diagnostics.into_iter().filter_map(|found| levels.apply(found)).collect();
-        let mut summary = None;
-        if shown.len() > MAX_DIAGNOSTICS {
-            shown.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
-            summary = Some(self.summary(&shown.split_off(MAX_DIAGNOSTICS)));
-            shown.sort_by_key(|diagnostic| diagnostic.span);
-        }
+        let hidden = flood::cap(&mut shown, MAX_DIAGNOSTICS);
+        let summary = (!hidden.is_empty()).then(|| self.summary(&hidden));
         shown.iter().map(|diagnostic| self.convert(diagnostic)).chain(summary).collect()
     }
 

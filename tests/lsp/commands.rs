@@ -42,7 +42,7 @@ fn wrong_arguments_say_what_is_wrong() {
     let mut client = Client::start();
     let uri = client.open("a.mir.json", VALID).uri;
     let cases = [
-        ("emitObject", json!([uri, "a.mir.json"]), "would overwrite the document"),
+        ("emitObject", json!([uri, "a.mir.json"]), "would replace the input"),
         ("emitObject", json!([]), "takes [uri, outPath?]"),
         ("showGraph", json!([uri]), "takes [uri, function]"),
         ("frobnicate", json!([]), "there is no command"),

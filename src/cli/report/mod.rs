@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::args::Format;
 use super::input::Input;
 use crate::diagnostic::wording::counted;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, flood};
 use crate::engine::Levels;
 use crate::mir::Printable;
 use crate::read::Lines;
@@ -65,13 +65,8 @@ impl FileReport {
         if found.is_empty() {
             return Self { summary, rendered: Vec::new() };
         }
-        let omitted = if style.format.is_one_document() { 0 } else { found.len().saturating_sub(MAX_SHOWN) };
-        if omitted > 0 {
-            // Warnings must not crowd out the errors.
-            found.sort_by_key(|diagnostic| !diagnostic.is_error());
-            found.truncate(MAX_SHOWN);
-            found.sort_by_key(|diagnostic| diagnostic.span);
-        }
+        let omitted =
+            if style.format.is_one_document() { 0 } else { flood::cap(&mut found, MAX_SHOWN).len() };
         let lines = Lines::new(&input.source.text);
         let render = |diagnostic| match style.format {
             Format::Human => human::render(&input.name, &lines, diagnostic, style.has_color),

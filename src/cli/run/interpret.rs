@@ -12,8 +12,8 @@ use crate::cli::args::{Args, Format, TraceFormat};
 use crate::cli::input::Input;
 use crate::cli::{Status, compile, say};
 use crate::diagnostic::wording::counted;
-use crate::emit::write_atomically;
 use crate::engine::{CheckedModule, FunctionEntry};
+use crate::output;
 use crate::run::interpret::{self, Halt, Limits, Observer, Program, Streams};
 use crate::run::profile::Profiler;
 use crate::run::trace::Tracer;
@@ -67,7 +67,7 @@ pub fn execute(args: &Args, program: &Program<'_>, streams: Streams<'_>) -> Resu
     if let Some(path) = &args.profile {
         let mut profiler = Profiler::new(program);
         let outcome = interpret::run(program, limits, streams, Some(&mut profiler));
-        write_atomically(path, &serde_json::to_vec(&profiler.finish(program))?)?;
+        output::write(path, &serde_json::to_vec(&profiler.finish(program))?)?;
         return Ok(outcome);
     }
     let only = args.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;

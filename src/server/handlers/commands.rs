@@ -13,8 +13,9 @@ use tower_lsp::ls_types::{ExecuteCommandParams, MessageType, ShowDocumentParams,
 
 use super::views::{graph, shown_diagnostics};
 use crate::diagnostic::wording::counted;
-use crate::emit::{self, EmitOptions, write_atomically};
+use crate::emit::{self, EmitOptions};
 use crate::ide::{self, ViewKind};
+use crate::output;
 use crate::server::request::{Request, failed};
 use crate::server::session::{Session, file_path};
 use crate::sync::lock;
@@ -105,9 +106,7 @@ async fn show(
     text: impl FnOnce(&Request) -> anyhow::Result<String> + Send + 'static,
 ) -> Result<Value> {
     let destination = path.clone();
-    session
-        .demand(document, move |request| write_atomically(&destination, text(request)?.as_bytes()))
-        .await?;
+    session.demand(document, move |request| output::write(&destination, text(request)?.as_bytes())).await?;
     let uri = Uri::from_file_path(&path).filter(|_| session.abilities().has("/window/showDocument/support"));
     let is_shown = match uri {
         Some(uri) => {
@@ -136,7 +135,7 @@ fn emit_object(request: &Request, out: Option<PathBuf>) -> anyhow::Result<(PathB
     let program = request.snapshot.program().context("no object was written: the file has errors")?;
     let object = emit::object(&program, &EmitOptions::default())?;
     ensure!(!request.is_cancelled(), "cancelled");
-    write_atomically(&path, &object)?;
+    output::write(&path, &object)?;
     Ok((path, object.len()))
 }
 
@@ -151,7 +150,6 @@ fn object_path(document: Option<&Path>, out: Option<PathBuf>) -> anyhow::Result<
             document.with_file_name(format!("{}.o", stem.strip_suffix(".mir").unwrap_or(&stem)))
         }
     };
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    ensure!(document.map(real) != Some(real(&path)), "the object would overwrite the document itself");
+    document.map_or(Ok(()), |document| output::spare_input(document, &path))?;
     Ok(path)
 }

@@ -2,10 +2,11 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use super::notation::{inst, main_of};
 use super::{File, NAME};
-use crate::support::{Outcome, faulty};
+use crate::support::{Outcome, Project, faulty};
 
 fn safe_and_unsafe() -> String {
     format!("{:#}\n", main_of(&["2 = 1; 1 = #4; 3 = 2 + 9; ret 3"]))
@@ -88,4 +89,40 @@ fn a_file_keeps_its_encoding_its_permissions_and_its_links() {
     assert_eq!(fs::read(file.path()).unwrap(), utf16(&File::new(safe_and_unsafe()).fix_all()));
     assert_eq!(file.path().metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert!(link.is_symlink());
+}
+
+#[test]
+fn a_pipe_and_a_read_only_file_cannot_be_fixed() {
+    let file = File::new(safe_and_unsafe());
+    // Nothing ever writes to this pipe, so opening it would hang.
+    assert!(Command::new("mkfifo").arg(file.0.path("pipe")).status().unwrap().success());
+    file.0.run("--check --fix pipe").failed(2, "it is a pipe or a device");
+
+    fs::set_permissions(file.path(), Permissions::from_mode(0o444)).unwrap();
+    let refused = file.run("--check --fix");
+    refused.failed(2, "cannot write a.mir.json: it is read-only");
+    assert!(!refused.stderr.contains("fixed["));
+    assert_eq!(file.text(), safe_and_unsafe());
+}
+
+#[test]
+fn git_applies_a_diff_whatever_the_name_the_mark_and_the_line_ends() {
+    let one_line = main_of(&["2 = 1; 1 = #4; ret 2"]).to_string();
+    for (name, content) in [
+        ("marked.json", format!("\u{feff}{one_line}")),
+        ("a\nb \"箱\".json", safe_and_unsafe()),
+        ("crlf.json", safe_and_unsafe().replace('\n', "\r\n")),
+        ("cr.json", safe_and_unsafe().replace('\n', "\r")),
+    ] {
+        let project = Project::with(name, &content);
+        let shown = project.run_args(&["--check", "--diff", name]);
+        assert!(shown.stdout.lines().nth(2).unwrap().starts_with("@@"), "{}", shown.stdout);
+        project.write("patch", shown.stdout);
+        let applied =
+            Command::new("git").args(["apply", "-p0", "patch"]).current_dir(project.path("")).output();
+        assert!(applied.as_ref().unwrap().status.success(), "{name}: {applied:?}");
+        let fixed = File::new(&content);
+        fixed.run("--check --fix");
+        assert_eq!(project.read(name), fixed.text().as_bytes(), "{name}");
+    }
 }
