@@ -7,6 +7,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 const COMPONENTS: [&str; 7] = ["x86", "aarch64", "mcjit", "interpreter", "passes", "linker", "irreader"];
+/// Linked in, because another Linux may lack them or have other versions, and loading them slows every start.
+const CARRIED: [&str; 4] = ["z", "zstd", "ffi", "stdc++"];
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -50,24 +52,26 @@ fn link_llvm() -> Result<(), String> {
     }
     // What is given by its path, such as Z3, belongs to parts that are not linked.
     let system = ask_static("--system-libs")?;
-    for library in system.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")).chain(["ffi"]) {
-        println!("cargo::rustc-link-lib=dylib={library}");
+    for library in system.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")) {
+        if !CARRIED.contains(&library) {
+            println!("cargo::rustc-link-lib=dylib={library}");
+        }
     }
-    link_cpp_library();
+    CARRIED.into_iter().for_each(carry);
     // Relocating LLVM's tables at each start takes longer than checking a small file.
     println!("cargo::rustc-link-arg-bins=-no-pie");
     Ok(())
 }
 
-/// Loading it as a shared library would slow every start.
-fn link_cpp_library() {
-    let answer = Command::new("cc").arg("-print-file-name=libstdc++.a").output();
+/// Where the system has no archive of it, the binary still builds, but `scripts/release` refuses it.
+fn carry(library: &str) {
+    let answer = Command::new("cc").arg(format!("-print-file-name=lib{library}.a")).output();
     let archive = answer.ok().map(|answer| PathBuf::from(String::from_utf8_lossy(&answer.stdout).trim()));
     match archive.as_ref().filter(|archive| archive.is_file()).and_then(|archive| archive.parent()) {
         Some(folder) => {
             println!("cargo::rustc-link-search=native={}", folder.display());
-            println!("cargo::rustc-link-lib=static:-bundle=stdc++");
+            println!("cargo::rustc-link-lib=static:-bundle={library}");
         }
-        None => println!("cargo::rustc-link-lib=dylib=stdc++"),
+        None => println!("cargo::rustc-link-lib=dylib={library}"),
     }
 }
