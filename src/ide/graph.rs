@@ -127,7 +127,8 @@ fn edge_inputs(analysis: &Analysis) -> FxHashMap<(BlockId, BlockId), Vec<EdgeInp
     for (site, inst) in function.insts() {
         let Some(dst) = inst.dst.filter(|_| inst.op.is_phi()) else { continue };
         for row in phi::rows(analysis, site) {
-            if !matches!(row.status, Status::Stale | Status::Duplicate) {
+            // A stale input has no edge to be on.
+            if row.status != Status::Stale {
                 let input = EdgeInput { dst: dst.id, value: row.value, status: row.status };
                 inputs.entry((row.from, function[site.block].label.id)).or_default().push(input);
             }

@@ -55,6 +55,17 @@ fn one_function_can_be_chosen() {
 }
 
 #[test]
+fn an_edge_shows_both_of_two_conflicting_inputs() {
+    let project = Project::with("a.json", faulty("phi-duplicate-incoming"));
+    let graph = project.run("a.json --emit dot").stdout;
+    let edge = graph.lines().find(|line| line.contains("f0_bb1 -> f0_bb2")).unwrap();
+    assert!(
+        ["v2 = v1<", "v2 = v0 (duplicate)", "penwidth=2"].iter().all(|part| edge.contains(part)),
+        "{edge}"
+    );
+}
+
+#[test]
 fn strings_stay_text_in_a_graph() {
     let hostile = "<b>&\\N\n>];";
     let text = module(hostile, [json!({"op": "const", "dst": 1, "value": hostile}), json!({"op": "ret"})]);
