@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::builtins::{self, Builtin};
+use super::builtins::{self, BuiltinCall};
 use super::{Kind, Signature, transfer};
 use crate::abi::Passing;
 use crate::mir::{Kinds, Name};
 
 /// What a method call does for each receiver that it could meet.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Dispatch {
     pub name: Name,
     /// The number of arguments as written.
@@ -19,8 +19,8 @@ pub struct Dispatch {
     pub repeats_receiver: bool,
     /// The module's own methods, by class.
     pub overrides: BTreeMap<Name, Override>,
-    /// The built-in method, and whether the repeated receiver is dropped for it.
-    pub builtin: Option<(&'static Builtin, bool)>,
+    /// The built-in method for each receiver that has one. The first that fits is called.
+    pub builtins: Vec<BuiltinCall>,
     fingerprint: u64,
 }
 
@@ -28,13 +28,25 @@ impl Dispatch {
     /// `methods` are the module's methods of this name, of every class.
     pub(super) fn new(name: &str, arity: usize, repeats_receiver: bool, methods: &[Arc<Signature>]) -> Self {
         let overrides = overrides(methods, arity, repeats_receiver);
-        let builtin = match repeats_receiver {
-            true => builtins::method_after_repeat(name, arity),
-            false => builtins::method(name, arity).map(|builtin| (builtin, false)),
-        };
+        let builtins = builtins::methods(name, arity, repeats_receiver);
         let mut hasher = DefaultHasher::new();
         (name, arity, repeats_receiver, &overrides).hash(&mut hasher);
-        Self { name: name.into(), arity, repeats_receiver, overrides, builtin, fingerprint: hasher.finish() }
+        Self { name: name.into(), arity, repeats_receiver, overrides, builtins, fingerprint: hasher.finish() }
+    }
+
+    /// What a run-time error calls the method.
+    pub fn canonical_name(&self) -> &str {
+        self.builtins.first().map_or(&self.name, |call| call.builtin.name())
+    }
+
+    /// The built-in methods that a receiver of this kind can reach.
+    pub fn builtins_for(&self, receiver: &Kind) -> impl Iterator<Item = BuiltinCall> {
+        self.builtins.iter().copied().filter(|call| call.builtin.receiver().overlaps(receiver))
+    }
+
+    /// Every kind that one of the built-in methods can give.
+    pub fn builtin_result(&self) -> Kinds {
+        self.builtins.iter().fold(Kinds::NONE, |kinds, call| kinds.or(call.builtin.result()))
     }
 
     /// `birth` is called on every new object, and does nothing unless its class defines it.
@@ -44,7 +56,7 @@ impl Dispatch {
 
     /// Whether a plugin box gets this call, as it does unless a built-in method takes any receiver.
     pub fn reaches_plugins(&self) -> bool {
-        !self.is_birth() && self.builtin.is_none_or(|(builtin, _)| !builtin.receivers.may_be(Kinds::FOREIGN))
+        !self.is_birth() && self.builtins_for(&Kinds::FOREIGN.into()).next().is_none()
     }
 
     /// Whether a method of the module can get the call.
@@ -58,13 +70,19 @@ impl Dispatch {
     /// What the call can give when no method of the module takes it.
     pub fn result_without_override(&self, receiver: &Kind, expected: Kinds) -> Kinds {
         let is_overridden = receiver.class.as_ref().is_some_and(|class| self.overrides.contains_key(class));
-        let receivers = receiver.set.without(Kinds::BOX.when(is_overridden));
-        let builtin = self.builtin.filter(|(builtin, _)| builtin.receivers.may_be(receivers));
-        let plugin = transfer::imported(Passing::Mixed, expected);
-        builtin
-            .map_or(Kinds::NONE, |(builtin, _)| builtin.result)
+        let rest = receiver.narrowed(Kinds::ANY.without(Kinds::BOX.when(is_overridden)));
+        let (receivers, plugin) = (rest.set, transfer::imported(Passing::Mixed, expected));
+        self.builtins_for(&rest)
+            .fold(Kinds::NONE, |kinds, call| kinds.or(call.builtin.result()))
             .or(Kinds::NULL.when(self.is_birth() && !receivers.is_empty()))
             .or(plugin.when(self.reaches_plugins() && receivers.may_be(Kinds::FOREIGN)))
+    }
+}
+
+/// Comparing the methods of every class at every call would take quadratic time.
+impl PartialEq for Dispatch {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::builtins::Constructor;
 use super::{Dispatch, Signature};
 use crate::diagnostic::wording;
 use crate::mir::{Declarations, Name, split_arity};
@@ -21,6 +22,8 @@ pub struct ModuleIndex {
     functions: Arc<FxHashMap<Name, (usize, Arc<Signature>)>>,
     methods: Arc<FxHashMap<Name, Vec<Arc<Signature>>>>,
     classes: Arc<FxHashSet<Name>>,
+    /// Whether it makes an object of a class that is neither built in nor its own.
+    pub makes_plugin_boxes: bool,
     dispatches: Arc<Mutex<Dispatches>>,
 }
 
@@ -32,7 +35,12 @@ impl ModuleIndex {
         signatures: impl IntoIterator<Item = Arc<Signature>>,
         declarations: Arc<Declarations>,
     ) -> Self {
-        let mut classes: FxHashSet<_> = declarations.classes.keys().cloned().collect();
+        // A built-in class is the module's own only if it has fields or methods; the bare name is not enough.
+        let declared = declarations.classes.iter();
+        let mut classes: FxHashSet<_> = declared
+            .filter(|(class, fields)| !fields.is_empty() || Constructor::of(class).is_none())
+            .map(|(class, _)| class.clone())
+            .collect();
         let (mut functions, mut methods) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for (position, signature) in signatures.into_iter().enumerate() {
             if let Some((class, method, _)) = signature.method_parts() {
@@ -41,8 +49,10 @@ impl ModuleIndex {
             }
             functions.entry(signature.name.clone()).or_insert((position, signature));
         }
+        let mut made = functions.values().flat_map(|(_, signature): &(_, Arc<Signature>)| &signature.makes);
+        let makes_plugin_boxes = made.any(|class| !classes.contains(class));
         let (functions, methods, classes) = (Arc::new(functions), Arc::new(methods), Arc::new(classes));
-        Self { declarations, functions, methods, classes, dispatches: Arc::default() }
+        Self { declarations, functions, methods, classes, makes_plugin_boxes, dispatches: Arc::default() }
     }
 
     pub fn function(&self, name: &str) -> Option<&Arc<Signature>> {
@@ -88,6 +98,7 @@ impl ModuleIndex {
         ENTRY_NAMES.iter().find_map(|name| self.function(name))
     }
 
+    /// Whether the module has a class of this name, which wins over a built-in class or type.
     pub fn is_class(&self, name: &str) -> bool {
         self.classes.contains(name)
     }

@@ -3,6 +3,7 @@
 //! Kinds only grow and there are few of them, so each instruction is visited a bounded number of times.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::{Analysis, Dispatch, Kind, NewObject, Signature, Target, transfer};
 use crate::abi::Passing;
@@ -15,7 +16,7 @@ pub struct ValueKinds(Vec<Kind>);
 impl ValueKinds {
     /// A value with no definition could be anything.
     pub fn get(&self, analysis: &Analysis, id: ValueId) -> &Kind {
-        static UNKNOWN: Kind = Kind { set: Kinds::ANY, class: None };
+        static UNKNOWN: Kind = Kind::ANY;
         analysis.defs.number(id).map_or(&UNKNOWN, |number| &self.0[number])
     }
 }
@@ -34,7 +35,7 @@ pub(super) trait Surroundings {
     /// The instruction at `site` passes `args` to `callee`. Returns what is known of the result.
     fn call(&mut self, site: Site, callee: &Signature, args: &[Kind]) -> Kind;
     /// The same for a method call whose receiver's class is unknown.
-    fn call_any_override(&mut self, site: Site, dispatch: &Dispatch, args: &[Kind]) -> Kind;
+    fn call_any_override(&mut self, site: Site, dispatch: &Arc<Dispatch>, args: &[Kind]) -> Kind;
     fn returns(&mut self, kind: &Kind);
 }
 
@@ -49,7 +50,7 @@ impl Surroundings for Alone {
         Kinds::ANY.into()
     }
 
-    fn call_any_override(&mut self, _: Site, dispatch: &Dispatch, _: &[Kind]) -> Kind {
+    fn call_any_override(&mut self, _: Site, dispatch: &Arc<Dispatch>, _: &[Kind]) -> Kind {
         Kinds::ANY.when(!dispatch.overrides.is_empty()).into()
     }
 
@@ -154,9 +155,8 @@ impl<'a> Solver<'a> {
                     .filter(|input| cfg.position(input.block.id).is_none_or(|from| cfg.is_reachable(from)));
                 return self.joined(live.map(|input| &input.value));
             }
-            Op::TypeCast { src, test } => {
-                let by_name = Kinds::BOX.or(Kinds::ENUM).or(Kinds::FOREIGN);
-                return self.of(src).narrowed(test.kinds.unwrap_or(by_name));
+            Op::TypeCast { src, .. } => {
+                return self.of(src).narrowed(self.analysis.targets.tested(site).kinds());
             }
             Op::Call { callee, args, .. } => return self.call(site, callee, args, surroundings),
             Op::Return { value } => {
@@ -203,12 +203,14 @@ impl<'a> Solver<'a> {
                 return kind;
             }
             Some(Target::New(NewObject::User(class))) => return Kind::instance_of(class),
-            Some(Target::New(NewObject::Builtin(kind))) => *kind,
+            Some(Target::New(NewObject::Builtin(constructor))) => return constructor.kind(),
             Some(Target::New(NewObject::Plugin(_))) => Kinds::FOREIGN,
-            Some(Target::Builtin(builtin)) => builtin.result,
+            Some(Target::Builtin(builtin)) => builtin.result(),
             Some(Target::Runtime { symbol, expected }) => transfer::imported(symbol.result, *expected),
             Some(Target::Library { expected, .. }) => transfer::imported(Passing::Mixed, *expected),
-            Some(Target::Table(_) | Target::Unknown(_) | Target::Indirect) | None => Kinds::ANY,
+            Some(Target::Table(_) | Target::Type(_) | Target::Unknown(_) | Target::Indirect) | None => {
+                Kinds::ANY
+            }
         };
         set.into()
     }

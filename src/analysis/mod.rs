@@ -22,10 +22,10 @@ pub use dispatch::Dispatch;
 pub use dominators::Dominators;
 pub use index::{ENTRY_NAMES, ModuleIndex};
 pub use infer::ValueKinds;
-pub use kind::Kind;
+pub use kind::{Kind, NativeClass};
 pub use program::{FunctionKinds, Root, infer_program};
 pub use signature::{EntryArgument, Signature};
-pub use targets::{NewObject, Target, Targets};
+pub use targets::{NewObject, Target, Targets, Type};
 
 use std::sync::Arc;
 

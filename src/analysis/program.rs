@@ -1,8 +1,12 @@
 //! Infers the kinds of parameters and results across a whole module, for emission.
+//!
+//! All calls of one method on a receiver of unknown class meet in a `Junction`, so the work grows with
+//! the calls plus the classes, and not with their product.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::infer::{Solver, Surroundings};
 use super::{Analysis, Dispatch, Kind, ModuleIndex, NewObject, Signature, Target, ValueKinds};
@@ -36,6 +40,8 @@ pub fn infer_program(
         current: 0,
         results: vec![Kind::default(); functions.len()],
         callers: vec![FxHashSet::default(); functions.len()],
+        junctions: Vec::new(),
+        junction_numbers: FxHashMap::default(),
         events: roots.iter().map(|(function, args)| Event::Called(*function, args.clone())).collect(),
     };
     let is_live = program.settle(functions, &mut solvers, &vec![false; functions.len()]);
@@ -56,7 +62,23 @@ pub fn infer_program(
 enum Event {
     Called(usize, Vec<Kind>),
     /// The callee of this call can return more than was known.
-    ResultGrew(usize, Site),
+    ResultGrew(Caller),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Caller {
+    /// An instruction of the function at this position.
+    Inst(usize, Site),
+    /// The junction with this number, which calls the function at this position.
+    Junction(usize, usize),
+}
+
+/// Stands between the calls that can reach any class's method, and those methods.
+#[derive(Default)]
+struct Junction {
+    args: Vec<Kind>,
+    result: Kind,
+    callers: FxHashSet<Caller>,
 }
 
 struct Program<'a> {
@@ -65,7 +87,9 @@ struct Program<'a> {
     /// The function being solved.
     current: usize,
     results: Vec<Kind>,
-    callers: Vec<FxHashSet<(usize, Site)>>,
+    callers: Vec<FxHashSet<Caller>>,
+    junctions: Vec<Junction>,
+    junction_numbers: FxHashMap<*const Dispatch, usize>,
     events: VecDeque<Event>,
 }
 
@@ -88,7 +112,11 @@ impl Program<'_> {
                     }
                     function
                 }
-                Event::ResultGrew(function, site) => {
+                Event::ResultGrew(Caller::Junction(number, callee)) => {
+                    self.pass_back(number, callee);
+                    continue;
+                }
+                Event::ResultGrew(Caller::Inst(function, site)) => {
                     solvers[function].revisit(site);
                     function
                 }
@@ -97,6 +125,19 @@ impl Program<'_> {
             solvers[self.current].run(self);
         }
         is_reached
+    }
+
+    fn send(&mut self, caller: Caller, callee: usize, args: Vec<Kind>) {
+        self.callers[callee].insert(caller);
+        self.events.push_back(Event::Called(callee, args));
+    }
+
+    /// Lets a junction give whatever one of its methods does.
+    fn pass_back(&mut self, number: usize, callee: usize) {
+        let junction = &mut self.junctions[number];
+        if junction.result.absorb(&self.results[callee]) {
+            self.events.extend(junction.callers.iter().copied().map(Event::ResultGrew));
+        }
     }
 }
 
@@ -107,27 +148,37 @@ impl Surroundings for Program<'_> {
 
     fn call(&mut self, site: Site, callee: &Signature, args: &[Kind]) -> Kind {
         let Some(callee) = self.index.position(&callee.name) else { return Kinds::ANY.into() };
-        self.callers[callee].insert((self.current, site));
-        self.events.push_back(Event::Called(callee, args.to_vec()));
+        self.send(Caller::Inst(self.current, site), callee, args.to_vec());
         self.results[callee].clone()
     }
 
-    fn call_any_override(&mut self, site: Site, dispatch: &Dispatch, args: &[Kind]) -> Kind {
-        let mut result = Kind::default();
-        for (class, method) in &dispatch.overrides {
-            result.absorb(&self.call(
-                site,
-                &method.callee,
-                &method.arguments(Kind::instance_of(class), args),
-            ));
+    fn call_any_override(&mut self, site: Site, dispatch: &Arc<Dispatch>, args: &[Kind]) -> Kind {
+        let number = *self.junction_numbers.entry(Arc::as_ptr(dispatch)).or_insert_with(|| {
+            self.junctions.push(Junction::default());
+            self.junctions.len() - 1
+        });
+        let junction = &mut self.junctions[number];
+        let mut has_grown = junction.callers.is_empty();
+        junction.callers.insert(Caller::Inst(self.current, site));
+        junction.args.resize(args.len(), Kind::default());
+        for (known, arg) in junction.args.iter_mut().zip(args) {
+            has_grown |= known.absorb(arg);
         }
-        result
+        if has_grown {
+            let args = junction.args.clone();
+            for (class, method) in &dispatch.overrides {
+                let Some(callee) = self.index.position(&method.callee.name) else { continue };
+                let args = method.arguments(Kind::instance_of(class), &args);
+                self.send(Caller::Junction(number, callee), callee, args);
+                self.pass_back(number, callee);
+            }
+        }
+        self.junctions[number].result.clone()
     }
 
     fn returns(&mut self, kind: &Kind) {
         if self.results[self.current].absorb(kind) {
-            let callers = self.callers[self.current].iter();
-            self.events.extend(callers.map(|&(caller, site)| Event::ResultGrew(caller, site)));
+            self.events.extend(self.callers[self.current].iter().copied().map(Event::ResultGrew));
         }
     }
 }

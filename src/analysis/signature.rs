@@ -1,16 +1,20 @@
 //! What a caller knows of a function.
 
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashSet;
 
-use crate::mir::{Function, Name, split_arity};
+use super::builtins::Constructor;
+use crate::mir::{Callee, Function, Name, Op, split_arity};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Signature {
     pub name: Name,
     /// For each parameter, whether the function reads it.
     pub reads: Vec<bool>,
+    /// The classes that it makes objects of, other than built-in ones.
+    pub makes: BTreeSet<Name>,
 }
 
 /// A caller's compiled code depends on the number of parameters, not on which are read.
@@ -23,14 +27,19 @@ impl Hash for Signature {
 impl Signature {
     pub fn of(function: &Function) -> Self {
         let mut unread: FxHashSet<_> = function.params.iter().map(|param| param.id).collect();
+        let mut makes = BTreeSet::new();
         for (_, inst) in function.insts() {
-            if unread.is_empty() {
-                break;
+            if !unread.is_empty() {
+                inst.op.for_each_use(|used| _ = unread.remove(&used.id));
             }
-            inst.op.for_each_use(|used| _ = unread.remove(&used.id));
+            if let Op::Call { callee: Callee::Constructor(class), .. } = &inst.op
+                && Constructor::of(&class.node).is_none()
+            {
+                makes.insert(class.node.clone());
+            }
         }
         let reads = function.params.iter().map(|param| !unread.contains(&param.id)).collect();
-        Self { name: function.name.node.clone(), reads }
+        Self { name: function.name.node.clone(), reads, makes }
     }
 
     pub fn param_count(&self) -> usize {

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::builtins::{self, Builtin};
-use super::{Defs, Dispatch, ModuleIndex, Signature};
+use super::builtins::{self, Builtin, Constructor};
+use super::{Defs, Dispatch, ModuleIndex, NativeClass, Signature};
 use crate::abi::{self, Symbol};
-use crate::mir::{Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site, split_arity};
+use crate::mir::{Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site, TypeTest, split_arity};
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Target {
     /// Missing arguments are null, and extra ones are dropped. The same holds for `Builtin`.
     Function(Arc<Signature>),
-    Builtin(&'static Builtin),
+    Builtin(Builtin),
     /// `expected` is how to read the result if the receiver turns out to be a plugin box.
     Method {
         dispatch: Arc<Dispatch>,
@@ -29,6 +29,8 @@ pub enum Target {
     },
     /// The table that a `static_data_load` reads, with its length.
     Table(usize),
+    /// What a `typeop` asks about.
+    Type(Type),
     Unknown(Name),
     /// A call through a value that is not a constant name.
     Indirect,
@@ -36,14 +38,32 @@ pub enum Target {
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum NewObject {
-    /// An array, a map or a console; or the integer, bool, float or string that a box would wrap.
-    Builtin(Kinds),
+    Builtin(Constructor),
     User(Name),
     /// A class that only the runtime or a plugin can know.
     Plugin(Name),
 }
 
-/// The target of every call and `static_data_load` in a function.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Type {
+    Kinds(Kinds),
+    Native(NativeClass),
+    /// A class or an enum, which is tested by its name.
+    Named,
+}
+
+impl Type {
+    /// The kinds of the values that can pass.
+    pub fn kinds(self) -> Kinds {
+        match self {
+            Type::Kinds(kinds) => kinds,
+            Type::Native(_) => Kinds::NATIVE,
+            Type::Named => Kinds::BOX.or(Kinds::ENUM).or(Kinds::FOREIGN),
+        }
+    }
+}
+
+/// The target of every call, `typeop` and `static_data_load` in a function.
 #[derive(Debug, PartialEq, Hash)]
 pub struct Targets(Vec<(Site, Target)>);
 
@@ -55,6 +75,11 @@ impl Targets {
 
     pub fn get(&self, site: Site) -> Option<&Target> {
         self.0.binary_search_by_key(&site, |&(site, _)| site).ok().map(|found| &self.0[found].1)
+    }
+
+    /// What the `typeop` at `site` asks about.
+    pub fn tested(&self, site: Site) -> Type {
+        if let Some(&Target::Type(tested)) = self.get(site) { tested } else { Type::Named }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Site, &Target)> {
@@ -80,14 +105,26 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn target(&self, inst: &Inst) -> Option<Target> {
-        match &inst.op {
-            Op::Call { callee, args, .. } => Some(self.call(inst, callee, args)),
-            Op::StaticLoad { symbol, .. } => Some(match self.index.declarations.tables.get(&symbol.node) {
+        if let Op::Call { callee, args, .. } = &inst.op {
+            Some(self.call(inst, callee, args))
+        } else if let Op::TypeCheck { test, .. } | Op::TypeCast { test, .. } = &inst.op {
+            Some(Target::Type(self.tested(test)))
+        } else if let Op::StaticLoad { symbol, .. } = &inst.op {
+            Some(match self.index.declarations.tables.get(&symbol.node) {
                 Some(table) => Target::Table(table.values.len()),
                 None => Target::Unknown(symbol.node.clone()),
-            }),
-            _ => None,
+            })
+        } else {
+            None
         }
+    }
+
+    fn tested(&self, test: &TypeTest) -> Type {
+        if self.index.is_class(&test.name) {
+            return Type::Named;
+        }
+        let native = Constructor::of(&test.name).and_then(|constructor| constructor.kind().native);
+        native.map(Type::Native).or(test.kinds.map(Type::Kinds)).unwrap_or(Type::Named)
     }
 
     fn call(&self, inst: &Inst, callee: &Callee, args: &[Operand]) -> Target {
@@ -118,7 +155,7 @@ impl Resolver<'_> {
                 let class = class.as_deref().unwrap_or_default();
                 let path = format!("{class}.{}", name.node);
                 in_module(&path).unwrap_or_else(|| match args.split_first() {
-                    Some((receiver, args)) if !certain || builtin_class(class).is_some() => {
+                    Some((receiver, args)) if !certain || Constructor::of(class).is_some() => {
                         self.method(inst, &name.node, *receiver, args)
                     }
                     _ => self
@@ -132,9 +169,8 @@ impl Resolver<'_> {
     /// A function that is built in, or that the runtime exports.
     fn provided(&self, inst: &Inst, name: &str, arity: usize) -> Option<Target> {
         let name = split_arity(name).0;
-        let any_overload = || builtins::FUNCTIONS.iter().rfind(|builtin| builtin.names.contains(&name));
-        let builtin = builtins::function(name, arity).or_else(any_overload).map(Target::Builtin);
-        builtin
+        builtins::function(name, arity)
+            .map(Target::Builtin)
             .or_else(|| Some(Target::Runtime { symbol: abi::symbol(name)?, expected: self.expected(inst) }))
     }
 
@@ -142,20 +178,21 @@ impl Resolver<'_> {
         let repeats =
             args.first().is_some_and(|first| self.defs.origin(first.id) == self.defs.origin(receiver.id));
         let dispatch = self.index.dispatch(name, args.len(), repeats);
-        let expected = match dispatch.builtin.map(|(builtin, _)| builtin.result) {
-            Some(result @ (Kinds::INTEGER | Kinds::BOOL | Kinds::STRING)) => result,
+        // The runtime's own boxes answer as ours do, but a plugin's method only shares the name.
+        let expected = match dispatch.builtin_result() {
+            result @ (Kinds::INTEGER | Kinds::BOOL | Kinds::STRING) if !self.index.makes_plugin_boxes => {
+                result
+            }
             _ => self.expected(inst),
         };
         Target::Method { dispatch, expected }
     }
 
     fn new_object(&self, class: &Name) -> NewObject {
-        match builtin_class(class) {
-            // A module's own `ConsoleBox` is a real class; merely declaring the name is not enough.
-            Some(kind) if self.index.fields(class).is_empty() => NewObject::Builtin(kind),
-            _ if self.index.is_class(class) => NewObject::User(class.clone()),
-            _ => NewObject::Plugin(class.clone()),
+        if self.index.is_class(class) {
+            return NewObject::User(class.clone());
         }
+        Constructor::of(class).map_or_else(|| NewObject::Plugin(class.clone()), NewObject::Builtin)
     }
 
     /// How to read a result that comes from outside, where only a hint can tell.
@@ -170,19 +207,6 @@ impl Resolver<'_> {
             Some(kind @ (Kinds::INTEGER | Kinds::BOOL | Kinds::FLOAT)) => kind,
             Some(_) => Kinds::FOREIGN,
         }
-    }
-}
-
-fn builtin_class(name: &str) -> Option<Kinds> {
-    match name {
-        "ArrayBox" => Some(Kinds::ARRAY),
-        "MapBox" => Some(Kinds::MAP),
-        "ConsoleBox" => Some(Kinds::CONSOLE),
-        "StringBox" => Some(Kinds::STRING),
-        "IntegerBox" => Some(Kinds::INTEGER),
-        "BoolBox" => Some(Kinds::BOOL),
-        "FloatBox" => Some(Kinds::FLOAT),
-        _ => None,
     }
 }
 

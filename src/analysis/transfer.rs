@@ -8,6 +8,10 @@ use crate::mir::{BinaryOp, Kinds, UnaryOp};
 /// What can come back from the runtime as a handle.
 const IMPORTED: Kinds = Kinds::TESTABLE.or(Kinds::NULL).or(Kinds::FOREIGN);
 
+/// What a weak reference can refer to.
+pub const WEAK_TARGETS: Kinds =
+    Kinds::ARRAY.or(Kinds::MAP).or(Kinds::BOX).or(Kinds::ENUM).or(Kinds::NATIVE).or(Kinds::FOREIGN);
+
 pub fn binary(op: BinaryOp, lhs: Kinds, rhs: Kinds) -> Kinds {
     let both = |kinds| lhs.may_be(kinds) && rhs.may_be(kinds);
     let either_order = |a, b| (lhs.may_be(a) && rhs.may_be(b)) || (lhs.may_be(b) && rhs.may_be(a));

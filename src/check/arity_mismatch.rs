@@ -26,7 +26,7 @@ pub fn check(cx: &mut Context<'_>) {
                     );
                 }
             }
-            Target::Builtin(builtin) => against_count(cx, site, callee, builtin.arity, args),
+            Target::Builtin(builtin) => against_count(cx, site, callee, builtin.arity(), args),
             Target::Runtime { symbol, .. } => against_count(cx, site, callee, symbol.params.len(), args),
             _ => {}
         }

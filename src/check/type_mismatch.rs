@@ -8,7 +8,7 @@ use crate::diagnostic::Code;
 use crate::mir::{CompareOp, Kinds, Op, Operand, Printable, Site};
 
 pub fn check(cx: &mut Context<'_>, site: Site) {
-    let Some((culprit, message)) = mismatch(cx, &cx.function[site].op) else { return };
+    let Some((culprit, message)) = mismatch(cx, site) else { return };
     let analysis = cx.analysis;
     let mut fault = cx.fault(Code::TypeMismatch, site, culprit.span, message).about(culprit.id);
     let origin = analysis.defs.origin(culprit.id);
@@ -22,7 +22,7 @@ pub fn check(cx: &mut Context<'_>, site: Site) {
     cx.report(fault.note("the program stops with an error if it gets here, as it does on the VM"));
 }
 
-fn mismatch(cx: &Context<'_>, op: &Op) -> Option<(Operand, String)> {
+fn mismatch(cx: &Context<'_>, site: Site) -> Option<(Operand, String)> {
     // An operand with no kinds comes from an operation that has been reported already.
     let is_telling = |kinds: &Kinds| !kinds.without(cx.guarded_kinds).is_empty();
     let kinds = |operand: &Operand| Some(cx.analysis.kind(operand.id).set).filter(is_telling);
@@ -40,7 +40,7 @@ fn mismatch(cx: &Context<'_>, op: &Op) -> Option<(Operand, String)> {
         })
     };
     let objects = Kinds::ANY.without(Kinds::INTEGRAL.or(Kinds::FLOAT).or(Kinds::NULL));
-    match op {
+    match &cx.function[site].op {
         Op::Binary { op, lhs, rhs, .. } => {
             pair(op, lhs, rhs, &|left, right| !transfer::binary(*op, left, right).is_empty())
         }
@@ -53,15 +53,20 @@ fn mismatch(cx: &Context<'_>, op: &Op) -> Option<(Operand, String)> {
         }
         Op::Branch { cond, .. } => needs(cond, Kinds::TESTABLE, "is neither true nor false"),
         Op::Select { cond, .. } => needs(cond, Kinds::TESTABLE.or(Kinds::NULL), "is neither true nor false"),
-        Op::TypeCast { src, test } => {
-            needs(src, test.kinds.unwrap_or(objects), &format!("is never {}", Printable(&test.name)))
-        }
+        Op::TypeCast { src, test } => needs(
+            src,
+            cx.analysis.targets.tested(site).kinds(),
+            &format!("is never {}", Printable(&test.name)),
+        ),
         Op::FieldSet { object, .. } => needs(object, Kinds::BOX.or(Kinds::MAP), "has no fields"),
-        Op::WeakNew { target } | Op::RefNew { target } => needs(target, objects, "is not an object"),
+        Op::WeakNew { target } => {
+            needs(target, transfer::WEAK_TARGETS, "cannot be the target of a weak reference")
+        }
+        Op::RefNew { target } => needs(target, objects, "is not an object"),
         Op::VariantTag { value, .. } | Op::VariantProject { value, .. } => {
             needs(value, Kinds::ENUM, "is not an enum value")
         }
-        Op::StaticLoad { index, .. } => needs(index, Kinds::INTEGRAL, "is not an index"),
+        Op::StaticLoad { index, .. } => needs(index, Kinds::INTEGER, "is not an index"),
         _ => None,
     }
 }

@@ -4,9 +4,10 @@ use anyhow::{Context as _, Result};
 use inkwell::values::PointerValue;
 
 use super::body::Body;
+use super::builtins::helper;
 use super::codegen::{Arg, Codegen};
 use super::value::Val;
-use crate::analysis::builtins::Builtin;
+use crate::analysis::builtins::{Builtin, Constructor};
 use crate::analysis::{Dispatch, NewObject, Signature, Target};
 use crate::mir::{Callee, Constant, Kinds, Name, Op, Operand, Site};
 
@@ -28,13 +29,13 @@ impl<'ctx> Codegen<'ctx, '_> {
     /// `args` begins with the receiver, if it is a method.
     pub fn call_builtin(
         &self,
-        builtin: &Builtin,
+        builtin: Builtin,
         args: &[Val<'ctx>],
         at: PointerValue<'ctx>,
     ) -> Result<Val<'ctx>> {
-        let mut args = self.padded(args, builtin.arity + usize::from(!builtin.receivers.is_empty()));
+        let mut args = self.padded(args, builtin.arity() + usize::from(builtin.is_method()));
         args.push(at.into());
-        self.compute(builtin.result, &builtin.helper(), &args)
+        self.compute(builtin.result(), helper(builtin), &args)
     }
 }
 
@@ -44,7 +45,7 @@ impl<'ctx> Body<'ctx, '_> {
         let args = self.get_all(operands)?;
         match self.analysis.targets.get(site).context("a call has no target")? {
             Target::Function(signature) => cg.call_function(signature, &args),
-            Target::Builtin(builtin) => cg.call_builtin(builtin, &args, self.at()),
+            Target::Builtin(builtin) => cg.call_builtin(*builtin, &args, self.at()),
             Target::Method { dispatch, expected } => {
                 let (receiver, operands) = Target::split_receiver(callee, operands).context("no receiver")?;
                 if let Some(value) = self.field_method(dispatch, receiver, operands)? {
@@ -60,7 +61,7 @@ impl<'ctx> Body<'ctx, '_> {
             Target::Runtime { symbol, expected } => self.call_runtime(symbol, *expected, &args),
             Target::Library { name, expected } => self.call_library(name, *expected, &args),
             Target::Unknown(name) => cg.fail(&format!("there is no function `{name}`"), self.at()),
-            Target::Indirect | Target::Table(_) => {
+            Target::Indirect | Target::Table(_) | Target::Type(_) => {
                 cg.fail("a call through a value is not supported", self.at())
             }
         }
@@ -92,21 +93,25 @@ impl<'ctx> Body<'ctx, '_> {
             // It only allocates: the compiler calls `birth` itself.
             NewObject::User(class) => cg.compute(Kinds::BOX, "ny.box.new", &[cg.class(class).into()]),
             NewObject::Plugin(class) => self.new_plugin_box(class, args),
-            NewObject::Builtin(kind) => {
-                let helper = match *kind {
-                    Kinds::ARRAY => return cg.compute(*kind, "ny.array.new", &[]),
-                    Kinds::MAP => return cg.compute(*kind, "ny.map.new", &[]),
-                    Kinds::CONSOLE => return Ok(cg.zero(*kind)),
-                    Kinds::STRING => "ny.new.string",
-                    Kinds::INTEGER => "ny.new.integer",
-                    Kinds::BOOL => "ny.new.bool",
-                    _ => "ny.new.float",
-                };
-                match args.first() {
-                    None if *kind == Kinds::STRING => Ok(cg.string(&Name::default())),
-                    None => Ok(cg.zero(*kind)),
-                    Some(value) if value.kinds == *kind => Ok(*value),
-                    Some(&value) => cg.compute(*kind, helper, &[value.into(), self.at().into()]),
+            &NewObject::Builtin(constructor) => {
+                let (builtin, kind) = (Builtin::New(constructor), constructor.kind().set);
+                match (constructor, args.first()) {
+                    (Constructor::Array | Constructor::Map, _) => cg.compute(kind, helper(builtin), &[]),
+                    (Constructor::String, None) => Ok(cg.string(&Name::default())),
+                    (Constructor::Console, _)
+                    | (Constructor::Integer | Constructor::Bool | Constructor::Float, None) => {
+                        Ok(cg.zero(kind))
+                    }
+                    (
+                        Constructor::String | Constructor::Integer | Constructor::Bool | Constructor::Float,
+                        Some(&value),
+                    ) => {
+                        if value.kinds == kind {
+                            Ok(value)
+                        } else {
+                            cg.call_builtin(builtin, args, self.at())
+                        }
+                    }
                 }
             }
         }

@@ -11,6 +11,7 @@ use inkwell::values::{FunctionValue, IntValue, PointerValue};
 use super::codegen::{Arg, Codegen};
 use super::externs::expected_tag;
 use super::value::Val;
+use crate::analysis::builtins::BuiltinCall;
 use crate::analysis::{Dispatch, Kind};
 use crate::mir::Kinds;
 
@@ -54,8 +55,9 @@ impl<'ctx> Codegen<'ctx, '_> {
         args: &[Val<'ctx>],
         at: PointerValue<'ctx>,
     ) -> Result<Val<'ctx>> {
-        match dispatch.builtin {
-            Some((builtin, drops_repeat)) => {
+        // The first method's helper serves the other receivers too.
+        match dispatch.builtins.first() {
+            Some(&BuiltinCall { builtin, drops_repeat }) => {
                 self.call_builtin(builtin, &[&[receiver], &args[usize::from(drops_repeat)..]].concat(), at)
             }
             None if dispatch.is_birth() => Ok(self.null()),

@@ -1,13 +1,14 @@
 //! The functions by which a program is entered: `ny_main`, and the wrappers of `--export`.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use inkwell::types::BasicMetadataTypeEnum;
 use inkwell::values::FunctionValue;
 
 use super::codegen::Codegen;
 use super::value::Val;
 use crate::abi::ENTRY_SYMBOL;
-use crate::analysis::{EntryArgument, Signature, builtins};
+use crate::analysis::builtins::{Builtin, Function};
+use crate::analysis::{EntryArgument, Signature};
 use crate::mir::Kinds;
 
 impl<'ctx> Codegen<'ctx, '_> {
@@ -33,8 +34,7 @@ impl<'ctx> Codegen<'ctx, '_> {
                 self.compute(Kinds::BOX, "ny.box.new", &[self.class(class).into()])
             }
             EntryArgument::CommandLine if passes_argv => {
-                let argv = builtins::function("env.argv", 0).context("`env.argv` is built in")?;
-                self.call_builtin(argv, &[], self.c_string(ENTRY_SYMBOL))
+                self.call_builtin(Builtin::Function(Function::Argv), &[], self.c_string(ENTRY_SYMBOL))
             }
             EntryArgument::CommandLine => self.compute(Kinds::ARRAY, "ny.array.new", &[]),
         };

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod body;
+mod builtins;
 mod calls;
 mod codegen;
 mod constants;

@@ -6,7 +6,7 @@ use inkwell::values::IntValue;
 use super::body::Body;
 use super::codegen::Arg;
 use super::value::Val;
-use crate::analysis::Target;
+use crate::analysis::{NativeClass, Target, Type};
 use crate::mir::{Kinds, Name, Op, Operand, Site, TypeTest};
 
 impl<'ctx> Body<'ctx, '_> {
@@ -16,8 +16,8 @@ impl<'ctx> Body<'ctx, '_> {
             cg.compute(kinds, helper, &[self.get(*operand)?.into(), self.at().into()])
         };
         match op {
-            Op::TypeCheck { src, test } => cg.bool(self.has_type(self.get(*src)?, test)?),
-            Op::TypeCast { src, test } => self.cast(self.get(*src)?, test),
+            Op::TypeCheck { src, test } => cg.bool(self.has_type(site, self.get(*src)?, test)?),
+            Op::TypeCast { src, test } => self.cast(site, self.get(*src)?, test),
             Op::FieldGet { object, field } => self.field_get(*object, field),
             Op::FieldSet { object, field, value } => self.field_set(*object, field, *value),
             Op::VariantMake { enum_name, variant, tag, payload } => {
@@ -49,20 +49,21 @@ impl<'ctx> Body<'ctx, '_> {
         }
     }
 
-    fn has_type(&self, value: Val<'ctx>, test: &TypeTest) -> Result<IntValue<'ctx>> {
+    fn has_type(&self, site: Site, value: Val<'ctx>, test: &TypeTest) -> Result<IntValue<'ctx>> {
         let cg = self.cg;
-        Ok(match test.kinds {
-            None => cg
+        Ok(match self.analysis.targets.tested(site) {
+            Type::Named => cg
                 .call_helper("ny.is_named", &[value.into(), cg.c_string(&test.name).into()])?
                 .into_int_value(),
-            Some(kind) if kind.tag().is_some() => cg.has_kind(value, kind)?,
-            Some(_) => cg.context.bool_type().const_all_ones(),
+            Type::Native(NativeClass::Console) => cg.has_kind(value, Kinds::NATIVE)?,
+            Type::Kinds(kind) if kind.tag().is_some() => cg.has_kind(value, kind)?,
+            Type::Kinds(_) => cg.context.bool_type().const_all_ones(),
         })
     }
 
-    fn cast(&self, value: Val<'ctx>, test: &TypeTest) -> Result<Val<'ctx>> {
-        if !test.kinds.is_some_and(|kinds| value.kinds.must_be(kinds)) {
-            let passes = Arg::Raw(self.has_type(value, test)?.into());
+    fn cast(&self, site: Site, value: Val<'ctx>, test: &TypeTest) -> Result<Val<'ctx>> {
+        if !matches!(self.analysis.targets.tested(site), Type::Kinds(kinds) if value.kinds.must_be(kinds)) {
+            let passes = Arg::Raw(self.has_type(site, value, test)?.into());
             self.cg.call_helper(
                 "ny.require_cast",
                 &[passes, value.into(), self.cg.c_string(&test.name).into(), self.at().into()],

@@ -109,7 +109,8 @@ mod tests {
     use inkwell::memory_buffer::MemoryBuffer;
 
     use super::*;
-    use crate::analysis::builtins::{FUNCTIONS, METHODS, REPEATED_SEARCHES};
+    use crate::analysis::builtins::Builtin;
+    use crate::lower::builtins::helper;
     use crate::mir::Kinds;
 
     #[test]
@@ -124,14 +125,14 @@ mod tests {
 
     #[test]
     fn every_builtin_has_a_helper_of_its_shape() {
-        for builtin in METHODS.iter().chain(FUNCTIONS).chain(&REPEATED_SEARCHES) {
-            let header = SUPPORT.header(&builtin.helper()).unwrap_or_else(|| panic!("{builtin:?}"));
-            let result = match builtin.result {
+        for builtin in Builtin::all().filter(|builtin| !matches!(builtin, Builtin::New(_))) {
+            let header = SUPPORT.header(helper(builtin)).unwrap_or_else(|| panic!("{builtin:?}"));
+            let result = match builtin.result() {
                 Kinds::NULL => "void",
                 kinds if kinds.tag().is_some() => "i64",
                 _ => "%ny.value",
             };
-            let params = builtin.arity + usize::from(!builtin.receivers.is_empty()) + 1;
+            let params = builtin.arity() + usize::from(builtin.is_method()) + 1;
             assert_eq!((header.result, header.params.len()), (result, params), "{builtin:?}");
         }
     }

@@ -21,7 +21,7 @@ const NAMES: [&str; 13] = [
     "enum",
     "weak reference",
     "future",
-    "console",
+    "native box",
     "runtime object",
 ];
 
@@ -39,7 +39,8 @@ impl Kinds {
     pub const ENUM: Self = Self(1 << 8);
     pub const WEAK: Self = Self(1 << 9);
     pub const FUTURE: Self = Self(1 << 10);
-    pub const CONSOLE: Self = Self(1 << 11);
+    /// An object of a built-in class, such as the console. Each one carries its class.
+    pub const NATIVE: Self = Self(1 << 11);
     /// A handle to an object that Hakorune's runtime owns, such as a plugin box.
     pub const FOREIGN: Self = Self(1 << 12);
     pub const ANY: Self = Self((1 << NAMES.len()) - 1);

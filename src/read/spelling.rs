@@ -125,7 +125,7 @@ pub(super) const TYPES: &[(&[&str], Kinds)] = &[
     (&["void", "null", "VoidBox", "NullBox"], Kinds::NULL),
     (&["ArrayBox", "Array"], Kinds::ARRAY),
     (&["MapBox"], Kinds::MAP),
-    (&["ConsoleBox"], Kinds::CONSOLE),
+    (&["ConsoleBox"], Kinds::NATIVE),
     (&["WeakRef"], Kinds::WEAK),
     (&["FutureBox", "Future"], Kinds::FUTURE),
     (&["Unknown"], Kinds::ANY),

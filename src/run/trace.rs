@@ -52,7 +52,7 @@ fn text_line(function: &Function, depth: usize, event: Event<'_>) -> Option<Stri
 
 fn json_line(function: &Function, depth: usize, event: Event<'_>) -> Option<String> {
     let id = |block: BlockIdx| function[block].label.id.0;
-    let shown = |value: &Value| json!({"kind": value.kind().to_string(), "text": value.summary()});
+    let shown = |value: &Value| json!({"kind": value.kind_name(), "text": value.summary()});
     let name = function.name.node.as_str();
     let line = match event {
         Event::Call { args } => {

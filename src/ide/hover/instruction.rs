@@ -74,7 +74,7 @@ fn target(page: &Page, analysis: &Analysis, site: Site) -> Option<String> {
             let mut methods: Vec<_> =
                 callees(analysis, site).iter().map(|callee| code(&callee.name)).collect();
             methods.extend(
-                dispatch.builtin.map(|(builtin, _)| format!("the built-in {}", code(builtin.name()))),
+                dispatch.builtins.first().map(|call| format!("the built-in {}", code(call.builtin.name()))),
             );
             match methods.len() {
                 0 if dispatch.is_birth() => "Does nothing: the receiver's class has no `birth`.".to_owned(),
@@ -84,7 +84,7 @@ fn target(page: &Page, analysis: &Analysis, site: Site) -> Option<String> {
                 _ => format!("The receiver chooses among {}.", listed(methods.iter())),
             }
         }
-        Target::New(NewObject::Builtin(kind)) => format!("Makes a built-in {kind}."),
+        Target::New(NewObject::Builtin(constructor)) => format!("Makes a built-in {}.", constructor.kind()),
         Target::New(NewObject::User(class)) => format!("Makes a box of this module's class {}.", code(class)),
         Target::New(NewObject::Plugin(class)) => {
             format!("Asks the runtime or a plugin for a new {}.", code(class))
@@ -92,6 +92,7 @@ fn target(page: &Page, analysis: &Analysis, site: Site) -> Option<String> {
         Target::Runtime { symbol, .. } => format!("Calls {} in Hakorune's runtime.", code(symbol.name)),
         Target::Library { name, .. } => format!("Calls {}, which a library must supply.", code(name)),
         Target::Table(length) => format!("Reads a table of {}.", counted(*length, "element")),
+        Target::Type(_) => return None,
         Target::Unknown(name) => format!("Neither this module nor the runtime has {}.", code(name)),
         Target::Indirect => "The callee is not a constant name.".to_owned(),
     })

@@ -1,9 +1,9 @@
 //! A function made ready to run: values have dense slots, and edges know what their PHIs choose.
 
 use super::Program;
-use super::builtins::Native;
 use super::value::Value;
-use crate::analysis::{Analysis, Dispatch, Target};
+use crate::analysis::builtins::Builtin;
+use crate::analysis::{Analysis, Dispatch, NewObject, Target};
 use crate::mir::{BinaryOp, Block, BlockIdx, CompareOp, Inst, Label, Op, Operand, PhiInput, Site, ValueId};
 
 /// A position in a frame. A defined value's is its `Defs::number`.
@@ -47,12 +47,12 @@ pub enum Action<'a> {
         args: Box<[Slot]>,
     },
     Builtin {
-        builtin: Box<Native>,
+        builtin: Builtin,
         args: Box<[Slot]>,
     },
     /// `args` begins with the receiver.
     Method {
-        method: Box<Method<'a>>,
+        dispatch: &'a Dispatch,
         args: Box<[Slot]>,
     },
     /// `args` holds the operands, in the order of `Op::for_each_use`.
@@ -62,12 +62,6 @@ pub enum Action<'a> {
     },
     /// An instruction that could not be read, or the end of a block that has no terminator.
     Fault,
-}
-
-pub struct Method<'a> {
-    pub dispatch: &'a Dispatch,
-    /// The built-in method, and whether the repeated receiver is dropped for it.
-    pub builtin: Option<(Native, bool)>,
 }
 
 pub struct Edge {
@@ -179,11 +173,11 @@ impl<'a> Code<'a> {
             Target::Function(callee) => {
                 Some(Action::Call { function: program.index.position(&callee.name)?, args })
             }
-            Target::Builtin(builtin) => Some(Action::Builtin { builtin: Native::of(builtin)?.into(), args }),
-            Target::Method { dispatch, .. } => {
-                let builtin = dispatch.builtin.and_then(|(row, drops)| Some((Native::of(row)?, drops)));
-                Some(Action::Method { method: Method { dispatch, builtin }.into(), args: self.operands(op) })
+            &Target::Builtin(builtin) => Some(Action::Builtin { builtin, args }),
+            &Target::New(NewObject::Builtin(constructor)) => {
+                Some(Action::Builtin { builtin: Builtin::New(constructor), args })
             }
+            Target::Method { dispatch, .. } => Some(Action::Method { dispatch, args: self.operands(op) }),
             _ => None,
         }
     }

@@ -5,12 +5,12 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::builtins::{self, Host};
-use super::code::{Action, Code, Method, Slot};
+use super::code::{Action, Code, Slot};
 use super::frame::Frame;
 use super::stop::{Cause, Fallible, Halt, Stop, error};
 use super::value::Value;
 use super::{Event, Limits, Observer, operators, other};
-use crate::analysis::{EntryArgument, ModuleIndex, Signature};
+use crate::analysis::{Dispatch, EntryArgument, ModuleIndex, Signature};
 use crate::mir::{BlockIdx, ValueId};
 
 /// The most values that the calls in progress may hold together: 768 MiB.
@@ -102,11 +102,11 @@ impl<'a> Machine<'a, '_, '_> {
                     self.set(step.dst, Value::Bool(holds))?;
                     continue;
                 }
-                Action::Builtin { ref builtin, ref args } => {
+                Action::Builtin { builtin, ref args } => {
                     self.load(args)?;
-                    builtin.call(&mut self.host, &mut self.args)?
+                    builtins::call(builtin, &mut self.host, &mut self.args)?
                 }
-                Action::Method { ref method, ref args } => match self.call_method(method, args)? {
+                Action::Method { dispatch, ref args } => match self.call_method(dispatch, args)? {
                     Some(value) => value,
                     None => continue,
                 },
@@ -221,9 +221,8 @@ impl<'a> Machine<'a, '_, '_> {
     }
 
     /// Gives a built-in method's result, or enters one of the module's.
-    fn call_method(&mut self, method: &Method<'_>, args: &[Slot]) -> Fallible<Option<Value>> {
+    fn call_method(&mut self, dispatch: &Dispatch, args: &[Slot]) -> Fallible<Option<Value>> {
         self.load(args)?;
-        let dispatch = method.dispatch;
         if let Some(own) = self.args[0].class().and_then(|class| dispatch.overrides.get(class))
             && let Some(function) = self.index.position(&own.callee.name)
         {
@@ -235,15 +234,15 @@ impl<'a> Machine<'a, '_, '_> {
             }
             return self.call(function).map(|()| None);
         }
-        match &method.builtin {
-            Some((builtin, drops_repeat)) => {
-                if *drops_repeat {
+        match dispatch.builtins.iter().find(|call| builtins::answers(call.builtin, &self.args[0])) {
+            Some(call) => {
+                if call.drops_repeat {
                     self.args.remove(1);
                 }
-                builtin.call(&mut self.host, &mut self.args).map(Some)
+                builtins::call(call.builtin, &mut self.host, &mut self.args).map(Some)
             }
             None if dispatch.is_birth() => Ok(Some(Value::Null)),
-            None => Err(builtins::no_method(&self.args[0], &dispatch.name)),
+            None => Err(builtins::no_method(&self.args[0], dispatch.canonical_name())),
         }
     }
 

@@ -13,6 +13,7 @@ mod objects;
 mod operators;
 mod other;
 mod stop;
+mod string;
 mod text;
 mod value;
 

@@ -26,9 +26,11 @@ pub fn binary(op: BinaryOp, lhs: &Value, rhs: &Value) -> Fallible<Value> {
             Float(a + b as f64)
         }
         (BinaryOp::Add, String(_), other) | (BinaryOp::Add, other, String(_)) if !matches!(other, Null) => {
-            text::concat([lhs, rhs])?
+            text::concat(&[lhs, rhs])?
         }
-        _ => return Err(error(format!("cannot apply `{op}` to {} and {}", lhs.kind(), rhs.kind()))),
+        _ => {
+            return Err(error(format!("cannot apply `{op}` to {} and {}", lhs.kind_name(), rhs.kind_name())));
+        }
     })
 }
 
@@ -57,8 +59,8 @@ pub fn unary(op: UnaryOp, value: &Value) -> Fallible<Value> {
         (UnaryOp::Neg, Value::Float(number), _) => Ok(Value::Float(-number)),
         (UnaryOp::Neg, _, Some(number)) => Ok(Value::Integer(number.wrapping_neg())),
         (UnaryOp::BitNot, _, Some(number)) => Ok(Value::Integer(!number)),
-        (UnaryOp::Neg, ..) => Err(error(format!("cannot apply `-` to {}", value.kind()))),
-        (UnaryOp::BitNot, ..) => Err(error(format!("cannot apply `~` to {}", value.kind()))),
+        (UnaryOp::Neg, ..) => Err(error(format!("cannot apply `-` to {}", value.kind_name()))),
+        (UnaryOp::BitNot, ..) => Err(error(format!("cannot apply `~` to {}", value.kind_name()))),
     }
 }
 
@@ -69,7 +71,7 @@ pub fn truth(value: &Value) -> Fallible<bool> {
         Value::Integer(number) => Ok(*number != 0),
         Value::Float(number) => Ok(*number != 0.0),
         Value::String(text) => Ok(!text.is_empty()),
-        _ => Err(error(format!("cannot use {} as a condition", value.kind()))),
+        _ => Err(error(format!("cannot use {} as a condition", value.kind_name()))),
     }
 }
 
@@ -103,11 +105,12 @@ pub fn compare_integers(op: CompareOp, a: i64, b: i64) -> bool {
 
 pub fn equal(lhs: &Value, rhs: &Value) -> bool {
     match (lhs, rhs) {
-        (Value::Null, Value::Null) | (Value::Console, Value::Console) => true,
+        (Value::Null, Value::Null) => true,
+        (Value::Native(a), Value::Native(b)) => a == b,
         (Value::Integer(a), Value::Integer(b)) => a == b,
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Float(a), Value::Float(b)) => a == b,
-        (Value::String(a), Value::String(b)) => a == b,
+        (Value::String(a), Value::String(b)) => **a == **b,
         (&Value::Integer(integer), &Value::Float(float))
         | (&Value::Float(float), &Value::Integer(integer)) => {
             integer as f64 == float && float as i64 == integer
@@ -126,8 +129,8 @@ fn order(lhs: &Value, rhs: &Value) -> Fallible<Option<Ordering>> {
     match (lhs, rhs) {
         (Value::Integer(a), Value::Integer(b)) => Ok(Some(a.cmp(b))),
         (Value::Float(a), Value::Float(b)) => Ok(a.partial_cmp(b)),
-        (Value::String(a), Value::String(b)) => Ok(Some(a.cmp(b))),
-        _ => Err(error(format!("cannot order {} and {}", lhs.kind(), rhs.kind()))),
+        (Value::String(a), Value::String(b)) => Ok(Some(str::cmp(a, b))),
+        _ => Err(error(format!("cannot order {} and {}", lhs.kind_name(), rhs.kind_name()))),
     }
 }
 
@@ -155,6 +158,6 @@ fn within(role: &str, (min, max): (i64, i64), value: &Value) -> Fallible<i64> {
     match *value {
         Value::Integer(number) if (min..=max).contains(&number) => Ok(number),
         Value::Integer(number) => Err(error(format!("{role} {number} is outside {min}..={max}"))),
-        _ => Err(error(format!("exact arithmetic expects integer, got {}", value.kind()))),
+        _ => Err(error(format!("exact arithmetic expects integer, got {}", value.kind_name()))),
     }
 }

@@ -4,23 +4,19 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::stop::{Cause, Fallible};
-use super::value::{Elements, Object, Value};
+use super::string::require_room;
+use super::value::{Elements, Native, Object, Value};
 use crate::diagnostic::wording::abridged;
 
 const DEEPEST_ARRAY: usize = 1000;
 
-/// A string that doubles in a loop should stop the program before it stops the machine.
-const LONGEST_STRING: usize = 1 << 30;
-
-pub fn require_room(bytes: usize) -> Fallible<()> {
-    if bytes > LONGEST_STRING { Err(Cause::Exhausted("out of memory").into()) } else { Ok(()) }
-}
-
 /// The texts of several values, as one string.
-pub fn concat<'a>(values: impl IntoIterator<Item = &'a Value>) -> Fallible<Value> {
-    let mut writer = Writer::default();
-    values.into_iter().try_for_each(|value| writer.value(value))?;
-    Ok(writer.text.into())
+pub fn concat(values: &[impl std::borrow::Borrow<Value>]) -> Fallible<Value> {
+    let mut values = values.iter().map(|value| value.borrow());
+    let first = values.next().unwrap_or(&Value::Null);
+    let start =
+        if let Value::String(text) = first { text.clone() } else { first.text()?.into_owned().into() };
+    values.try_fold(start, |text, value| text.append(&value.text()?)).map(Value::String)
 }
 
 pub fn join(elements: &Elements, separator: &str) -> Fallible<Value> {
@@ -65,7 +61,7 @@ impl Writer {
             Value::Integer(number) => self.push(&number.to_string()),
             Value::Bool(truth) => self.push(&truth.to_string()),
             Value::Float(number) => self.push(&number.to_string()),
-            Value::Console => self.push("<console>"),
+            Value::Native(Native::Console) => self.push("<console>"),
             Value::String(text) => self.push(text),
             Value::Object(object) => match &**object {
                 Object::Array(elements) => self.array(elements),
@@ -112,7 +108,7 @@ impl fmt::Display for Summary<'_> {
         match (self.value, self.value.object()) {
             (Value::Null, _) => f.write_str("null"),
             (Value::Float(number), _) => write!(f, "{number:?}"),
-            (Value::String(text), _) => write!(f, "{:?}", abridged(text)),
+            (Value::String(text), _) => write!(f, "{:?}", abridged(&**text)),
             (_, Some(Object::Array(_))) if self.depth == DEEPEST_SHOWN => f.write_str("[...]"),
             (_, Some(Object::Array(elements))) => {
                 let depth = self.depth + 1;

@@ -7,6 +7,8 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
+use super::string::Str;
+use crate::analysis::NativeClass;
 use crate::mir::{Constant, Kinds, Name};
 
 #[derive(Clone, Default)]
@@ -16,9 +18,15 @@ pub enum Value {
     Integer(i64),
     Bool(bool),
     Float(f64),
-    Console,
-    String(Rc<str>),
+    Native(Native),
+    String(Str),
     Object(Rc<Object>),
+}
+
+/// An object of a built-in class.
+#[derive(Clone, PartialEq)]
+pub enum Native {
+    Console,
 }
 
 pub type Elements = RefCell<Vec<Value>>;
@@ -59,13 +67,20 @@ impl Value {
         if let Object::Instance { class, .. } = self.object()? { Some(class) } else { None }
     }
 
+    pub fn native_class(&self) -> Option<NativeClass> {
+        let Value::Native(native) = self else { return None };
+        Some(match native {
+            Native::Console => NativeClass::Console,
+        })
+    }
+
     pub fn kind(&self) -> Kinds {
         match self {
             Value::Null => Kinds::NULL,
             Value::Integer(_) => Kinds::INTEGER,
             Value::Bool(_) => Kinds::BOOL,
             Value::Float(_) => Kinds::FLOAT,
-            Value::Console => Kinds::CONSOLE,
+            Value::Native(_) => Kinds::NATIVE,
             Value::String(_) => Kinds::STRING,
             Value::Object(object) => match **object {
                 Object::Array(_) => Kinds::ARRAY,
@@ -78,9 +93,14 @@ impl Value {
         }
     }
 
+    /// What messages call its kind.
+    pub fn kind_name(&self) -> String {
+        self.native_class().map_or_else(|| self.kind().to_string(), |class| class.noun().to_owned())
+    }
+
     /// A user box's class, or any other value's kind.
     pub fn type_name(&self) -> String {
-        self.class().map_or_else(|| self.kind().to_string(), Name::to_string)
+        self.class().map_or_else(|| self.kind_name(), Name::to_string)
     }
 }
 
@@ -98,7 +118,7 @@ impl From<&Constant> for Value {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Value::String(text.into())
+        text.to_owned().into()
     }
 }
 

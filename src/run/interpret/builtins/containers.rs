@@ -3,71 +3,51 @@
 use std::cmp::Ordering;
 
 use super::{Args, count, found};
+use crate::analysis::builtins::{ArrayMethod, MapMethod};
 use crate::mir::{Kinds, Name};
 use crate::run::interpret::stop::Fallible;
 use crate::run::interpret::value::{Elements, Entries, Value};
 use crate::run::interpret::{operators, text};
 
-pub type ArrayMethod = fn(&Elements, Args<'_>) -> Fallible<Value>;
-pub type MapMethod = fn(&Entries, Args<'_>) -> Fallible<Value>;
-
-pub fn array_method(key: (&str, usize)) -> Option<ArrayMethod> {
-    Some(match key {
-        ("length", 0) => |array, _| Ok(count(array.borrow().len())),
-        ("isEmpty", 0) => |array, _| Ok(Value::Bool(array.borrow().is_empty())),
-        ("indexOf" | "indexOfAfterRepeat", 1) => |array, args| Ok(found(position(array, &args[0]))),
-        ("contains", 1) => |array, args| Ok(Value::Bool(position(array, &args[0]).is_some())),
-        ("has", 1) => |array, args| Ok(Value::Bool(args.index(0, array.borrow().len())?.is_some())),
-        ("get", 1) => |array, args| {
-            let array = array.borrow();
-            Ok(args.index(0, array.len())?.map_or(Value::Null, |at| array[at].clone()))
+pub fn on_array(method: ArrayMethod, array: &Elements, args: Args<'_>) -> Fallible<Value> {
+    let length = array.borrow().len();
+    match method {
+        ArrayMethod::Length => return Ok(count(length)),
+        ArrayMethod::IsEmpty => return Ok(Value::Bool(length == 0)),
+        ArrayMethod::IndexOf => return Ok(found(position(array, &args[0]))),
+        ArrayMethod::Contains => return Ok(Value::Bool(position(array, &args[0]).is_some())),
+        ArrayMethod::Has => return Ok(Value::Bool(args.index(0, length)?.is_some())),
+        ArrayMethod::Get => {
+            return Ok(args.index(0, length)?.map_or(Value::Null, |at| array.borrow()[at].clone()));
+        }
+        ArrayMethod::Remove => {
+            return Ok(args.index(0, length)?.map_or(Value::Null, |at| array.borrow_mut().remove(at)));
+        }
+        ArrayMethod::Pop => return Ok(array.borrow_mut().pop().unwrap_or_default()),
+        ArrayMethod::Slice => {
+            let range = args.clamped(0, length)?..args.index(1, length)?.unwrap_or(length);
+            return Ok(Value::array(array.borrow().get(range).unwrap_or_default().to_vec()));
+        }
+        ArrayMethod::Join => {
+            let Value::String(separator) = &args[0] else { return Err(args.mismatch(0, Kinds::STRING)) };
+            return text::join(array, separator);
+        }
+        ArrayMethod::Set => match args.index(0, length + 1)? {
+            Some(at) if at < length => array.borrow_mut()[at] = args[1].clone(),
+            Some(_) => array.borrow_mut().push(args[1].clone()),
+            None => {}
         },
-        ("set", 2) => |array, args| {
-            let mut array = array.borrow_mut();
-            match args.index(0, array.len() + 1)? {
-                Some(at) if at < array.len() => array[at] = args[1].clone(),
-                Some(_) => array.push(args[1].clone()),
-                None => {}
+        ArrayMethod::Insert => {
+            if let Some(at) = args.index(0, length + 1)? {
+                array.borrow_mut().insert(at, args[1].clone());
             }
-            Ok(Value::Null)
-        },
-        ("insert", 2) => |array, args| {
-            let mut array = array.borrow_mut();
-            if let Some(at) = args.index(0, array.len() + 1)? {
-                array.insert(at, args[1].clone());
-            }
-            Ok(Value::Null)
-        },
-        ("remove", 1) => |array, args| {
-            let mut array = array.borrow_mut();
-            Ok(args.index(0, array.len())?.map_or(Value::Null, |at| array.remove(at)))
-        },
-        ("push", 1) => |array, args| {
-            array.borrow_mut().push(args[0].clone());
-            Ok(Value::Null)
-        },
-        ("pop", 0) => |array, _| Ok(array.borrow_mut().pop().unwrap_or_default()),
-        ("clear", 0) => |array, _| {
-            array.take();
-            Ok(Value::Null)
-        },
-        ("reverse", 0) => |array, _| {
-            array.borrow_mut().reverse();
-            Ok(Value::Null)
-        },
-        ("sort", 0) => |array, _| sort(array),
-        ("slice", 2) => |array, args| {
-            let array = array.borrow();
-            let start = args.clamped(0, array.len())?;
-            let end = args.index(1, array.len())?.unwrap_or(array.len());
-            Ok(Value::array(array.get(start..end).unwrap_or_default().to_vec()))
-        },
-        ("join", 1) => |array, args| match &args[0] {
-            Value::String(separator) => text::join(array, separator),
-            _ => Err(args.mismatch(0, Kinds::STRING)),
-        },
-        _ => return None,
-    })
+        }
+        ArrayMethod::Push => array.borrow_mut().push(args[0].clone()),
+        ArrayMethod::Clear => drop(array.take()),
+        ArrayMethod::Reverse => array.borrow_mut().reverse(),
+        ArrayMethod::Sort => sort(array)?,
+    }
+    Ok(Value::Null)
 }
 
 fn position(array: &Elements, wanted: &Value) -> Option<usize> {
@@ -84,7 +64,7 @@ enum SortKey {
     Text(String),
 }
 
-fn sort(array: &Elements) -> Fallible<Value> {
+fn sort(array: &Elements) -> Fallible<()> {
     let key = |value: &Value| match *value {
         Value::Integer(number) => Ok(SortKey::Number(number as f64, number)),
         Value::Float(number) if !number.is_nan() => Ok(SortKey::Number(number, number as i64)),
@@ -94,32 +74,28 @@ fn sort(array: &Elements) -> Fallible<Value> {
     let mut sorted = array.borrow().iter().map(keyed).collect::<Fallible<Vec<_>>>()?;
     sorted.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(Ordering::Equal));
     array.replace(sorted.into_iter().map(|(_, value)| value).collect());
-    Ok(Value::Null)
+    Ok(())
 }
 
-pub fn map_method(key: (&str, usize)) -> Option<MapMethod> {
-    Some(match key {
-        ("length", 0) => |map, _| Ok(count(map.borrow().len())),
-        ("isEmpty", 0) => |map, _| Ok(Value::Bool(map.borrow().is_empty())),
-        ("has", 1) => |map, args| Ok(Value::Bool(map.borrow().contains_key(&*args[0].text()?))),
-        ("get", 1) => |map, args| Ok(map.borrow().get(&*args[0].text()?).cloned().unwrap_or_default()),
-        // The key comes first, since its text may be of this very map.
-        ("set", 2) => |map, args| {
-            let key = Name::from(args[0].text()?);
-            map.borrow_mut().insert(key, args[1].clone());
-            Ok(Value::Null)
-        },
-        ("remove", 1) => |map, args| {
-            let key = args[0].text()?;
-            Ok(map.borrow_mut().remove(&*key).unwrap_or_default())
-        },
-        ("clear", 0) => |map, _| {
+pub fn on_map(method: MapMethod, map: &Entries, args: Args<'_>) -> Fallible<Value> {
+    // The key is taken before the map is borrowed, since its text may be of this very map.
+    let key = args.values.first().map(Value::text).transpose()?.unwrap_or_default();
+    Ok(match method {
+        MapMethod::Length => count(map.borrow().len()),
+        MapMethod::IsEmpty => Value::Bool(map.borrow().is_empty()),
+        MapMethod::Has => Value::Bool(map.borrow().contains_key(&*key)),
+        MapMethod::Get => map.borrow().get(&*key).cloned().unwrap_or_default(),
+        MapMethod::Remove => map.borrow_mut().remove(&*key).unwrap_or_default(),
+        MapMethod::Keys => in_key_order(map, |key, _| key.into()),
+        MapMethod::Values => in_key_order(map, |_, value| value.clone()),
+        MapMethod::Set => {
+            map.borrow_mut().insert(Name::from(key), args[1].clone());
+            Value::Null
+        }
+        MapMethod::Clear => {
             map.take();
-            Ok(Value::Null)
-        },
-        ("keys", 0) => |map, _| Ok(in_key_order(map, |key, _| key.into())),
-        ("values", 0) => |map, _| Ok(in_key_order(map, |_, value| value.clone())),
-        _ => return None,
+            Value::Null
+        }
     })
 }
 

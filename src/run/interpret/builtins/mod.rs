@@ -2,75 +2,48 @@
 
 mod containers;
 mod functions;
+mod host;
 mod strings;
 
-pub use functions::{Host, Streams};
+pub use host::{Host, Streams};
 
 use super::stop::{Fallible, Stop, error};
-use super::value::{Object, Value};
+use super::value::{Entries, Native, Object, Value};
 use super::{objects, text};
-use crate::analysis::builtins::Builtin;
+use crate::analysis::builtins::{AnyMethod, Builtin, ConsoleMethod, Constructor};
 use crate::mir::Kinds;
-use containers::{ArrayMethod, MapMethod};
-use functions::Function;
-use strings::StringMethod;
-
-/// A built-in, looked up once so that calling it compares no names.
-pub struct Native {
-    name: &'static str,
-    /// With the receiver, if there is one.
-    arity: usize,
-    on_string: Option<StringMethod>,
-    on_array: Option<ArrayMethod>,
-    on_map: Option<MapMethod>,
-    on_console: Option<Function>,
-    /// A function, or a method that takes any receiver as its first argument.
-    otherwise: Option<Function>,
-}
 
 /// The arguments of a built-in. It checks their kinds, and names the built-in if one is wrong.
 #[derive(Clone, Copy)]
 pub struct Args<'a> {
-    callee: &'static str,
+    callee: Builtin,
     values: &'a [Value],
 }
 
-impl Native {
-    pub fn of(row: &Builtin) -> Option<Self> {
-        let key = (row.name(), row.arity);
-        let is_method = !row.receivers.is_empty();
-        let native = Self {
-            name: row.name().trim_end_matches("AfterRepeat"),
-            arity: row.arity + usize::from(is_method),
-            on_string: strings::method(key).filter(|_| is_method),
-            on_array: containers::array_method(key).filter(|_| is_method),
-            on_map: containers::map_method(key).filter(|_| is_method),
-            on_console: functions::console_method(key).filter(|_| is_method),
-            otherwise: if is_method { universal_method(key) } else { functions::function(key) },
-        };
-        let receivers = Kinds::STRING
-            .when(native.on_string.is_some())
-            .or(Kinds::ARRAY.when(native.on_array.is_some()))
-            .or(Kinds::MAP.when(native.on_map.is_some()))
-            .or(Kinds::CONSOLE.when(native.on_console.is_some()));
-        (native.otherwise.is_some() || (is_method && receivers == row.receivers)).then_some(native)
-    }
+/// Whether a call of this method on `receiver` reaches it.
+pub fn answers(method: Builtin, receiver: &Value) -> bool {
+    let owner = method.receiver();
+    matches!(method, Builtin::Any(_))
+        || (owner.set == receiver.kind() && owner.native == receiver.native_class())
+}
 
-    /// Missing arguments are null, and extra ones are dropped.
-    pub fn call(&self, host: &mut Host<'_>, values: &mut Vec<Value>) -> Fallible<Value> {
-        values.resize(self.arity, Value::Null);
-        if let Some(function) = self.otherwise {
-            return function(host, Args { callee: self.name, values });
+/// `values` begins with the receiver of a method. Missing arguments are null, and extra ones are dropped.
+pub fn call(callee: Builtin, host: &mut Host<'_>, values: &mut Vec<Value>) -> Fallible<Value> {
+    let skipped = usize::from(callee.is_method());
+    values.resize(skipped + callee.arity(), Value::Null);
+    let (receiver, args) =
+        (values.first().unwrap_or(&Value::Null), Args { callee, values: &values[skipped..] });
+    match (callee, receiver, receiver.object()) {
+        (Builtin::Function(function), ..) => functions::call(function, host, args),
+        (Builtin::New(constructor), ..) => new(constructor, args),
+        (Builtin::Any(method), ..) => on_any(method, receiver, args),
+        (Builtin::String(method), Value::String(text), _) => strings::call(method, text, args),
+        (Builtin::Array(method), _, Some(Object::Array(array))) => containers::on_array(method, array, args),
+        (Builtin::Map(method), _, Some(Object::Map(map))) => containers::on_map(method, map, args),
+        (Builtin::Console(method), Value::Native(Native::Console), _) => on_console(method, host, args),
+        (Builtin::String(_) | Builtin::Array(_) | Builtin::Map(_) | Builtin::Console(_), ..) => {
+            Err(no_method(receiver, callee.name()))
         }
-        let (receiver, args) = (&values[0], Args { callee: self.name, values: &values[1..] });
-        let result = match (receiver, receiver.object()) {
-            (Value::String(text), _) => self.on_string.map(|method| method(text, args)),
-            (Value::Console, _) => self.on_console.map(|method| method(host, args)),
-            (_, Some(Object::Array(elements))) => self.on_array.map(|method| method(elements, args)),
-            (_, Some(Object::Map(entries))) => self.on_map.map(|method| method(entries, args)),
-            _ => None,
-        };
-        result.unwrap_or_else(|| Err(no_method(receiver, self.name)))
     }
 }
 
@@ -78,26 +51,48 @@ pub fn no_method(receiver: &Value, name: &str) -> Box<Stop> {
     error(format!("{} has no method `{name}`", receiver.type_name()))
 }
 
-fn universal_method(key: (&str, usize)) -> Option<Function> {
-    Some(match key {
-        ("toString", 0) => |_, args| text::concat(args.values),
-        ("stringify", 0) => |_, args| match &args[0] {
-            Value::Null => Ok("null".into()),
-            Value::String(text) => Ok(strings::quoted(text).into()),
-            _ => text::concat(args.values),
+fn new(constructor: Constructor, args: Args<'_>) -> Fallible<Value> {
+    let wrapped = |default: Value| if args[0].kind() == default.kind() { args[0].clone() } else { default };
+    Ok(match constructor {
+        Constructor::Array => Value::array(Vec::new()),
+        Constructor::Map => Object::Map(Entries::default()).into(),
+        Constructor::Console => Value::Native(Native::Console),
+        Constructor::String => wrapped("".into()),
+        Constructor::Integer => wrapped(Value::Integer(0)),
+        Constructor::Bool => wrapped(Value::Bool(false)),
+        Constructor::Float => match args[0].integral() {
+            Some(number) => Value::Float(number as f64),
+            None if matches!(args[0], Value::Null | Value::Float(_)) => wrapped(Value::Float(0.0)),
+            None => return Err(error(format!("cannot make a FloatBox from {}", args[0].kind_name()))),
         },
-        ("getField", 1) => |_, args| Ok(objects::field(&args[0], &args[1].text()?)),
-        ("setField", 2) => |_, args| objects::set_field(&args[0], &args[1].text()?, &args[2]),
-        _ => return None,
     })
+}
+
+fn on_any(method: AnyMethod, receiver: &Value, args: Args<'_>) -> Fallible<Value> {
+    match (method, receiver) {
+        (AnyMethod::Stringify, Value::Null) => Ok("null".into()),
+        (AnyMethod::Stringify, Value::String(text)) => Ok(strings::quoted(text).into()),
+        (AnyMethod::Stringify | AnyMethod::ToString, _) => text::concat(&[receiver]),
+        (AnyMethod::GetField, _) => Ok(objects::field(receiver, &args[0].text()?)),
+        (AnyMethod::SetField, _) => objects::set_field(receiver, &args[0].text()?, &args[1]),
+    }
+}
+
+fn on_console(method: ConsoleMethod, host: &mut Host<'_>, args: Args<'_>) -> Fallible<Value> {
+    match method {
+        ConsoleMethod::Log => host.print(&args[0]),
+        ConsoleMethod::Warn => host.log("warn", &args[0]),
+        ConsoleMethod::Error => host.log("error", &args[0]),
+        ConsoleMethod::Clear => Ok(Value::Null),
+    }
 }
 
 impl Args<'_> {
     fn integer(self, position: usize) -> Fallible<i64> {
-        match self.values[position] {
-            Value::Integer(number) => Ok(number),
-            _ => Err(self.mismatch(position, Kinds::INTEGER)),
-        }
+        let Value::Integer(number) = self[position] else {
+            return Err(self.mismatch(position, Kinds::INTEGER));
+        };
+        Ok(number)
     }
 
     /// An integer, forced into `0..=length`.
@@ -111,7 +106,7 @@ impl Args<'_> {
     }
 
     fn mismatch(self, position: usize, expected: Kinds) -> Box<Stop> {
-        error(format!("`{}` expects {expected}, got {}", self.callee, self.values[position].kind()))
+        error(format!("`{}` expects {expected}, got {}", self.callee.name(), self[position].kind_name()))
     }
 }
 
@@ -130,17 +125,4 @@ fn count(number: usize) -> Value {
 /// The result of a search: a position, or -1.
 fn found(position: Option<usize>) -> Value {
     position.map_or(Value::Integer(-1), count)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::builtins::{FUNCTIONS, METHODS, REPEATED_SEARCHES};
-
-    #[test]
-    fn every_row_is_implemented_for_each_of_its_receivers() {
-        let rows = METHODS.iter().chain(FUNCTIONS).chain(&REPEATED_SEARCHES);
-        let missing: Vec<_> = rows.filter(|row| Native::of(row).is_none()).map(Builtin::name).collect();
-        assert_eq!(missing, [""; 0]);
-    }
 }

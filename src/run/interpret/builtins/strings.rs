@@ -1,64 +1,52 @@
 //! The methods of strings. Lengths and indexes count bytes.
 
 use super::{Args, count, found};
+use crate::analysis::builtins::StringMethod;
 use crate::run::interpret::stop::{Fallible, error};
-use crate::run::interpret::text::require_room;
+use crate::run::interpret::string::{Str, require_room};
 use crate::run::interpret::value::Value;
 
-pub type StringMethod = fn(&str, Args<'_>) -> Fallible<Value>;
-
-pub fn method(key: (&str, usize)) -> Option<StringMethod> {
-    Some(match key {
-        ("length", 0) => |text, _| Ok(count(text.len())),
-        ("isEmpty", 0) => |text, _| Ok(Value::Bool(text.is_empty())),
-        ("indexOf", 1) => |text, args| Ok(found(text.find(&*args[0].text()?))),
-        ("indexOf", 2) => |text, args| Ok(index_of(text, &args[0].text()?, args.integer(1)?)),
-        ("indexOfAfterRepeat", 1) => |text, args| match args[0] {
-            Value::Integer(from) => Ok(index_of(text, text, from)),
-            _ => Ok(found(text.find(&*args[0].text()?))),
-        },
-        ("lastIndexOf", 1) => |text, args| Ok(found(text.rfind(&*args[0].text()?))),
-        ("lastIndexOf", 2) => {
-            |text, args| Ok(last_index_of(text, &args[0].text()?, args.clamped(1, text.len())?))
+pub fn call(method: StringMethod, text: &Str, args: Args<'_>) -> Fallible<Value> {
+    let piece = |piece| Value::String(text.share(piece));
+    let repeats_from = || matches!(args[0], Value::Integer(_));
+    Ok(match method {
+        StringMethod::Length => count(text.len()),
+        StringMethod::IsEmpty => Value::Bool(text.is_empty()),
+        StringMethod::IndexOfAfterRepeat if repeats_from() => index_of(text, text, args.integer(0)?),
+        StringMethod::IndexOf | StringMethod::IndexOfAfterRepeat => found(text.find(&*args[0].text()?)),
+        StringMethod::IndexOfFrom => index_of(text, &args[0].text()?, args.integer(1)?),
+        StringMethod::LastIndexOfAfterRepeat if repeats_from() => {
+            last_index_of(text, text, args.clamped(0, text.len())?)
         }
-        ("lastIndexOfAfterRepeat", 1) => |text, args| match args[0] {
-            Value::Integer(_) => Ok(last_index_of(text, text, args.clamped(0, text.len())?)),
-            _ => Ok(found(text.rfind(&*args[0].text()?))),
-        },
-        ("contains", 1) => |text, args| Ok(Value::Bool(text.contains(&*args[0].text()?))),
-        ("startsWith", 1) => |text, args| Ok(Value::Bool(text.starts_with(&*args[0].text()?))),
-        ("endsWith", 1) => |text, args| Ok(Value::Bool(text.ends_with(&*args[0].text()?))),
-        ("substring", 1) => |text, args| Ok(cut(text, args.integer(0)?, i64::MAX).into()),
-        ("substring", 2) => |text, args| Ok(cut(text, args.integer(0)?, args.integer(1)?).into()),
-        ("charCodeAt", 1) => {
-            |text, args| Ok(found(args.index(0, text.len())?.map(|at| text.as_bytes()[at].into())))
+        StringMethod::LastIndexOf | StringMethod::LastIndexOfAfterRepeat => {
+            found(text.rfind(&*args[0].text()?))
         }
-        ("concat", 1) => |text, args| {
-            let suffix = args[0].text()?;
-            require_room(text.len() + suffix.len())?;
-            Ok([text, &suffix].concat().into())
-        },
-        ("replace", 2) => |text, args| {
+        StringMethod::LastIndexOfFrom => last_index_of(text, &args[0].text()?, args.clamped(1, text.len())?),
+        StringMethod::Contains => Value::Bool(text.contains(&*args[0].text()?)),
+        StringMethod::StartsWith => Value::Bool(text.starts_with(&*args[0].text()?)),
+        StringMethod::EndsWith => Value::Bool(text.ends_with(&*args[0].text()?)),
+        StringMethod::SubstringFrom => piece(cut(text, args.integer(0)?, i64::MAX)),
+        StringMethod::Substring => piece(cut(text, args.integer(0)?, args.integer(1)?)),
+        StringMethod::CharCodeAt => found(args.index(0, text.len())?.map(|at| text.as_bytes()[at].into())),
+        StringMethod::Concat => Value::String(text.append(&args[0].text()?)?),
+        StringMethod::Replace => {
             let (old, new) = (args[0].text()?, args[1].text()?);
             require_room(text.matches(&*old).count().saturating_mul(new.len()))?;
-            Ok(text.replace(&*old, &new).into())
-        },
-        ("split", 1) => {
-            |text, args| Ok(Value::array(text.split(&*args[0].text()?).map(Value::from).collect()))
+            text.replace(&*old, &new).into()
         }
-        ("trim", 0) => |text, _| Ok(text.trim().into()),
-        ("toUpper", 0) => |text, _| {
+        StringMethod::Split => Value::array(text.split(&*args[0].text()?).map(Value::from).collect()),
+        StringMethod::Trim => piece(text.trim()),
+        StringMethod::ToUpper => {
             refuse_case(text, |c| {
                 matches!(c as u32, 0x149 | 0x1F0 | 0x390 | 0x3B0 | 0x587)
                     || matches!(c as u32, 0x1E96..=0x1E9A | 0x1F50..=0x1FFC | 0xFB00..=0xFB17)
             })?;
-            Ok(text.to_uppercase().into())
-        },
-        ("toLower", 0) => |text, _| {
+            text.to_uppercase().into()
+        }
+        StringMethod::ToLower => {
             refuse_case(text, |c| matches!(c as u32, 0x130 | 0x3A3))?;
-            Ok(text.to_lowercase().into())
-        },
-        _ => return None,
+            text.to_lowercase().into()
+        }
     })
 }
 
