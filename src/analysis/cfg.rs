@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use super::adjacency::Adjacency;
 use crate::mir::{BlockId, BlockIdx, Function};
 
+const UNREACHABLE: u32 = u32::MAX;
+
 /// A block's edges are those of its first terminator, and of any `catch`. A branch with equal arms is one edge.
 #[derive(Debug)]
 pub struct Cfg {
@@ -17,7 +19,8 @@ pub struct Cfg {
     /// The reachable blocks in depth-first preorder, each with the block it was reached from.
     pub(super) preorder: Vec<(BlockIdx, BlockIdx)>,
     reverse_postorder: Vec<BlockIdx>,
-    reachable: Vec<bool>,
+    /// Each block's place in that order, or `UNREACHABLE`.
+    ranks: Vec<u32>,
 }
 
 impl Cfg {
@@ -60,11 +63,13 @@ impl Cfg {
         let reversed: Vec<_> = live_edges.map(|&(from, to)| (to.0, BlockIdx(from))).collect();
         let predecessors = Adjacency::new(blocks, &reversed);
         let positions = FxHashMap::default();
-        Self { entry, positions, successors, predecessors, preorder, reverse_postorder: postorder, reachable }
+        let mut ranks = vec![UNREACHABLE; blocks];
+        postorder.iter().zip(0..).for_each(|(block, rank)| ranks[block.index()] = rank);
+        Self { entry, positions, successors, predecessors, preorder, reverse_postorder: postorder, ranks }
     }
 
     pub fn block_count(&self) -> usize {
-        self.reachable.len()
+        self.ranks.len()
     }
 
     pub fn position(&self, id: BlockId) -> Option<BlockIdx> {
@@ -85,7 +90,12 @@ impl Cfg {
     }
 
     pub fn is_reachable(&self, block: BlockIdx) -> bool {
-        self.reachable[block.index()]
+        self.rank(block) != UNREACHABLE
+    }
+
+    /// The block's place in reverse postorder. Only an edge that closes a cycle leads to no higher rank.
+    pub fn rank(&self, block: BlockIdx) -> u32 {
+        self.ranks[block.index()]
     }
 
     /// The reachable blocks, each after all of its dominators.

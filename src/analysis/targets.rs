@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::builtins::{self, Builtin, Constructor};
 use super::{Defs, Dispatch, ModuleIndex, NativeClass, Signature};
 use crate::abi::{self, Symbol};
-use crate::mir::{Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site, TypeTest, split_arity};
+use crate::mir::{
+    BlockIdx, Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site, TypeTest, split_arity,
+};
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Target {
@@ -80,6 +82,11 @@ impl Targets {
     /// What the `typeop` at `site` asks about.
     pub fn tested(&self, site: Site) -> Type {
         if let Some(&Target::Type(tested)) = self.get(site) { tested } else { Type::Named }
+    }
+
+    pub fn in_block(&self, block: BlockIdx) -> impl Iterator<Item = &Target> {
+        let rest = &self.0[self.0.partition_point(|(site, _)| site.block < block)..];
+        rest.iter().take_while(move |(site, _)| site.block == block).map(|(_, target)| target)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Site, &Target)> {

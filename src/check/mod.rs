@@ -5,9 +5,13 @@
 
 mod after_terminator;
 mod arity_mismatch;
+mod break_misses_update;
 mod duplicate_block;
 mod duplicate_def;
 mod duplicate_function;
+mod endless_loop;
+mod frozen_exit_test;
+mod hoisted_division;
 mod missing_terminator;
 mod not_dominated;
 mod phi_duplicate_incoming;
@@ -18,25 +22,27 @@ mod phi_missing_incoming;
 mod phi_not_first;
 mod phi_not_predecessor;
 mod phi_order_dependent;
+mod phi_takes_start_value;
 mod phi_type_mismatch;
 mod type_mismatch;
 mod undefined_value;
 mod unknown_block;
 mod unknown_function;
 mod unreachable_block;
+mod unread_update;
 mod unsupported;
 mod use_before_def;
 
 mod context;
 mod evidence;
 #[cfg(test)]
+mod loop_tests;
+#[cfg(test)]
 pub mod tests;
-mod wiring;
 
 pub use duplicate_function::check as duplicate_functions;
-pub use wiring::Wiring;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Sources, Wiring};
 use crate::diagnostic::Diagnostic;
 use crate::mir::{BlockIdx, Site};
 use context::Context;
@@ -86,9 +92,25 @@ fn check(analysis: &Analysis) -> Vec<Diagnostic> {
     }
     arity_mismatch::check(cx);
     unknown_function::check(cx);
+    if !analysis.loops.headers().is_empty()
+        && !cx.found.iter().any(Diagnostic::is_error)
+        && analysis.function.is_whole()
+    {
+        check_loops(cx);
+    }
     let mut found = std::mem::take(&mut cx.found);
     found.sort_by_key(|diagnostic| diagnostic.span);
     found
+}
+
+/// These look for wrong wiring in valid SSA. In a function with errors they would only echo those.
+fn check_loops(cx: &mut Context<'_>) {
+    let sources = Sources::new(cx.analysis);
+    endless_loop::check(cx, &sources);
+    break_misses_update::check(cx, &sources);
+    frozen_exit_test::check(cx, &sources);
+    phi_takes_start_value::check(cx, &sources);
+    unread_update::check(cx);
 }
 
 fn check_instructions(cx: &mut Context<'_>, block: BlockIdx) {
@@ -111,6 +133,7 @@ fn check_instructions(cx: &mut Context<'_>, block: BlockIdx) {
         });
         type_mismatch::check(cx, site);
         unsupported::check(cx, site);
+        hoisted_division::check(cx, site);
     }
 }
 

@@ -1,6 +1,7 @@
 //! A PHI gives one predecessor two different values.
 
-use super::{Context, Wiring};
+use super::Context;
+use crate::analysis::Wiring;
 use crate::diagnostic::Code;
 use crate::mir::Site;
 
@@ -13,13 +14,19 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
             .about(second.value.id)
             .related(first.block.span, format!("{from} already gives {} here", first.value));
         let help = match wiring.missing[..] {
-            [] => "keep one of the two; if two edges are meant, give each a block of its own".to_owned(),
+            [] => "keep the one whose edge remains; if two edges are meant, give each a block of its own"
+                .to_owned(),
             _ => format!(
                 "there is no input for {}; perhaps one of these is meant for it",
                 cx.list_blocks(&wiring.missing)
             ),
         };
-        let fault = cx.with_predecessors(fault, site.block);
+        let mut fault = cx.with_predecessors(fault, site.block);
+        if wiring.missing.is_empty() {
+            fault = fault.note(
+                "such an input is often left over from an edge that was removed, or merged with this one",
+            );
+        }
         cx.report(fault.strict("keep one of them, not always the first as the VM does").help(help));
     }
 }

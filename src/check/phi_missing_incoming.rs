@@ -1,6 +1,7 @@
 //! A PHI has no input for one of its block's predecessors.
 
-use super::{Context, Wiring};
+use super::Context;
+use crate::analysis::Wiring;
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::MAX_LISTED;
 use crate::mir::{BlockIdx, Site};
@@ -16,12 +17,18 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         fault = cx.with_available_values(fault, from);
     }
     let from = cx.label(missing[0]);
-    let help = match cx.analysis.dominators.dominates(site.block, missing[0]) {
-        true => format!(
-            "add `[VALUE, {}]`; `[{}, {}]` keeps the value unchanged around the loop",
-            from.id.0, dst.id.0, from.id.0
-        ),
-        false => format!("add `[VALUE, {}]` with the value that arrives from {from}", from.id.0),
+    let help = if !cx.analysis.loops.contains(site.block, missing[0]) {
+        format!("add `[VALUE, {}]` with the value that arrives from {from}", from.id.0)
+    } else if let Some(update) = cx.analysis.update_on_edge(site, wiring, missing[0]) {
+        format!(
+            "add `[{}, {}]`: {update} is the update of {dst} that is available on that edge",
+            update.0, from.id.0
+        )
+    } else {
+        format!(
+            "add `[VALUE, {0}]`; `[{1}, {0}]` keeps {dst} unchanged, so the loop must not wait for it to change",
+            from.id.0, dst.id.0
+        )
     };
     cx.report(fault.about(dst.id).strict(&format!("use 0 for {dst} on that edge")).help(help));
 }

@@ -1,8 +1,9 @@
 //! A PHI's input names a block that does not jump to the PHI's block.
 
-use super::{Context, Wiring};
+use super::Context;
+use crate::analysis::Wiring;
 use crate::diagnostic::Code;
-use crate::mir::{BlockId, PhiInput, Site, ValueId};
+use crate::mir::Site;
 
 pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
     let cfg = &cx.analysis.cfg;
@@ -27,7 +28,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         }
         fault = cx.with_predecessors(fault, site.block);
         let help = match wiring.missing[..] {
-            _ if is_reversed(cx, site, input) => {
+            _ if wiring.reversed(cx.analysis, *input).is_some() => {
                 format!(
                     "the value and the block seem to have changed places: v{} from bb{}",
                     named.id.0, input.value.id.0
@@ -42,16 +43,4 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         };
         cx.report(fault.strict("move this input to the nearest predecessor, or drop it").help(help));
     }
-}
-
-/// Whether the input would be right with its two numbers exchanged, and names no value as it stands.
-fn is_reversed(cx: &Context<'_>, site: Site, input: &PhiInput) -> bool {
-    let analysis = cx.analysis;
-    let from = analysis.cfg.position(BlockId(input.value.id.0));
-    analysis.defs.get(input.value.id).is_none()
-        && from.is_some_and(|from| {
-            analysis.cfg.has_edge(from, site.block)
-                && analysis.cfg.is_reachable(from)
-                && analysis.is_available_after(ValueId(input.block.id.0), from)
-        })
 }

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, Wiring};
+use super::Context;
+use crate::analysis::Wiring;
 use crate::diagnostic::Code;
 use crate::mir::{BlockId, Op, Site};
 

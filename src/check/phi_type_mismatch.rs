@@ -1,6 +1,7 @@
 //! A PHI's `dst_type` contradicts an input whose kind is certain.
 
-use super::{Context, Wiring};
+use super::Context;
+use crate::analysis::Wiring;
 use crate::diagnostic::Code;
 use crate::mir::{Kinds, Op, Site};
 

@@ -52,7 +52,7 @@ pub fn module_text(blocks: &str) -> String {
     json!({"functions": [{"params": [0], "blocks": blocks}]}).to_string()
 }
 
-fn diagnostics(blocks: &str) -> Vec<Diagnostic> {
+pub fn diagnostics(blocks: &str) -> Vec<Diagnostic> {
     let module = read_module(&module_text(blocks));
     let read = &module.functions[0];
     let checked = Checked::new(Analysis::new(Arc::clone(&read.function), &ModuleIndex::default()));

@@ -19,6 +19,10 @@ pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
             "defined by the same instruction",
             "give the result a new id; a value that changes in a loop needs a PHI",
         ),
+        false if cx.analysis.loops.may_repeat(site.block) => (
+            "defined later",
+            "move the definition above this use; or, if the use is meant to see the last turn's value, add a PHI",
+        ),
         false => ("defined later", "move the definition above this use"),
     };
     let fault = cx.with_definition(fault.about(used.id), def, lead);

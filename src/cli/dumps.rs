@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::input::Input;
 use super::{environment, print, say};
-use crate::check::Wiring;
+use crate::analysis::Wiring;
 use crate::diagnostic::wording::counted;
 use crate::emit::{Compilation, EmitOptions};
 use crate::lower::{Program, Style};

@@ -83,7 +83,13 @@ codes! {
     PhiTypeMismatch "phi-type-mismatch" Warning,
     TypeMismatch "type-mismatch" Warning,
     PhiOrderDependent "phi-order-dependent" Warning,
+    EndlessLoop "endless-loop" Warning,
     UnreachableBlock "unreachable-block" Hint,
+    BreakMissesUpdate "break-misses-update" Hint,
+    PhiTakesStartValue "phi-takes-start-value" Hint,
+    UnreadUpdate "unread-update" Hint,
+    FrozenExitTest "frozen-exit-test" Hint,
+    HoistedDivision "hoisted-division" Hint,
 }
 
 impl Code {

@@ -1,7 +1,6 @@
 //! The state of each of a PHI's inputs, for hovers and graphs alike.
 
-use crate::analysis::Analysis;
-use crate::check::Wiring;
+use crate::analysis::{Analysis, Wiring};
 use crate::mir::{BlockId, Site, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

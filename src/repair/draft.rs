@@ -102,6 +102,12 @@ impl Draft {
         self.heads.entry(self.function[block].label.id).or_default().push(inst);
     }
 
+    /// For each new name and each zero, the value that it stands for.
+    pub fn former_names(&self) -> FxHashMap<ValueId, ValueId> {
+        let zeros = self.synthesized.iter().filter_map(|zero| Some((zero.value, zero.stands_for?)));
+        self.renamed.iter().copied().chain(zeros).collect()
+    }
+
     /// Puts the waiting instructions in, and forgets the types of values that `before` had and this has not.
     pub fn finish(&mut self, before: &Function) {
         for block in &mut self.function.blocks {

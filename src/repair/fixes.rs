@@ -1,13 +1,16 @@
 //! Repairs as edits of a file: the choices for one fault, or everything that a policy allows.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::plan::{Planner, Proposal};
 use super::session::{STAGES, blocker};
+use super::termination::Stuck;
 use super::text::{FunctionText, TextEdit, cfg_edits};
 use super::{Policy, Repair, edit, phi_inputs, read_back, repair, ssa};
-use crate::analysis::ModuleIndex;
+use crate::analysis::{Analysis, ModuleIndex};
 use crate::check::Checked;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{Function, Span};
@@ -36,8 +39,14 @@ pub fn quick_fixes(file: &str, subject: Subject<'_>, fault: &Diagnostic) -> Vec<
     }
     let function = &*subject.written.analysis.function;
     let Some(text) = FunctionText::new(file, subject.span, function) else { return Vec::new() };
-    let fix = |title, is_safe, mut draft: Draft| {
+    let fix = |title, is_safe: bool, mut draft: Draft| {
         draft.finish(function);
+        if !is_safe && !subject.written.analysis.loops.headers().is_empty() {
+            let repaired = Analysis::new(Arc::new(draft.function.clone()), &ModuleIndex::default());
+            if Stuck::in_function(&repaired, &draft.former_names()).blames(function, fault) {
+                return None;
+            }
+        }
         let mut edits = text.edits(&draft.function, &draft.renamed.into_iter().collect());
         if !read_back::function(file, subject.span, &edits, &draft.function) {
             return None;

@@ -15,6 +15,7 @@ mod plan;
 mod read_back;
 mod session;
 mod ssa;
+mod termination;
 mod terminators;
 #[cfg(test)]
 mod tests;

@@ -27,7 +27,12 @@ impl<'a> Obstacles<'a> {
         let is_live = self.terminator.is_none_or(|end| (site.position as usize) < end);
         let next_effect = self.effects.get(self.effects.partition_point(|&effect| effect < before));
         let passes_effect = next_effect.is_some_and(|&effect| effect < site.position);
-        is_live && !op.may_fail_on_values() && (!passes_effect || accepts_its_kinds(self.analysis, op))
+        // In a loop, the use may be meant to see what the last turn left.
+        let may_repeat = self.analysis.loops.may_repeat(site.block);
+        is_live
+            && !may_repeat
+            && !op.may_fail_on_values()
+            && (!passes_effect || accepts_its_kinds(self.analysis, op))
     }
 }
 

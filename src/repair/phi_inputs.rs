@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::edit::Edit;
 use super::entry_block;
 use super::plan::{Planner, Proposal, for_each_site};
-use crate::check::Wiring;
+use crate::analysis::Wiring;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::listed;
 use crate::mir::{BlockIdx, Op, Site, ValueId};
@@ -49,7 +49,8 @@ pub fn missing(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposa
     for_each_site(faults, |_, phi| {
         let wiring = Wiring::new(planner.analysis, phi);
         let mut reaching = Reaching::new(planner, phi, &wiring)?;
-        let preferred: Vec<_> = wiring.missing.iter().map(|&from| (from, reaching.on_edge(from))).collect();
+        let preferred: Vec<_> =
+            wiring.missing.iter().map(|&from| (from, reaching.on_edge(&wiring, from))).collect();
         let mut fillings = vec![preferred.clone()];
         if planner.wants_choices {
             if let [(from, value)] = preferred[..] {
@@ -127,10 +128,13 @@ impl<'a> Reaching<'a> {
         Some(Self { planner, phi, dst: planner.function[phi].dst?.id, known })
     }
 
-    fn on_edge(&mut self, from: BlockIdx) -> Option<ValueId> {
+    fn on_edge(&mut self, wiring: &Wiring, from: BlockIdx) -> Option<ValueId> {
         let analysis = self.planner.analysis;
-        if analysis.dominators.dominates(self.phi.block, from) || analysis.defs.is_redefined(self.dst) {
+        if analysis.defs.is_redefined(self.dst) {
             return Some(self.dst);
+        }
+        if analysis.loops.contains(self.phi.block, from) {
+            return analysis.update_on_edge(self.phi, wiring, from).or(Some(self.dst));
         }
         let mut passed = Vec::new();
         // Every predecessor is below the PHI's immediate dominator, which is known.

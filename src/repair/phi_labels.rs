@@ -6,10 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::Edit;
 use super::plan::{Planner, Proposal, for_each_site};
-use crate::check::Wiring;
+use crate::analysis::Wiring;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::MAX_LISTED;
 use crate::mir::{BlockId, BlockIdx, PhiInput, Site};
+
+/// How many more predecessors are offered for a stale input, besides the likeliest.
+const MAX_OTHER_EDGES: usize = 3;
 
 fn phi_of(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Wiring {
     let site = faults.first().and_then(|fault| fault.place.site);
@@ -66,13 +69,30 @@ pub fn duplicate(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Propo
 pub fn stale(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>> {
     let wiring = phi_of(planner, faults);
     let Some(phi) = faults.first().and_then(|fault| fault.place.site) else { return Vec::new() };
+    let reversed: FxHashSet<_> =
+        wiring.stale.iter().filter_map(|&input| Some(wiring.reversed(planner.analysis, input)?.1)).collect();
+    let is_all_reversed = wiring.wired.is_empty()
+        && reversed.len() == wiring.stale.len()
+        && reversed.len() == wiring.missing.len();
     let matching = Matching::new(planner, phi, &wiring);
     let inputs: FxHashMap<_, _> = wiring.stale.iter().map(|&input| (input.block.span, input)).collect();
     for_each_site(faults, |fault, phi| {
         let input = *inputs.get(&fault.span)?;
         let mut choices = Vec::new();
+        if let Some((value, from)) = wiring.reversed(planner.analysis, input) {
+            let label = planner.label(from);
+            let edits = vec![Edit::ChangeInput { phi, input, to: Some((value, label.id)) }];
+            let change = format!("the value and the block: {value} from {label}");
+            let exchange = Proposal::new(format!("Exchange {change}"), format!("exchanged {change}"), edits);
+            // One such pair may be chance. If no input makes sense in any other way, it is the writer's order.
+            choices.push(exchange.safe_if(is_all_reversed));
+        }
         let chosen = matching.chosen.get(&(input.value.id.0, input.block.id)).copied();
         choices.extend(chosen.map(|(from, is_sure)| relabel(planner, phi, input, from).safe_if(is_sure)));
+        if choices.first().is_some_and(|first| first.is_safe) {
+            choices.truncate(1);
+            return Some(choices);
+        }
         let removal = Proposal::new(
             format!("Remove the input {input}"),
             "dropped the input",
@@ -83,7 +103,7 @@ pub fn stale(planner: &Planner<'_>, faults: &[&Diagnostic]) -> Vec<Vec<Proposal>
         if planner.wants_choices {
             let others =
                 wiring.missing.iter().filter(|&&from| chosen.is_none_or(|(chosen, _)| chosen != from));
-            let others = others.filter(|&&from| fits(planner, input, from)).take(MAX_LISTED);
+            let others = others.filter(|&&from| fits(planner, input, from)).take(MAX_OTHER_EDGES);
             choices.extend(others.map(|&from| relabel(planner, phi, input, from)));
         }
         Some(choices)

@@ -6,11 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, Synthesized};
 use super::plan::{Planner, Proposal, Propose};
+use super::termination::Stuck;
 use super::{Policy, Repair, Repaired, edit, ordering, phi_inputs, phi_labels, ssa, terminators};
 use crate::analysis::{Analysis, ModuleIndex};
 use crate::check::Checked;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Op, ValueId};
+use crate::mir::{Op, Span, ValueId};
 
 /// Whether a repair looks at the faults of one block together, or at those of one PHI.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +44,8 @@ pub struct Session<'a> {
     repairs: Vec<Repair>,
     synthesized: Vec<Synthesized>,
     originals: FxHashMap<ValueId, ValueId>,
+    /// The faults whose repair would have made an endless loop.
+    refused: FxHashSet<(Code, Span)>,
 }
 
 impl<'a> Session<'a> {
@@ -55,6 +58,7 @@ impl<'a> Session<'a> {
             repairs: Vec::new(),
             synthesized: Vec::new(),
             originals: FxHashMap::default(),
+            refused: FxHashSet::default(),
         }
     }
 
@@ -63,20 +67,25 @@ impl<'a> Session<'a> {
             return;
         }
         for round in 0..MAX_ROUNDS {
-            let made = self.repairs.len();
+            let made = self.progress();
             if policy != Policy::Prepass {
                 STAGES
                     .iter()
                     .for_each(|&(code, scope, propose)| self.run_stage(code, scope, propose, policy));
             }
             // Rebuilding SSA is the last resort, so it waits until nothing else helps, or helps too slowly.
-            if (self.repairs.len() == made || round >= MAX_ROUNDS / 2) && policy != Policy::Safe {
+            if (self.progress() == made || round >= MAX_ROUNDS / 2) && policy != Policy::Safe {
                 self.rebuild(policy);
             }
-            if self.repairs.len() == made {
+            if self.progress() == made {
                 return;
             }
         }
+    }
+
+    /// A refusal is progress too: the next round makes the other repairs without it.
+    fn progress(&self) -> usize {
+        self.repairs.len() + self.refused.len()
     }
 
     fn run_stage(&mut self, code: Code, scope: Scope, propose: Propose, policy: Policy) {
@@ -101,24 +110,28 @@ impl<'a> Session<'a> {
         self.apply(chosen);
     }
 
-    fn apply(&mut self, chosen: Vec<(Diagnostic, Proposal)>) {
+    /// Makes the chosen repairs, but for guesses that would leave a loop unable to end.
+    fn apply(&mut self, mut chosen: Vec<(Diagnostic, Proposal)>) {
+        chosen.retain(|(fault, _)| !self.refused.contains(&key(fault)));
         if chosen.is_empty() {
             return;
         }
         let mut draft = self.draft();
-        let mut edits = Vec::new();
-        for (fault, proposal) in chosen {
-            edits.extend(proposal.edits);
-            self.repairs.push(Repair { fault, assumption: proposal.assumption });
+        edit::apply(&mut draft, chosen.iter().flat_map(|(_, proposal)| proposal.edits.iter().cloned()));
+        let guesses = chosen.iter().filter(|(_, proposal)| !proposal.is_safe).map(|(fault, _)| fault);
+        if self.adopt(draft, guesses.collect()) {
+            let repair = |(fault, proposal): (_, Proposal)| Repair { fault, assumption: proposal.assumption };
+            self.repairs.extend(chosen.into_iter().map(repair));
         }
-        edit::apply(&mut draft, edits);
-        self.adopt(draft);
     }
 
     fn rebuild(&mut self, policy: Policy) {
         let mut variables: Vec<_> = self.checked.diagnostics.iter().filter_map(ssa::variable_of).collect();
         variables.sort_unstable();
         variables.dedup();
+        let refused = self.checked.diagnostics.iter().filter(|fault| self.refused.contains(&key(fault)));
+        let refused: FxHashSet<_> = refused.filter_map(ssa::variable_of).collect();
+        variables.retain(|variable| !refused.contains(variable));
         if policy == Policy::Prepass && !variables.is_empty() {
             let outcomes = ssa::rebuild(&mut self.draft(), &variables);
             variables.retain(|variable| outcomes[variable].zeros.is_empty());
@@ -133,30 +146,44 @@ impl<'a> Session<'a> {
         }
         let mut draft = self.draft();
         let outcomes = ssa::rebuild(&mut draft, &variables);
-        for fault in &self.checked.diagnostics {
-            if let Some(outcome) = ssa::variable_of(fault).and_then(|variable| outcomes.get(&variable)) {
-                self.repairs.push(Repair { fault: fault.clone(), assumption: outcome.assumption() });
-            }
+        let repairs = self.checked.diagnostics.iter().filter_map(|fault| {
+            let outcome = outcomes.get(&ssa::variable_of(fault)?)?;
+            Some(Repair { fault: fault.clone(), assumption: outcome.assumption() })
+        });
+        let repairs: Vec<_> = repairs.collect();
+        if self.adopt(draft, repairs.iter().map(|repair| &repair.fault).collect()) {
+            self.repairs.extend(repairs);
         }
-        self.adopt(draft);
     }
 
     fn draft(&self) -> Draft {
         Draft::continuing(&self.checked.analysis.function, &self.written.analysis.function)
     }
 
-    fn adopt(&mut self, mut draft: Draft) {
-        draft.finish(&self.checked.analysis.function);
+    /// Goes on from `draft`, unless one of the `guesses` in it has to be refused.
+    fn adopt(&mut self, mut draft: Draft, guesses: Vec<&Diagnostic>) -> bool {
+        let before = &self.checked.analysis.function;
+        draft.finish(before);
+        let former_names = draft.former_names();
+        let analysis = Analysis::new(Arc::new(draft.function), self.index);
+        if !guesses.is_empty() {
+            let stuck = Stuck::in_function(&analysis, &former_names);
+            let known = self.refused.len();
+            self.refused.extend(guesses.into_iter().filter(|fault| stuck.blames(before, fault)).map(key));
+            if self.refused.len() > known {
+                return false;
+            }
+        }
         self.synthesized.extend(draft.synthesized);
         for (new, old) in draft.renamed {
             self.originals.insert(new, self.originals.get(&old).copied().unwrap_or(old));
         }
-        self.checked = Checked::new(Analysis::new(Arc::new(draft.function), self.index));
+        self.checked = Checked::new(analysis);
+        true
     }
 
     pub fn finish(self) -> Repaired {
-        let Self { written, checked, mut repairs, synthesized, originals, .. } = self;
-        let key = |fault: &Diagnostic| (fault.code, fault.span);
+        let Self { written, checked, mut repairs, synthesized, originals, refused, .. } = self;
         // Sites in a function that has been changed mean nothing in the one that the user sees.
         let places: FxHashMap<_, _> =
             written.diagnostics.iter().map(|fault| (key(fault), &fault.place)).collect();
@@ -171,6 +198,9 @@ impl<'a> Session<'a> {
         let mut diagnostics: Vec<_> =
             checked.diagnostics.iter().filter(|found| !is_about_new_block(found)).cloned().collect();
         diagnostics.iter_mut().for_each(as_written);
+        for fault in diagnostics.iter_mut().filter(|fault| refused.contains(&key(fault))) {
+            *fault = fault.clone().note("it was not repaired, since the loop would then have no way to end");
+        }
         let first_error = || diagnostics.iter().find(|fault| fault.is_error()).cloned();
         let blocker = blocker(written).or_else(first_error);
 
@@ -186,6 +216,11 @@ impl<'a> Session<'a> {
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         Repaired { checked, repairs, synthesized, blocker, diagnostics, originals }
     }
+}
+
+/// What identifies a fault from one version of the function to the next.
+fn key(fault: &Diagnostic) -> (Code, Span) {
+    (fault.code, fault.span)
 }
 
 /// A fault that hides code or edges. It has no repair, and any other repair would be a blind guess.

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Outcome, Project, ROOT, command_in, text};
 
-const EVERYTHING: &str = "--deny unreachable-block";
+const EVERYTHING: &str = "--deny unreachable-block,break-misses-update,phi-takes-start-value,unread-update,frozen-exit-test,hoisted-division";
 
 fn run(args: &str) -> Outcome {
     Outcome::of(&mut command_in(format!("{ROOT}/fixtures/diagnostics"), args))

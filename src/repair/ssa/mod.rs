@@ -5,18 +5,16 @@
 //! graph. A PHI can only go on the iterated dominance frontier of the definitions, and is only made
 //! once a use reaches it, so none is redundant and none is dead.
 
-mod frontier;
 mod variable;
 
 use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, new_input, new_inst};
 use super::entry_block;
-use crate::analysis::{Cfg, Dominators};
+use crate::analysis::{Cfg, Dominators, Frontiers};
 use crate::diagnostic::wording::{counted, listed};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, BlockIdx, Op, Site, Span, ValueId};
-use frontier::Frontiers;
 use variable::{Mentions, Slot, Solution, Version};
 
 /// The value that a fault is about, if rebuilding SSA mends it.

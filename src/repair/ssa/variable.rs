@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::frontier::Frontiers;
-use crate::analysis::{Cfg, Dominators};
+use crate::analysis::{Cfg, Dominators, Frontiers};
 use crate::mir::{BlockIdx, Function, Op, Site, Span, ValueId};
 
 /// A place in a function that holds a value's id.

@@ -38,6 +38,9 @@ fn a_repair_that_leaves_a_doubt_is_not_safe() {
     assert!(!is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:0; ret 2"]), "two predecessors fit");
     assert!(!is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:9 1:2; ret 2"]), "bb9 leads nowhere");
     assert!(!is_fixed(&["1 = #0; 3 = 2; print 1; 2 = 1 / 1; ret 3"]), "the division may stop the program");
+    assert!(!is_fixed(&["jump 1", "2 = 1; 1 = #0; branch 2 1 2", "ret 2"]), "the last turn may be meant");
+    let tangled = ["3 = #1; branch 3 1 2", "2 = 1; 1 = #0; jump 2", "branch 3 1 3", "ret 3"];
+    assert!(!is_fixed(&tangled), "a cycle with two entries is a loop too");
 }
 
 #[test]

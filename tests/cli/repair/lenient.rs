@@ -163,3 +163,45 @@ fn the_prepass_merges_only_what_every_path_defines() {
     assert_eq!(run("--run -O0 --strict", "3 = #6; jump 3"), 125);
     assert_eq!(run("--check", "3 = #6; jump 3"), 1);
 }
+
+/// Counts `v5` to 6, and sums it into `v6` except when it is 3. `bb3` is the edge of that `continue`.
+fn skipping_loop<'a>(header: &'a str, body: &'a str, rest: &'a str) -> [&'a str; 6] {
+    ["1 = #0; 2 = #1; 3 = #6; 4 = #3; jump 1", header, body, "jump 1", rest, "ret 6"]
+}
+
+#[test]
+fn a_missing_back_edge_input_is_the_update_on_that_edge() {
+    let (body, rest) = ("8 = 5 + 2; 9 = 8 == 4; branch 9 3 4", "10 = 6 + 8; jump 1");
+    let shown = "5 = phi 1:0 8:4; 6 = phi 1:0 10:4; 7 = 5 < 3; branch 7 2 5";
+    check(&skipping_loop(shown, body, rest), 18, "it takes v8 from bb3");
+    let report = File::new(main_of(&skipping_loop(shown, body, rest)).to_string()).run("--check").stdout;
+    assert!(report.contains("help: add `[8, 3]`"), "{report}");
+
+    let no_back_edge_shows_it = "5 = phi 1:0; 6 = phi 1:0; 7 = 5 < 3; branch 7 2 5";
+    check(&skipping_loop(no_back_edge_shows_it, body, rest), 18, "it takes v6 from bb3 and v10 from bb4");
+}
+
+#[test]
+fn no_repair_leaves_a_loop_that_cannot_end() {
+    let late_step = skipping_loop(
+        "5 = phi 1:0 8:4; 6 = phi 1:0 6:3 10:4; 7 = 5 < 3; branch 7 2 5",
+        "9 = 5 == 4; branch 9 3 4",
+        "8 = 5 + 2; 10 = 6 + 8; jump 1",
+    );
+    let zero_for_the_step = ["1 = #0; 2 = #5; jump 1", "3 = phi 1:0 9:1; 4 = 3 < 2; branch 4 1 2", "ret 3"];
+    for blocks in [&late_step[..], &zero_for_the_step] {
+        let text = main_of(blocks).to_string();
+        let file = File::new(&text);
+        let outcome = file.run("--check --fix --lenient");
+        assert!(outcome.status == 1 && outcome.stdout.contains("no way to end"), "{outcome:#?}");
+        assert_eq!(file.text(), text);
+    }
+}
+
+#[test]
+fn inputs_that_are_written_block_first_are_turned_round() {
+    let blocks =
+        ["10 = #8; branch 10 1 2", "13 = #5; jump 3", "14 = #6; jump 3", "15 = phi 1:13 2:14; ret 15"];
+    check(&blocks, 5, "exchanged the value and the block: v13 from bb1");
+    assert_eq!(File::new(main_of(&blocks).to_string()).run("--check --fix").status, 0);
+}

@@ -22,6 +22,19 @@ fn damaged(seed: u64) -> Value {
     module(functions)
 }
 
+/// Takes out the functions where a repair is refused, since it would leave a loop unable to end.
+fn without_endless_repairs(module: Value) -> Value {
+    let report = File::new(module.to_string()).run("--check --lenient --format json").json();
+    let found = report["diagnostics"].as_array().unwrap().iter();
+    let refusals = found.filter(|found| found["notes"].to_string().contains("no way to end"));
+    let refused: HashSet<_> = refusals.map(|found| &found["function"]).collect();
+    let functions =
+        module["functions"].as_array().unwrap().iter().filter(|function| function["name"] != "main");
+    let kept: Vec<_> = functions.filter(|function| !refused.contains(&function["name"])).cloned().collect();
+    assert!(kept.len() > 40, "only {} functions were repaired", kept.len());
+    super::generate::module(kept)
+}
+
 /// How many seeds to try. `NYLLVM_SEEDS` asks for a longer search.
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("NYLLVM_SEEDS").map_or(4, |count| count.parse().unwrap())
@@ -31,7 +44,7 @@ fn seeds() -> std::ops::Range<u64> {
 fn repairing_a_damaged_function_leaves_valid_ssa() {
     let mut repaired = HashSet::new();
     for seed in seeds() {
-        let module = damaged(seed);
+        let module = without_endless_repairs(damaged(seed));
         let file = File::new(if seed % 3 == 0 { format!("{module:#}") } else { module.to_string() });
         let report: Value =
             serde_json::from_str(&file.run("--check --lenient --format json").stdout).unwrap();

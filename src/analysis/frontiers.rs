@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Cfg, Dominators};
+use super::{Cfg, Dominators};
 use crate::mir::BlockIdx;
 
 const NEVER: u32 = u32::MAX;

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Analysis;
-use crate::mir::{BlockIdx, Op, PhiInput, Site};
+use super::Analysis;
+use crate::mir::{BlockId, BlockIdx, Op, PhiInput, Site, ValueId};
 
 /// Trying every pair of inputs is quadratic, so no more than this many faulty ones are tried together.
 const MAX_CROSSED: usize = 64;
@@ -22,7 +22,7 @@ pub struct Partner {
 pub struct Wiring {
     /// The first input for each predecessor that has one.
     pub wired: Vec<(BlockIdx, PhiInput)>,
-    /// The predecessors with no input.
+    /// The predecessors with no input, in file order.
     pub missing: Vec<BlockIdx>,
     /// The inputs that name a block which is no predecessor.
     pub stale: Vec<PhiInput>,
@@ -50,6 +50,26 @@ impl Wiring {
         let predecessors = cfg.predecessors(site.block).iter().copied();
         wiring.missing = predecessors.filter(|from| !firsts.contains_key(from)).collect();
         wiring
+    }
+
+    /// Whether each predecessor has one input, which is available there, and nothing else has any.
+    pub fn is_sound(&self, analysis: &Analysis) -> bool {
+        let is_available =
+            |(from, input): &(BlockIdx, PhiInput)| analysis.is_available_after(input.value.id, *from);
+        self.missing.is_empty()
+            && self.stale.is_empty()
+            && self.conflicts.is_empty()
+            && self.wired.iter().all(is_available)
+    }
+
+    /// What a stale input means if its two numbers have changed places, and it is then right.
+    pub fn reversed(&self, analysis: &Analysis, input: PhiInput) -> Option<(ValueId, BlockIdx)> {
+        let (value, from) = (ValueId(input.block.id.0), analysis.cfg.position(BlockId(input.value.id.0))?);
+        // One that names a value and a block that both exist is more likely just mislabelled.
+        let is_senseless =
+            analysis.defs.get(input.value.id).is_none() || analysis.cfg.position(input.block.id).is_none();
+        let fits = self.missing.binary_search(&from).is_ok() && analysis.is_available_after(value, from);
+        (is_senseless && fits).then_some((value, from))
     }
 
     /// The wired inputs whose value is defined once, but not on every path to their edge.
