@@ -232,6 +232,11 @@ impl Args {
         levels
     }
 
+    /// Whether the output goes to an editor, whose user has no flags to give.
+    pub fn is_for_editor(&self) -> bool {
+        self.profile.is_some()
+    }
+
     /// The one input of a command that takes one.
     pub fn single_input(&self) -> anyhow::Result<PathBuf> {
         match (&self.input, &self.paths[..]) {

@@ -63,11 +63,11 @@ impl Watch<'_> {
             let cannot_read = || format!("cannot read {}", path.display());
             let absolute = path.canonicalize().with_context(cannot_read)?;
             if !absolute.is_dir() {
-                self.watcher.follow(&absolute);
                 self.named.insert(absolute.clone());
             }
             self.arguments.insert(absolute, path);
         }
+        self.watcher.set_followed(self.named.clone());
         let folders = self.arguments.keys().filter(|path| !self.named.contains(*path));
         Ok(&self.watcher.set_roots(folders.cloned().collect()) | &self.named)
     }

@@ -17,7 +17,11 @@ use crate::read::{Lines, Position, Source};
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     pub mode: Mode,
+    /// Whether the file names a mode, rather than leaving the default.
+    pub sets_mode: bool,
     pub levels: Levels,
+    /// Where it was read from.
+    pub file: Option<PathBuf>,
     /// The folder that holds the file. Patterns count from there.
     root: PathBuf,
     /// `None` includes everything.
@@ -29,7 +33,7 @@ pub struct Config {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Written {
-    mode: WrittenMode,
+    mode: Option<WrittenMode>,
     allow: Vec<Spanned<String>>,
     deny: Vec<Spanned<String>>,
     deny_warnings: bool,
@@ -37,16 +41,15 @@ struct Written {
     exclude: Vec<Spanned<String>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum WrittenMode {
-    #[default]
     Strict,
     Lenient,
 }
 
 /// What is wrong, and at which bytes of the file.
-type Fault = (Range<usize>, String);
+pub type Fault = (Range<usize>, String);
 
 impl Config {
     pub const FILE_NAME: &str = "nyllvm.toml";
@@ -83,7 +86,8 @@ impl Config {
         })
     }
 
-    fn parse(text: &str, root: &Path) -> Result<Self, Fault> {
+    /// Reads the text of the file in the folder `root`.
+    pub fn parse(text: &str, root: &Path) -> Result<Self, Fault> {
         let written: Written = toml::from_str(text).map_err(|error| {
             // Serde's words for these mean nothing to someone who is writing TOML.
             let message = error.message().replace("unknown field", "unknown key");
@@ -95,9 +99,11 @@ impl Config {
         levels.choose(&codes(&written.allow)?, &codes(&written.deny)?);
         Ok(Self {
             mode: match written.mode {
-                WrittenMode::Strict => Mode::Strict,
-                WrittenMode::Lenient => Mode::Lenient,
+                None | Some(WrittenMode::Strict) => Mode::Strict,
+                Some(WrittenMode::Lenient) => Mode::Lenient,
             },
+            sets_mode: written.mode.is_some(),
+            file: Some(root.join(Self::FILE_NAME)),
             levels,
             root: root.to_owned(),
             include: written.include.as_deref().map(patterns).transpose()?,

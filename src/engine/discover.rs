@@ -17,6 +17,16 @@ pub fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "json")
 }
 
+/// What tells a file from all others, by whatever links it is reached. The file need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let real = |start: &Path| {
+        let (mut real, rest) = (start.canonicalize().ok()?, path.strip_prefix(start).ok()?);
+        real.extend(rest);
+        Some(real)
+    };
+    path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned())
+}
+
 /// The JSON files under `folder`, sorted. Links to folders are not followed, so a loop does no harm.
 pub fn json_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();

@@ -30,6 +30,11 @@ impl FunctionEntry {
         &self.unit.written.analysis.function
     }
 
+    /// Where its name is in the file. In a stale function that is its start.
+    pub fn name_span(&self) -> Span {
+        if self.is_stale { self.span.opening() } else { self.function().name.span.shifted(self.span.start) }
+    }
+
     pub fn subject(&self) -> Subject<'_> {
         Subject { span: self.span, written: &self.unit.written }
     }

@@ -38,7 +38,11 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(text: &str, claim: Claim) -> Self {
-        Self { text: Rope::from_str(text), claim, history: History::default() }
+        Self::of(Rope::from_str(text), claim)
+    }
+
+    pub fn of(text: Rope, claim: Claim) -> Self {
+        Self { text, claim, history: History::default() }
     }
 
     pub fn text(&self) -> &Rope {
@@ -58,6 +62,10 @@ impl Draft {
 }
 
 impl Revision {
+    pub fn text(&self) -> &Rope {
+        &self.text
+    }
+
     /// Starts the next revision. If nobody has asked for this one's snapshot, it is passed over.
     pub fn draft(self: &Arc<Self>) -> Draft {
         let unused = lock(&self.history).clone();

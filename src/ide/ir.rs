@@ -111,11 +111,14 @@ pub fn place(fault: &Diagnostic) -> String {
     fault.place.block.map_or(String::new(), |block| format!(" in {block}"))
 }
 
-/// The fault that keeps a function from having IR.
+/// The fault that keeps a function from having IR, with spans of the file.
 pub fn blocker(entry: &FunctionEntry) -> Option<Diagnostic> {
     // The repair knows only that something could not be read. The reader says what.
     let hides_code = |fault: &Diagnostic| {
         matches!(fault.code, Code::Malformed | Code::UnknownOp | Code::LimitExceeded | Code::Internal)
     };
-    entry.diagnostics().find(hides_code).or_else(|| entry.unit.repaired()?.blocker.clone())
+    entry
+        .diagnostics()
+        .find(hides_code)
+        .or_else(|| Some(entry.unit.repaired()?.blocker.clone()?.shifted(entry.span.start)))
 }

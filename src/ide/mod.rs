@@ -22,8 +22,9 @@ pub use graph::Graph;
 pub use hover::hover;
 pub use inlay_hints::{HintKind, kind_hints, predecessor_hints, run_hints};
 pub use markup::Format;
-pub use navigation::{Reference, definitions, highlights, references};
+pub use navigation::{Reference, calls, definitions, functions_at, highlights, references};
 pub use outline::{Symbol, outline};
+pub use phi::Status as PhiStatus;
 pub use rename::{prepare_rename, rename};
 pub use view::{Level, ViewKind, mir_view, view};
 

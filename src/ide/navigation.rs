@@ -90,19 +90,38 @@ fn function_references(snapshot: &Snapshot, names: &[&Name], callers: &[Function
     let defined = names.iter().filter_map(|name| snapshot.function_named(name)).map(Placed::of);
     let mut found: Vec<_> =
         defined.map(|callee| definition(callee.in_file(callee.analysis.function.name.span))).collect();
-    for caller in callers.iter().map(Placed::of).filter(|caller| !caller.is_stale) {
-        for (site, _) in caller.analysis.targets.iter() {
-            let Op::Call { callee, .. } = &caller.analysis.function[site].op else { continue };
-            if callees(caller.analysis, site).iter().any(|callee| names.contains(&&callee.name)) {
-                let span = match callee {
-                    Callee::Value(value) => Some(value.span),
-                    _ => callee.name().map(|name| name.span),
-                };
-                found.extend(span.map(|span| mention(caller.in_file(span))));
-            }
-        }
-    }
+    let calls = callers.iter().flat_map(calls).filter(|(callee, _)| names.contains(callee));
+    found.extend(calls.map(|(_, span)| mention(span)));
     found
+}
+
+/// Each function of the module that `caller` can call, with the token that says so, in file order.
+pub fn calls(caller: &FunctionEntry) -> Vec<(&Name, Span)> {
+    let (caller, mut found) = (Placed::of(caller), Vec::new());
+    if caller.is_stale {
+        return found;
+    }
+    for (site, _) in caller.analysis.targets.iter() {
+        let inst = &caller.analysis.function[site];
+        let Op::Call { callee, .. } = &inst.op else { continue };
+        let span = match callee {
+            Callee::Value(value) => value.span,
+            _ => callee.name().map_or(inst.op_span, |name| name.span),
+        };
+        found.extend(
+            callees(caller.analysis, site).into_iter().map(|callee| (&callee.name, caller.in_file(span))),
+        );
+    }
+    found.sort_by_key(|&(_, span)| span);
+    found
+}
+
+/// The functions that the call at `offset` can call, or else the function around it.
+pub fn functions_at(snapshot: &Snapshot, offset: u32) -> Vec<&FunctionEntry> {
+    let Some(cursor) = Cursor::new(snapshot, offset) else { return Vec::new() };
+    let callees = cursor.site.map(|site| callees(cursor.analysis, site)).unwrap_or_default();
+    let called: Vec<_> = callees.iter().filter_map(|callee| snapshot.function_named(&callee.name)).collect();
+    if called.is_empty() { vec![cursor.entry] } else { called }
 }
 
 /// The functions of the module that the instruction at `site` can call.

@@ -3,7 +3,8 @@
 use crate::analysis::{Analysis, Wiring};
 use crate::mir::{BlockId, Site, ValueId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, ts_rs::TS)]
+#[serde(rename = "PhiStatus", rename_all = "lowercase")]
 pub enum Status {
     Ok,
     /// The predecessor has no input.

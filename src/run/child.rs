@@ -1,7 +1,7 @@
 //! Runs a program in a second process, where it can loop, crash or print without harming this one.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
@@ -12,7 +12,7 @@ use anyhow::{Context as _, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-/// A run of `nyllvm-lsp --run`, on a copy of the text.
+/// A run of `nyllvm-lsp`, on a copy of the text.
 pub struct Job<'a> {
     /// What messages call the file.
     pub file_name: &'a str,
@@ -52,9 +52,19 @@ impl Capture {
     }
 
     /// Reads to the end, so that the writer never waits on a full pipe.
-    fn of(stream: Option<impl Read>, most: usize) -> io::Result<Self> {
+    fn of(stream: Option<impl Read>, most: usize, mut hear: impl FnMut(&[u8])) -> io::Result<Self> {
         let mut capture = Self::new(most);
-        stream.map(|mut stream| io::copy(&mut stream, &mut capture)).transpose()?;
+        let Some(mut stream) = stream.map(|stream| BufReader::with_capacity(1 << 16, stream)) else {
+            return Ok(capture);
+        };
+        while let chunk @ [_, ..] = stream.fill_buf()? {
+            let (known, length) = (capture.bytes.len(), chunk.len());
+            capture.push(chunk);
+            stream.consume(length);
+            if known < most {
+                hear(&capture.bytes[known..]);
+            }
+        }
         Ok(capture)
     }
 }
@@ -73,14 +83,24 @@ impl Write for Capture {
 impl Job<'_> {
     /// Waits until the process ends, or ends it once `gives_up`. It inherits none of our streams.
     pub fn run(&self, gives_up: impl Fn() -> bool) -> Result<Finished> {
+        self.run_and_listen(gives_up, [|_: &[u8]| {}; 2])
+    }
+
+    /// The same, while the `listeners` hear what is kept of standard output and error, as it comes.
+    pub fn run_and_listen(
+        &self,
+        gives_up: impl Fn() -> bool,
+        listeners: [impl FnMut(&[u8]) + Send; 2],
+    ) -> Result<Finished> {
+        let [hear_stdout, hear_stderr] = listeners;
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let mut command =
             self.command(folder.path()).context("cannot copy the program to a temporary folder")?;
         let mut child = command.spawn().context("cannot start a process for the program")?;
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
         let finished = thread::scope(|scope| -> io::Result<_> {
-            let stdout = scope.spawn(|| Capture::of(stdout, self.max_output));
-            let stderr = scope.spawn(|| Capture::of(stderr, self.max_output));
+            let stdout = scope.spawn(|| Capture::of(stdout, self.max_output, hear_stdout));
+            let stderr = scope.spawn(|| Capture::of(stderr, self.max_output, hear_stderr));
             let status = loop {
                 match child.try_wait() {
                     Ok(Some(status)) => break Some(status),
@@ -103,7 +123,7 @@ impl Job<'_> {
         io::Seek::rewind(&mut stdin)?;
 
         let mut command = Command::new(this_executable()?);
-        command.arg0(env!("CARGO_PKG_NAME")).args(["--run", "--as-child"]).args(&self.flags);
+        command.arg0(env!("CARGO_PKG_NAME")).args(&self.flags);
         command.arg("--").arg(file_name).current_dir(folder);
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         let max_memory = self.max_memory;

@@ -5,78 +5,89 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::ThreadPool;
 use serde_json::Value;
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::ls_types::*;
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::abilities::Abilities;
 use super::capabilities::capabilities;
 use super::configure::Configurator;
+use super::editor::Editor;
 use super::handlers::{
-    code_actions, commands, completion, hover, inlay_hints, lenses, navigation, run, symbols, views,
+    calls, code_actions, commands, completion, graph, hover, inlay_hints, lenses, navigation, run, symbols,
+    views,
 };
 use super::lifetime::Lifetime;
-use super::session::{Session, file_path};
-use super::transport;
-use super::workspace::News;
+use super::protocol::{self as ours, Method};
+use super::scratch::Scratch;
+use super::session::Shared;
+use super::threads::off_thread;
+use super::transport::Outbox;
+use super::uri::file_path;
 use crate::engine::Mode;
 
+pub struct Surroundings {
+    pub outbox: Outbox,
+    pub background: ThreadPool,
+    pub lifetime: Arc<Lifetime>,
+    pub scratch: Arc<Scratch>,
+    pub demanded_mode: Option<Mode>,
+}
+
 pub struct Backend {
-    pub session: Arc<Session>,
-    configurator: Configurator,
-    scratch: commands::Scratch,
+    session: Shared,
+    configurator: Arc<Configurator>,
+    scratch: Arc<Scratch>,
     lifetime: Arc<Lifetime>,
     /// Held back until `initialized`, before which nothing may be published.
     initial_folders: OnceLock<Vec<PathBuf>>,
 }
 
-pub fn service(
-    lifetime: Arc<Lifetime>,
-    background: ThreadPool,
-    demanded_mode: Option<Mode>,
-) -> (LspService<Backend>, ClientSocket) {
+pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket) {
+    let Surroundings { outbox, background, lifetime, scratch, demanded_mode } = surroundings;
     LspService::build(|client| {
-        let session = Session::start(client, background);
-        Backend {
-            configurator: Configurator::new(Arc::clone(&session), demanded_mode),
-            scratch: Default::default(),
-            session,
-            lifetime,
-            initial_folders: OnceLock::new(),
-        }
+        let session = Shared::start(Editor::new(client, outbox), background);
+        let configurator = Configurator::new(session.clone(), demanded_mode);
+        Backend { session, configurator, scratch, lifetime, initial_folders: OnceLock::new() }
     })
-    .custom_method("nyllvm/view", Backend::view)
-    .custom_method("nyllvm/cfg", Backend::cfg)
-    .custom_method("nyllvm/explain", Backend::explain)
-    .custom_method("nyllvm/run", Backend::run)
-    .custom_method(transport::MALFORMED, Backend::refuse)
+    .custom_method(ours::ViewParams::NAME, Backend::view)
+    .custom_method(ours::CfgParams::NAME, Backend::cfg)
+    .custom_method(ours::FunctionsParams::NAME, Backend::functions)
+    .custom_method(ours::ExplainParams::NAME, Backend::explain)
+    .custom_method(ours::RunParams::NAME, Backend::run)
+    .custom_method(ours::FollowParams::NAME, Backend::follow)
     .finish()
 }
 
 impl Backend {
-    async fn view(&self, params: views::ViewParams) -> Result<views::View> {
-        let views::ViewParams { text_document, kind, function } = params;
+    async fn view(&self, params: ours::ViewParams) -> Result<ours::ViewResult> {
         self.session
-            .demand(&text_document.uri, move |request| views::view(request, kind, function.as_deref()))
+            .demand(&params.text_document.uri.clone(), move |request| views::view(request, &params))
             .await
     }
 
-    async fn cfg(&self, params: views::CfgParams) -> Result<Value> {
+    async fn cfg(&self, params: ours::CfgParams) -> Result<ours::Cfg> {
         self.session
-            .demand(&params.text_document.uri, move |request| views::cfg(request, &params.function))
+            .demand(&params.text_document.uri.clone(), move |request| graph::cfg(request, &params))
             .await
     }
 
-    async fn explain(&self, params: views::ExplainParams) -> Result<Value> {
+    async fn functions(&self, params: ours::FunctionsParams) -> Result<ours::Functions> {
+        self.session.demand(&params.text_document.uri, |request| Ok(symbols::functions(request))).await
+    }
+
+    async fn explain(&self, params: ours::ExplainParams) -> Result<ours::Explanation> {
         views::explain(&params)
     }
 
-    async fn run(&self, params: run::RunParams) -> Result<run::RunResult> {
-        run::run(&self.session, params).await
+    async fn run(&self, params: ours::RunParams) -> Result<ours::RunResult> {
+        self.session
+            .demand(&params.text_document.uri.clone(), move |request| run::run(request, &params))
+            .await
     }
 
-    async fn refuse(&self, error: Error) -> Result<()> {
-        Err(error)
+    async fn follow(&self, params: ours::FollowParams) {
+        self.session.lock().follow(params.uris);
     }
 }
 
@@ -97,15 +108,24 @@ fn folder_paths(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
 /// Methods start in the order of their messages, so each changes state before its first `await`.
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        self.session.set_abilities(Abilities::new(&params.capabilities));
-        self.initial_folders.get_or_init(|| initial_folders(&params));
+        let folders = self.initial_folders.get_or_init(|| initial_folders(&params));
+        let client = params.client_info.map(|client| client.name);
+        tracing::info!(
+            client,
+            ?folders,
+            "{} {} has started",
+            env!("CARGO_PKG_NAME"),
+            env!("CARGO_PKG_VERSION")
+        );
+        let abilities = Abilities::new(params.capabilities);
+        self.session.lock().set_abilities(abilities);
         if let Some(process_id) = params.process_id {
             let lifetime = Arc::clone(&self.lifetime);
             tokio::spawn(async move { lifetime.follow_client(process_id).await });
         }
         self.configurator.initialize(params.initialization_options.unwrap_or_default());
         Ok(InitializeResult {
-            capabilities: capabilities(&self.session.abilities()),
+            capabilities: capabilities(abilities),
             server_info: Some(ServerInfo {
                 name: env!("CARGO_PKG_NAME").to_owned(),
                 version: Some(env!("CARGO_PKG_VERSION").to_owned()),
@@ -117,12 +137,12 @@ impl LanguageServer for Backend {
     async fn initialized(&self, _: InitializedParams) {
         self.configurator.pull();
         let added = self.initial_folders.get().cloned().unwrap_or_default();
-        self.session.workspace.tell(News::Folders { added, removed: Vec::new() });
+        self.session.lock().change_folders(added, &[]);
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
         let (added, removed) = (folder_paths(&params.event.added), folder_paths(&params.event.removed));
-        self.session.workspace.tell(News::Folders { added, removed });
+        self.session.lock().change_folders(added, &removed);
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -135,15 +155,15 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.session.open(params.text_document);
+        self.session.lock().open(params.text_document);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.session.change(params.text_document.uri, params.text_document.version, params.content_changes);
+        self.session.lock().change(params);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.session.close(&params.text_document.uri);
+        self.session.lock().close(params.text_document.uri);
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
@@ -196,7 +216,38 @@ impl LanguageServer for Backend {
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        self.session.query(&params.text_document.uri, |request| Some(symbols::symbols(request))).await
+        let Ok(document) = self.session.mir(&params.text_document.uri).await else { return Ok(None) };
+        self.session.handle(document, symbols::symbols).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+        let (open, closed) = self.session.lock().everything();
+        let encoding = self.session.editor().abilities.encoding;
+        off_thread(move |_| Some(symbols::in_workspace(&params.query, &open, closed, encoding).into())).await
+    }
+
+    async fn prepare_call_hierarchy(
+        &self,
+        params: CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<CallHierarchyItem>>> {
+        let at = params.text_document_position_params;
+        self.session.query(&at.text_document.uri, move |request| calls::prepare(request, at.position)).await
+    }
+
+    async fn incoming_calls(
+        &self,
+        params: CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
+        let document = self.session.mir(&params.item.uri).await?;
+        self.session.handle(document, move |request| calls::incoming(request, &params.item)).await
+    }
+
+    async fn outgoing_calls(
+        &self,
+        params: CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        let document = self.session.mir(&params.item.uri).await?;
+        self.session.handle(document, move |request| calls::outgoing(request, &params.item)).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

@@ -5,7 +5,7 @@ use tower_lsp::ls_types::*;
 use super::abilities::Abilities;
 use super::handlers::{code_actions, commands};
 
-pub fn capabilities(abilities: &Abilities) -> ServerCapabilities {
+pub fn capabilities(abilities: Abilities) -> ServerCapabilities {
     ServerCapabilities {
         position_encoding: Some(abilities.encoding.kind()),
         text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
@@ -13,18 +13,21 @@ pub fn capabilities(abilities: &Abilities) -> ServerCapabilities {
             change: Some(TextDocumentSyncKind::INCREMENTAL),
             ..TextDocumentSyncOptions::default()
         })),
-        code_action_provider: Some(code_actions::capability()),
+        code_action_provider: Some(code_actions::capability(abilities)),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         references_provider: Some(OneOf::Left(true)),
         document_highlight_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(match abilities.has("/textDocument/rename/prepareSupport") {
-            true => OneOf::Right(RenameOptions {
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        call_hierarchy_provider: Some(true.into()),
+        rename_provider: Some(if abilities.prepare_rename {
+            OneOf::Right(RenameOptions {
                 prepare_provider: Some(true),
                 work_done_progress_options: Default::default(),
-            }),
-            false => OneOf::Left(true),
+            })
+        } else {
+            OneOf::Left(true)
         }),
         inlay_hint_provider: Some(OneOf::Left(true)),
         completion_provider: Some(CompletionOptions {
@@ -33,7 +36,7 @@ pub fn capabilities(abilities: &Abilities) -> ServerCapabilities {
         }),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: commands::COMMANDS.map(str::to_owned).into(),
+            commands: commands::names(abilities),
             ..ExecuteCommandOptions::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {

@@ -1,48 +1,52 @@
 //! Gets the settings from the client, and puts them into effect.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::Value;
 use tower_lsp::ls_types::ConfigurationItem;
 
-use super::session::Session;
+use super::session::Shared;
 use super::settings::{SECTION, Settings};
 use crate::engine::Mode;
+use crate::sync::lock;
 
-#[derive(Clone)]
 pub struct Configurator {
-    session: Arc<Session>,
+    session: Shared,
     /// From `initializationOptions`. They hold wherever the client's configuration is silent.
-    initial: Arc<OnceLock<Settings>>,
+    initial: OnceLock<Settings>,
     demanded_mode: Option<Mode>,
+    /// What was wrong with the last configuration, and has been said.
+    complaints: Mutex<Vec<String>>,
 }
 
 impl Configurator {
-    pub fn new(session: Arc<Session>, demanded_mode: Option<Mode>) -> Self {
-        Self { session, initial: Arc::default(), demanded_mode }
+    pub fn new(session: Shared, demanded_mode: Option<Mode>) -> Arc<Self> {
+        Arc::new(Self { session, initial: OnceLock::new(), demanded_mode, complaints: Mutex::default() })
     }
 
     pub fn initialize(&self, options: Value) {
-        let settings = self.overlaid(Settings::default(), &options);
-        self.session.set_settings(self.initial.get_or_init(|| settings).clone());
+        let settings =
+            self.overlaid(Settings { demanded_mode: self.demanded_mode, ..Settings::default() }, &options);
+        self.session.lock().set_settings(self.initial.get_or_init(|| settings).clone());
     }
 
     /// Some clients send the settings, and some only say that there are new ones to ask for.
-    pub fn changed(&self, json: &Value) {
-        match json.as_object().is_some_and(|settings| !settings.is_empty()) {
-            true => self.apply(json),
-            false => self.pull(),
+    pub fn changed(self: &Arc<Self>, json: &Value) {
+        if json.as_object().is_some_and(|settings| !settings.is_empty()) {
+            self.apply(json)
+        } else {
+            self.pull()
         }
     }
 
-    pub fn pull(&self) {
-        if !self.session.abilities().has("/workspace/configuration") {
+    pub fn pull(self: &Arc<Self>) {
+        let (this, editor) = (Arc::clone(self), self.session.editor());
+        if !editor.abilities.configuration {
             return;
         }
-        let this = self.clone();
         tokio::spawn(async move {
             let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
-            let sections = this.session.client.configuration(vec![item]).await.unwrap_or_default();
+            let sections = editor.client.configuration(vec![item]).await.unwrap_or_default();
             if let Some(json) = sections.first().filter(|json| !json.is_null()) {
                 this.apply(json);
             }
@@ -50,15 +54,18 @@ impl Configurator {
     }
 
     fn overlaid(&self, mut settings: Settings, json: &Value) -> Settings {
-        settings.overlay(json).into_iter().for_each(|complaint| self.session.warn(complaint));
-        Settings { mode: self.demanded_mode.or(settings.mode), ..settings }
+        let complaints = settings.overlay(json);
+        let said = std::mem::replace(&mut *lock(&self.complaints), complaints.clone());
+        let editor = self.session.editor();
+        complaints.into_iter().filter(|complaint| !said.contains(complaint)).for_each(|new| editor.warn(new));
+        settings
     }
 
     fn apply(&self, json: &Value) {
         let settings = self.overlaid(self.initial.get().cloned().unwrap_or_default(), json);
         if settings != *self.session.settings() {
-            self.session.set_settings(settings);
-            self.session.refresh_decorations();
+            self.session.lock().set_settings(settings);
+            self.session.editor().refresh_decorations();
         }
     }
 }

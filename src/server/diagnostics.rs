@@ -1,11 +1,11 @@
 //! Diagnostics in the protocol's terms.
 
+use ropey::Rope;
 use tower_lsp::ls_types as lsp;
 
 use super::abilities::Abilities;
 use super::positions::Positions;
 use crate::diagnostic::{Code, Diagnostic, Severity, flood};
-use crate::engine::Levels;
 
 /// Editors slow down under a flood, and nobody reads that far.
 const MAX_DIAGNOSTICS: usize = 500;
@@ -16,13 +16,17 @@ const SOURCE: &str = "nyllvm";
 pub struct Converter<'a> {
     pub uri: &'a lsp::Uri,
     pub positions: Positions<'a>,
-    pub abilities: &'a Abilities,
+    abilities: Abilities,
 }
 
-impl Converter<'_> {
+impl<'a> Converter<'a> {
+    pub fn new(uri: &'a lsp::Uri, text: &'a Rope, abilities: Abilities) -> Self {
+        Self { uri, positions: Positions::new(text, abilities.encoding), abilities }
+    }
+
     /// What is to be published. Of a flood it keeps the most severe, and counts the rest.
-    pub fn convert_all(&self, diagnostics: Vec<Diagnostic>, levels: &Levels) -> Vec<lsp::Diagnostic> {
-        let mut shown: Vec<_> = diagnostics.into_iter().filter_map(|found| levels.apply(found)).collect();
+    pub fn convert_all(&self, diagnostics: &[Diagnostic]) -> Vec<lsp::Diagnostic> {
+        let mut shown = diagnostics.to_vec();
         let hidden = flood::cap(&mut shown, MAX_DIAGNOSTICS);
         let summary = (!hidden.is_empty()).then(|| self.summary(&hidden));
         shown.iter().map(|diagnostic| self.convert(diagnostic)).chain(summary).collect()
@@ -34,7 +38,7 @@ impl Converter<'_> {
         let mut related_information = Vec::new();
         for related in &diagnostic.related {
             let range = self.positions.range(related.span);
-            if self.abilities.has("/textDocument/publishDiagnostics/relatedInformation") {
+            if self.abilities.related_information {
                 let location = lsp::Location::new(self.uri.clone(), range);
                 related_information
                     .push(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() });
@@ -43,8 +47,7 @@ impl Converter<'_> {
             }
         }
         lines.extend(diagnostic.notes.iter().map(ToString::to_string));
-        let is_faded = diagnostic.code == Code::UnreachableBlock
-            && self.abilities.lists("/textDocument/publishDiagnostics/tagSupport/valueSet", 1);
+        let is_faded = diagnostic.code == Code::UnreachableBlock && self.abilities.faded_diagnostics;
         lsp::Diagnostic {
             range: self.positions.range(diagnostic.span),
             severity: Some(severity(diagnostic.severity)),

@@ -3,10 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use futures_util::future::select_all;
+use tokio::signal::unix::{self, SignalKind};
 use tokio::sync::Notify;
 
-/// How long the requests that came before the end of the input may still take.
-const GRACE: Duration = Duration::from_secs(2);
+use super::transport::GRACE;
+
 const CLIENT_POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
@@ -18,10 +20,6 @@ pub struct Lifetime {
 impl Lifetime {
     pub fn note_shutdown(&self) {
         self.is_shut_down.store(true, Ordering::Relaxed);
-    }
-
-    pub fn note_client_gone(&self) {
-        self.client_gone.notify_one();
     }
 
     pub async fn abandoned(&self) {
@@ -36,16 +34,32 @@ impl Lifetime {
         while exists(id) {
             tokio::time::sleep(CLIENT_POLL_INTERVAL).await;
         }
-        self.note_client_gone();
+        self.client_gone.notify_one();
     }
 
     /// Ends the process. As the protocol asks, that is a failure unless the client sent `shutdown`.
-    pub fn exit(&self) -> ! {
-        let status = i32::from(!self.is_shut_down.load(Ordering::Relaxed));
+    pub fn exit(&self, signal: Option<i32>) -> ! {
+        let status =
+            signal.map_or(i32::from(!self.is_shut_down.load(Ordering::Relaxed)), |signal| 128 + signal);
+        tracing::info!("ending with status {status}");
         // SAFETY: `_exit` has no preconditions. Unlike `exit`, it does not destroy LLVM's globals
         // under the workers that may still be using them.
         unsafe { libc::_exit(status) }
     }
+}
+
+/// Waits for a signal that asks us to end, and gives its number.
+pub async fn signal() -> i32 {
+    let wait = |number| {
+        Box::pin(async move {
+            match unix::signal(SignalKind::from_raw(number)) {
+                Ok(mut signals) => signals.recv().await,
+                Err(_) => std::future::pending().await,
+            };
+            number
+        })
+    };
+    select_all([libc::SIGTERM, libc::SIGINT, libc::SIGHUP].map(wait)).await.0
 }
 
 fn exists(process_id: i32) -> bool {

@@ -1,22 +1,30 @@
 //! The language server: protocol glue around the engine.
+//!
+//! `session` owns all that changes, and is made of the parts in `state`. `backend` turns each message
+//! into a call of the session, or of a handler, which works off the protocol thread on one `document`.
 
 mod abilities;
+mod access;
 mod backend;
-mod background;
 mod capabilities;
-mod closed;
 mod configure;
 mod diagnostics;
+mod document;
+mod editor;
 mod handlers;
 mod lifetime;
+mod log;
 mod positions;
-mod progress;
-mod publish;
+mod protocol;
+mod report;
 mod request;
+mod scratch;
 mod session;
 mod settings;
+mod state;
+mod threads;
 mod transport;
-mod workspace;
+mod uri;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -26,12 +34,11 @@ use anyhow::{Context as _, Result};
 
 use crate::engine::Mode;
 use lifetime::Lifetime;
+use scratch::Scratch;
+use transport::Transport;
 
-/// Slow requests must leave room for the edits and cancellations behind them.
-const MAX_CONCURRENT_MESSAGES: usize = 256;
-
-/// Lets cancelled handlers end their child processes and remove their files.
-const TIME_TO_TIDY: Duration = Duration::from_millis(250);
+/// Lets cancelled work end its child processes and remove its files.
+const TIME_TO_TIDY: Duration = Duration::from_secs(1);
 
 /// Serves one client on standard input and output, and then ends the process.
 ///
@@ -39,23 +46,30 @@ const TIME_TO_TIDY: Duration = Duration::from_millis(250);
 pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     return_large_buffers_to_the_system();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.context("cannot start the server")?;
-    let (lifetime, background) = (Arc::new(Lifetime::default()), background::pool()?);
-    let input = transport::Input::start({
-        let lifetime = Arc::clone(&lifetime);
-        move || lifetime.note_client_gone()
-    });
-    runtime.block_on(async {
-        let (service, socket) = backend::service(Arc::clone(&lifetime), background, demanded_mode);
-        let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
+    log::start();
+    let (runtime, background) = threads::start().context("cannot start the server")?;
+    let (lifetime, scratch) = (Arc::new(Lifetime::default()), Arc::new(Scratch::default()));
+    let (mut transport, outbox) = Transport::start();
+    let signal = runtime.block_on(async {
+        let surroundings = backend::Surroundings {
+            outbox,
+            background,
+            lifetime: Arc::clone(&lifetime),
+            scratch: Arc::clone(&scratch),
+            demanded_mode,
+        };
+        let (service, socket) = backend::service(surroundings);
         tokio::select! {
-            () = server.concurrency_level(MAX_CONCURRENT_MESSAGES).serve(service) => {}
-            () = lifetime.abandoned() => {}
+            biased;
+            signal = lifetime::signal() => Some(signal),
+            () = transport.serve(service, socket) => None,
+            () = lifetime.abandoned() => None,
         }
     });
     runtime.shutdown_timeout(TIME_TO_TIDY);
-    lifetime.exit()
+    scratch.remove();
+    transport.flush(TIME_TO_TIDY);
+    lifetime.exit(signal)
 }
 
 /// Left alone, glibc raises both thresholds whenever a large buffer is freed. The buffers of a large

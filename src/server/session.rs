@@ -1,204 +1,325 @@
-//! The server's state. Only the protocol thread changes it, and never across an `await`.
+//! The one owner of the server's state.
+//!
+//! Its methods never wait. Slow work goes to another thread with all that it needs, and its result comes
+//! back to a method here. Only they publish, so the client hears of changes in the order of their making.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use rayon::ThreadPool;
-use tokio::runtime::Handle;
-use tokio::sync::watch;
-use tower_lsp::Client;
-use tower_lsp::ls_types::{MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+use rayon::prelude::*;
+use ropey::Rope;
+use tower_lsp::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
 use super::abilities::Abilities;
-use super::positions::Positions;
-use super::publish;
-use super::settings::{Options, Settings};
-use super::workspace::{News, Workspace};
-use crate::engine::{Config, Draft, Revision, discover};
-use crate::run::profile::Profile;
+use super::document::Document;
+use super::editor::{Editor, Progress};
+use super::report::Report;
+use super::settings::Settings;
+use super::state::buffer::{Buffer, Freshness};
+use super::state::closed::{FunctionPlaces, Visit};
+use super::state::files::Files;
+use super::state::observer::{Change, Observer, Order, Sighting};
+use super::state::projects::Projects;
+use super::state::versions::Versions;
+use super::uri::file_path;
+use crate::engine::discover::{Claim, real_path};
+use crate::engine::{Config, Draft};
 use crate::sync::lock;
 
+/// How many closed files keep their analysis, and their counts from a run, between requests.
+const MAX_LOADED: usize = 8;
+
+#[derive(Clone)]
+pub struct Shared(Arc<Mutex<Session>>);
+
 pub struct Session {
-    pub client: Client,
-    /// Runs tasks on the protocol thread.
-    pub runtime: Handle,
-    pub background: ThreadPool,
-    pub workspace: Workspace,
-    abilities: OnceLock<Arc<Abilities>>,
-    settings: Mutex<Arc<Settings>>,
-    documents: Mutex<HashMap<Uri, Buffer>>,
-    warnings: Mutex<HashSet<String>>,
+    way_back: WayBack,
+    editor: Editor,
+    background: Arc<ThreadPool>,
+    observer: Observer,
+    projects: Projects,
+    folders: BTreeSet<PathBuf>,
+    followed: Vec<Uri>,
+    buffers: HashMap<Uri, Buffer>,
+    files: Files,
+    versions: Versions,
+    /// The closed files that requests have been about, the latest first.
+    loaded: VecDeque<Arc<Document>>,
+    is_visiting: bool,
+    scan: Option<Progress>,
 }
 
-/// An open document.
-struct Buffer {
-    path: Option<PathBuf>,
-    /// A task of its own follows this, and publishes.
-    latest: watch::Sender<Arc<Document>>,
+/// How work on another thread hands in its result.
+#[derive(Clone)]
+struct WayBack(Weak<Mutex<Session>>);
+
+impl WayBack {
+    fn enter(&self, act: impl FnOnce(&mut Session)) {
+        if let Some(session) = self.0.upgrade() {
+            act(&mut lock(&session));
+        }
+    }
 }
 
-/// One version of an open document.
-pub struct Document {
-    pub uri: Uri,
-    pub version: i32,
-    pub options: Arc<Options>,
-    pub revision: Arc<Revision>,
-    pub received: Instant,
-    /// What the last `nyllvm/run` of this version counted.
-    pub profile: Mutex<Option<Arc<Profile>>>,
-}
-
-impl Session {
-    pub fn start(client: Client, background: ThreadPool) -> Arc<Self> {
-        let ((workspace, inbox), runtime) = (Workspace::new(), Handle::current());
-        let session = Arc::new(Self {
-            client,
-            runtime,
-            background,
-            workspace,
-            abilities: OnceLock::new(),
-            settings: Mutex::default(),
-            documents: Mutex::default(),
-            warnings: Mutex::default(),
-        });
-        inbox.start(Arc::clone(&session));
-        session
+impl Shared {
+    pub fn start(editor: Editor, background: ThreadPool) -> Self {
+        Self(Arc::new_cyclic(|session| {
+            let way_back = WayBack(Weak::clone(session));
+            Mutex::new(Session {
+                way_back: way_back.clone(),
+                editor,
+                background: Arc::new(background),
+                observer: Observer::start(move |sighting| {
+                    way_back.enter(|session| session.sighted(sighting))
+                }),
+                projects: Projects::default(),
+                folders: BTreeSet::new(),
+                followed: Vec::new(),
+                buffers: HashMap::new(),
+                files: Files::default(),
+                versions: Versions::default(),
+                loaded: VecDeque::new(),
+                is_visiting: false,
+                scan: None,
+            })
+        }))
     }
 
-    pub fn abilities(&self) -> Arc<Abilities> {
-        self.abilities.get().cloned().unwrap_or_default()
+    pub fn lock(&self) -> MutexGuard<'_, Session> {
+        lock(&self.0)
     }
 
-    pub fn set_abilities(&self, abilities: Abilities) {
-        self.abilities.get_or_init(|| Arc::new(abilities));
+    pub fn editor(&self) -> Editor {
+        self.lock().editor.clone()
     }
 
     pub fn settings(&self) -> Arc<Settings> {
-        Arc::clone(&lock(&self.settings))
+        Arc::clone(&self.lock().projects.settings)
+    }
+}
+
+/// What the client tells.
+impl Session {
+    pub fn set_abilities(&mut self, abilities: Abilities) {
+        self.editor.abilities = abilities;
     }
 
-    pub fn set_settings(&self, settings: Settings) {
-        let old = std::mem::replace(&mut *lock(&self.settings), Arc::new(settings));
-        if !old.checks_like(&self.settings()) {
-            self.refresh_options();
-            self.workspace.tell(News::Settings);
-        }
-    }
-
-    /// Takes in a change to some `nyllvm.toml`.
-    pub fn reload_configs(&self) {
-        lock(&self.warnings).clear();
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.editor.wants_status = settings.status;
+        self.projects.settings = Arc::new(settings);
+        self.watch_folders();
         self.refresh_options();
-        self.refresh_decorations();
     }
 
-    /// Checks again each open document whose options are no longer what they were.
-    pub fn refresh_options(&self) {
-        for Buffer { path, latest } in lock(&self.documents).values() {
-            let old = Arc::clone(&latest.borrow());
-            let options = self.options_for(path.as_deref());
-            if options != old.options {
-                latest.send_replace(Document::new(
-                    old.uri.clone(),
-                    old.version,
-                    old.revision.draft(),
-                    options,
-                ));
+    pub fn change_folders(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
+        self.folders.retain(|folder| !removed.contains(folder));
+        self.folders.extend(added);
+        self.watch_folders();
+    }
+
+    pub fn follow(&mut self, uris: Vec<Uri>) {
+        for dropped in self.followed.iter().filter(|uri| !uris.contains(uri)).filter_map(file_path) {
+            if !is_open(&self.buffers, &real_path(&dropped)) {
+                self.versions.release(&real_path(&dropped));
             }
         }
+        self.followed = uris;
+        self.watch_files();
     }
 
-    fn options_for(&self, path: Option<&Path>) -> Arc<Options> {
-        let config = path.map(|path| self.config_or_default(Config::for_path(path).map(Arc::new)));
-        Arc::new(self.settings().over(&config.unwrap_or_default()))
+    pub fn open(&mut self, item: TextDocumentItem) {
+        let (uri, options) = (item.uri.clone(), self.projects.options(file_path(&item.uri).as_deref()));
+        let (buffer, versions) = Buffer::open(item, options);
+        if let Some(other) = buffer.real_path.clone().and_then(|path| self.files.opened(path, &uri)) {
+            self.editor.publish(self.projects.empty_report(other));
+        }
+        self.loaded.retain(|document| document.uri != uri);
+        self.buffers.insert(uri, buffer);
+        let way_back = self.way_back.clone();
+        let publish = move |report| way_back.enter(|session| session.checked(report));
+        tokio::spawn(versions.check_each(self.editor.abilities, Arc::clone(&self.background), publish));
+        self.watch_files();
     }
 
-    pub fn config_or_default(&self, config: anyhow::Result<Arc<Config>>) -> Arc<Config> {
-        config.inspect_err(|error| self.warn(format!("{error:#}; the file is ignored"))).unwrap_or_default()
-    }
-
-    /// Shows a message, unless it has been shown before.
-    pub fn warn(&self, message: String) {
-        if lock(&self.warnings).insert(message.clone()) {
-            let client = self.client.clone();
-            self.runtime.spawn(async move { client.show_message(MessageType::WARNING, message).await });
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
+        if let Some(buffer) = self.buffers.get_mut(&params.text_document.uri) {
+            buffer.change(
+                params.text_document.version,
+                params.content_changes,
+                self.editor.abilities.encoding,
+            );
         }
     }
 
-    /// Has the client ask again for inlay hints and lenses. If it fails to, the old ones merely linger.
-    pub fn refresh_decorations(&self) {
-        self.refresh_inlay_hints();
-        if self.abilities().has("/workspace/codeLens/refreshSupport") {
-            let client = self.client.clone();
-            self.runtime.spawn(async move { client.code_lens_refresh().await });
+    pub fn close(&mut self, uri: Uri) {
+        let Some(Buffer { real_path, is_shown, .. }) = self.buffers.remove(&uri) else { return };
+        match real_path.filter(|path| !is_open(&self.buffers, path)) {
+            Some(path) => {
+                self.versions.release(&path);
+                self.files.closed(path, is_shown.then_some(uri));
+            }
+            None if is_shown => self.editor.publish(self.projects.empty_report(uri)),
+            None => {}
         }
+        self.watch_files();
+    }
+}
+
+/// What requests ask.
+impl Session {
+    pub fn buffer(&self, uri: &Uri) -> Option<Arc<Document>> {
+        self.buffers.get(uri).map(Buffer::document)
     }
 
-    pub fn refresh_inlay_hints(&self) {
-        if self.abilities().has("/workspace/inlayHint/refreshSupport") {
-            let client = self.client.clone();
-            self.runtime.spawn(async move { client.inlay_hint_refresh().await });
+    /// Chooses between a document's `buffer`, and the `text` that its file has just been seen to hold.
+    pub fn newest(
+        &mut self,
+        uri: &Uri,
+        buffer: Option<Arc<Document>>,
+        path: &Path,
+        text: Rope,
+    ) -> Arc<Document> {
+        self.note_text(&real_path(path), text.clone());
+        let is_outdated = self.buffers.get(uri).is_some_and(|buffer| buffer.freshness == Freshness::Outdated);
+        if let Some(buffer) = buffer
+            && !is_outdated
+        {
+            return buffer;
         }
-    }
-
-    pub fn document(&self, uri: &Uri) -> Option<Arc<Document>> {
-        lock(&self.documents).get(uri).map(|buffer| Arc::clone(&buffer.latest.borrow()))
-    }
-
-    /// Goes by path, since one file has many URIs.
-    pub fn is_open(&self, path: &Path) -> bool {
-        lock(&self.documents).values().any(|buffer| buffer.path.as_deref() == Some(path))
-    }
-
-    pub fn open(self: &Arc<Self>, item: TextDocumentItem) {
-        let path = file_path(&item.uri);
-        let draft = Draft::new(&item.text, discover::Claim::of(item.uri.path().as_str().as_ref()));
+        let options = self.projects.options(Some(path));
+        let known = self.loaded.iter().position(|document| document.uri == *uri);
+        let known = known.and_then(|position| self.loaded.remove(position));
         let document =
-            Document::new(item.uri.clone(), item.version, draft, self.options_for(path.as_deref()));
-        let (latest, versions) = watch::channel(document);
-        if let Some(path) = &path {
-            self.workspace.tell(News::Opened(path.clone()));
-        }
-        lock(&self.documents).insert(item.uri, Buffer { path, latest });
-        tokio::spawn(publish::follow(Arc::clone(self), versions));
+            known.filter(|known| known.options == options && *known.text() == text).unwrap_or_else(|| {
+                Document::new(uri.clone(), None, Draft::of(text, Claim::of(path).max(Claim::WasMir)), options)
+            });
+        self.loaded.push_front(Arc::clone(&document));
+        self.loaded.truncate(MAX_LOADED);
+        document
     }
 
-    pub fn change(&self, uri: Uri, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
-        let documents = lock(&self.documents);
-        let Some(Buffer { latest, .. }) = documents.get(&uri) else { return };
-        let old = Arc::clone(&latest.borrow());
-        let mut draft = old.revision.draft();
-        for change in changes {
-            let positions = Positions::new(draft.text(), self.abilities().encoding);
-            let range =
-                change.range.map_or(0..draft.text().len_bytes(), |range| positions.span(range).range());
-            draft.replace(range, &change.text);
-        }
-        latest.send_replace(Document::new(uri, version, draft, Arc::clone(&old.options)));
-    }
-
-    pub fn close(&self, uri: &Uri) {
-        lock(&self.documents).remove(uri);
+    /// The open documents, and the functions of the other files that have been checked.
+    pub fn everything(&self) -> (Vec<Arc<Document>>, Vec<(Uri, FunctionPlaces)>) {
+        let closed = self.files.functions().filter(|(path, ..)| !is_open(&self.buffers, path));
+        let closed = closed.map(|(_, uri, functions)| (uri.clone(), Arc::clone(functions)));
+        (self.buffers.values().map(Buffer::document).collect(), closed.collect())
     }
 }
 
-impl Document {
-    fn new(uri: Uri, version: i32, draft: Draft, options: Arc<Options>) -> Arc<Self> {
-        let revision = draft.finish(options.mode);
-        Arc::new(Self {
-            uri,
-            version,
-            options,
-            revision,
-            received: Instant::now(),
-            profile: Mutex::default(),
-        })
+/// What other threads hand in, and the work that follows from it.
+impl Session {
+    fn checked(&mut self, report: Report) {
+        if let Some(buffer) = self.buffers.get_mut(&report.uri) {
+            buffer.is_shown = true;
+            self.editor.publish(Report { is_outdated: buffer.freshness == Freshness::Outdated, ..report });
+        }
+    }
+
+    fn sighted(&mut self, Sighting { changes, is_scan, warning }: Sighting) {
+        warning.into_iter().for_each(|warning| self.editor.warn(warning));
+        let mut has_new_config = false;
+        for Change { path, real_path, is_listed, is_watched } in changes {
+            if Config::is_config_file(&path) {
+                self.projects.changed(&path, real_path, is_watched, &self.editor);
+                has_new_config = true;
+                continue;
+            }
+            for buffer in self.buffers.values_mut().filter(|buffer| buffer.path.as_ref() == Some(&path)) {
+                buffer.real_path = Some(real_path.clone());
+            }
+            self.files.changed(path, real_path, is_listed);
+        }
+        if is_scan && self.scan.is_none() {
+            tracing::info!("looking at {} files of the workspace", self.files.queued());
+            self.scan =
+                Some(self.editor.begin_progress("Checking MIR files".to_owned(), self.files.queued()));
+        }
+        if has_new_config {
+            self.refresh_options();
+            self.editor.refresh_decorations();
+        }
+        self.relist_followed();
+    }
+
+    fn visited(&mut self, visits: Vec<Visit>) {
+        for mut visit in visits {
+            if let Some(text) = visit.found.text.take() {
+                self.note_text(&visit.real_path, text);
+            }
+            let is_open = is_open(&self.buffers, &visit.real_path);
+            self.files.finish(visit, is_open, &mut self.projects, &self.editor);
+        }
+        self.is_visiting = false;
+        self.visit();
+    }
+
+    fn note_text(&mut self, real_path: &Path, mut text: Rope) {
+        let mut is_in_use = self.files.is_followed(real_path);
+        for buffer in
+            self.buffers.values_mut().filter(|buffer| buffer.real_path.as_deref() == Some(real_path))
+        {
+            buffer.note_file(self.versions.current(real_path), &text);
+            is_in_use = true;
+            // A rope shares its memory with its clones.
+            if buffer.freshness == Freshness::Saved
+                && buffer.document().text().len_bytes() == text.len_bytes()
+            {
+                text = buffer.document().text().clone();
+            }
+        }
+        self.versions.note(real_path, text, is_in_use);
+    }
+
+    /// Starts on the next few files that are due, unless the last few are still being checked.
+    fn visit(&mut self) {
+        if self.is_visiting {
+            return;
+        }
+        self.scan.iter().for_each(|scan| scan.set_left(self.files.queued()));
+        let is_open = |path: &Path| is_open(&self.buffers, path);
+        let mut visits = self.files.next_visits(&mut self.projects, &self.editor, is_open);
+        if visits.is_empty() {
+            self.scan = None;
+            return;
+        }
+        self.is_visiting = true;
+        let (way_back, abilities) = (self.way_back.clone(), self.editor.abilities);
+        self.background.spawn(move || {
+            visits.par_iter_mut().with_max_len(1).for_each(|visit| visit.make(abilities));
+            way_back.enter(|session| session.visited(visits));
+        });
+    }
+
+    fn refresh_options(&mut self) {
+        for buffer in self.buffers.values() {
+            buffer.set_options(self.projects.options(buffer.path.as_deref()));
+        }
+        self.files.reconsider();
+        self.visit();
+    }
+
+    fn watch_folders(&self) {
+        let roots = if self.projects.settings.watch { self.folders.clone() } else { BTreeSet::new() };
+        self.observer.order(Order::Roots(roots));
+    }
+
+    fn watch_files(&mut self) {
+        let open = self.buffers.values().filter_map(|buffer| buffer.path.clone());
+        self.observer.order(Order::Files(open.chain(self.followed.iter().filter_map(file_path)).collect()));
+        self.relist_followed();
+    }
+
+    /// Links may have come to lead elsewhere.
+    fn relist_followed(&mut self) {
+        let followed =
+            self.followed.iter().filter_map(|uri| Some((real_path(&file_path(uri)?), uri.clone())));
+        self.files.set_followed(followed.collect());
+        self.visit();
     }
 }
 
-/// The file that a URI names, if it names one.
-pub fn file_path(uri: &Uri) -> Option<PathBuf> {
-    uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file")).map(Into::into)
+fn is_open(buffers: &HashMap<Uri, Buffer>, real_path: &Path) -> bool {
+    buffers.values().any(|buffer| buffer.real_path.as_deref() == Some(real_path))
 }

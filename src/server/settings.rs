@@ -1,10 +1,13 @@
 //! The user's settings, which `docs/protocol.md` lists.
 
+use std::path::PathBuf;
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::diagnostic::Code;
-use crate::engine::{Config, Levels, Mode};
+use super::protocol::ModeSource;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::{CheckedModule, Config, Levels, Mode};
 
 /// The section of the client's configuration that is ours.
 pub const SECTION: &str = "nyllvm";
@@ -12,6 +15,8 @@ pub const SECTION: &str = "nyllvm";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub mode: Option<Mode>,
+    /// From the server's command line. It wins over `mode`.
+    pub demanded_mode: Option<Mode>,
     pub allow: Vec<Code>,
     pub deny: Vec<Code>,
     pub watch: bool,
@@ -31,13 +36,29 @@ pub struct InlayHints {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub mode: Mode,
+    pub mode_source: ModeSource,
     pub levels: Levels,
+    /// The `nyllvm.toml` that applies, and the mode that it alone would give.
+    pub project: Option<(PathBuf, Mode)>,
+}
+
+impl Options {
+    /// What makes a child process check as we do.
+    pub fn mode_flag(&self) -> &'static str {
+        if self.mode == Mode::Lenient { "--lenient" } else { "--strict" }
+    }
+
+    /// A module's diagnostics, as the user has chosen to see them.
+    pub fn shown(&self, module: &CheckedModule) -> Vec<Diagnostic> {
+        module.diagnostics().into_iter().filter_map(|found| self.levels.apply(found)).collect()
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             mode: None,
+            demanded_mode: None,
             allow: Vec::new(),
             deny: Vec::new(),
             watch: true,
@@ -75,13 +96,13 @@ impl Settings {
     pub fn over(&self, config: &Config) -> Options {
         let mut levels = config.levels.clone();
         levels.choose(&self.allow, &self.deny);
-        Options { mode: self.mode.unwrap_or(config.mode), levels }
-    }
-
-    /// Whether both give the same files the same diagnostics.
-    pub fn checks_like(&self, other: &Self) -> bool {
-        (self.mode, &self.allow, &self.deny, self.watch)
-            == (other.mode, &other.allow, &other.deny, other.watch)
+        let (mode, mode_source) = match (self.demanded_mode, self.mode) {
+            (Some(mode), _) => (mode, ModeSource::Flag),
+            (None, Some(mode)) => (mode, ModeSource::Setting),
+            (None, None) if config.sets_mode => (config.mode, ModeSource::Project),
+            (None, None) => (config.mode, ModeSource::Default),
+        };
+        Options { mode, mode_source, levels, project: config.file.clone().map(|file| (file, config.mode)) }
     }
 }
 

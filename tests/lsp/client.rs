@@ -31,7 +31,7 @@ pub struct Client {
 }
 
 /// The capabilities of a modern editor.
-fn capabilities() -> Value {
+pub fn capabilities() -> Value {
     json!({
         "textDocument": {
             "publishDiagnostics": {"relatedInformation": true, "tagSupport": {"valueSet": [1, 2]}},
@@ -58,18 +58,19 @@ impl Client {
 
     /// Starts the server without a word to it, so that a test can fill the workspace first.
     pub fn spawn() -> Self {
-        Self::spawn_with(&[])
+        Self::spawn_as(|_| {})
     }
 
-    pub fn spawn_with(flags: &[&str]) -> Self {
+    pub fn spawn_as(adjust: impl FnOnce(&mut Command)) -> Self {
         let workspace = TempDir::new().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_nyllvm-lsp"));
         command
             .arg("--stdio")
-            .args(flags)
+            .env("NYLLVM_LOG", "error")
             .current_dir(&workspace)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
+        adjust(&mut command);
         let mut server = command.spawn().unwrap();
         let (stdin, mut stdout) = (server.stdin.take(), BufReader::new(server.stdout.take().unwrap()));
         let (sender, incoming) = mpsc::channel();
@@ -242,6 +243,13 @@ impl Client {
             }
             self.unread.push_back(message);
         }
+    }
+
+    #[track_caller]
+    pub fn shut_down(&mut self) {
+        self.request("shutdown", Value::Null);
+        self.notify("exit", Value::Null);
+        assert_eq!(self.exit_status(), Some(0));
     }
 
     /// Waits for the server to end, and gives its exit status.

@@ -103,7 +103,8 @@ fn fix_all_makes_only_the_safe_repairs_even_when_lenient() {
 
 #[test]
 fn an_edit_names_its_version_if_the_client_can_check_that() {
-    let capabilities = json!({"workspace": {"workspaceEdit": {"documentChanges": true}}});
+    let mut capabilities = crate::client::capabilities();
+    capabilities["workspace"] = json!({"workspaceEdit": {"documentChanges": true}});
     let client = &mut Client::start_with(json!({"capabilities": capabilities}));
     let document = client.open("a.mir.json", THREE_FAULTS);
     let offered = actions(client, &document, &cursor(&document, "binop"), Value::Null);

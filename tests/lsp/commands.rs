@@ -29,12 +29,19 @@ fn an_object_is_written_from_the_buffer() {
 fn errors_stop_an_object_unless_the_mode_repairs_them() {
     let mut client = Client::start();
     let document = client.open("a.mir.json", &faulty());
-    let refusal = execute(&mut client, "emitObject", json!([document.uri])).unwrap_err();
-    assert!(refusal.contains("1 error; on line 17, v3 is not defined"), "{refusal}");
+    let command = json!({"command": "nyllvm.emitObject", "arguments": [document.uri]});
+    let refusal = client.try_request("workspace/executeCommand", command).unwrap_err();
+    assert!(
+        refusal["message"].as_str().unwrap().contains("1 error; on line 17, v3 is not defined"),
+        "{refusal}"
+    );
+    assert_eq!(document.slice(&refusal["data"]["location"]["range"]), "3");
     assert!(!client.path("a.o").exists());
     client.notify("workspace/didChangeConfiguration", json!({"settings": {"nyllvm": {"mode": "lenient"}}}));
     execute(&mut client, "emitObject", json!([document.uri])).unwrap();
     assert!(client.path("a.o").exists());
+    let shown = client.notification("window/showMessage", |_| true);
+    assert!(shown["type"] == 2 && shown["message"].as_str().unwrap().contains("made up 1 zero"), "{shown}");
 }
 
 #[test]
@@ -59,9 +66,8 @@ fn show(mut client: Client, command: &str, rest: &[&str], check: impl FnOnce(&mu
     let result = execute(&mut client, command, json!([&[uri.as_str()], rest].concat())).unwrap();
     let path = PathBuf::from(result["path"].as_str().unwrap());
     check(&mut client, path.clone());
-    client.request("shutdown", Value::Null);
-    client.notify("exit", Value::Null);
-    assert_eq!((client.exit_status(), path.exists()), (Some(0), false));
+    client.shut_down();
+    assert!(!path.exists());
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Protocol tests, which drive the real binary as an editor does.
 
+mod agreement;
 mod client;
+mod clients;
 mod code_actions;
 mod commands;
 #[path = "../common/mod.rs"]
@@ -8,6 +10,8 @@ mod common;
 mod completion;
 mod diagnostics;
 mod document;
+mod finding;
+mod following;
 mod hints;
 mod hover;
 mod incremental;

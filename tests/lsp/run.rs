@@ -96,6 +96,7 @@ fn a_fault_is_reported_under_the_name_of_the_document() {
     assert_eq!((&result["stdout"], &result["exitCode"]), (&json!("0\n"), &json!(70)));
     let stderr = result["stderr"].as_str().unwrap();
     assert!(stderr.contains("error[phi-missing-incoming]") && stderr.contains("my file.json:8:"), "{stderr}");
+    assert!(stderr.contains("see the Problems panel"), "{stderr}");
     assert_eq!(counts(&mut client, &document, "main")["edges"], json!([1, 1, 0]));
 }
 
@@ -119,7 +120,25 @@ fn endless_output_is_cut_short() {
     let document = client.open("a.json", &text.replace(r#""operation": "<""#, r#""operation": "==""#));
     let result = client.request("nyllvm/run", json!({"textDocument": document.id(), "maxSteps": 2000}));
     assert_eq!((result["stdout"].as_str().unwrap().len(), &result["truncated"]), (1 << 20, &json!(true)));
-    assert!(result["stderr"].as_str().unwrap().contains("still running after 2000 steps"));
+    let stderr = result["stderr"].as_str().unwrap();
+    assert!(stderr.contains("still running after 2000 steps") && stderr.contains("`nyllvm.run.maxSteps`"));
+}
+
+#[test]
+fn output_is_streamed_while_the_program_hangs() {
+    let hangs = COUNT.replace(r#"{"op": "ret", "value": 5}"#, r#"{"op": "jump", "target": 2}"#);
+    let mut client = Client::start();
+    let document = client.open("a.json", &hangs);
+    let params = json!({"textDocument": document.id(), "maxSteps": u64::MAX, "stream": "mine"});
+    let id = client.send_request("nyllvm/run", params);
+    let mut printed = String::new();
+    while printed != "0\n1\n2\n" {
+        let output =
+            client.notification("nyllvm/output", |it| it["token"] == "mine" && it["stream"] == "stdout");
+        printed += output["text"].as_str().unwrap();
+    }
+    client.notify("$/cancelRequest", json!({"id": id}));
+    assert_eq!(client.response(id).unwrap_err()["code"], -32800);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn the_mode_is_fetched_from_a_client_that_only_announces_a_change() {
 
 #[test]
 fn the_strict_flag_wins_over_the_editor() {
-    let mut client = Client::spawn_with(&["--strict"]);
+    let mut client = Client::spawn_as(|command| _ = command.arg("--strict"));
     client.initialize(json!({"initializationOptions": {"mode": "lenient"}}));
     let document = client.open("a.json", &faulty());
     assert_eq!(severities(&mut client, &document), json!([1]));
@@ -101,6 +101,41 @@ fn the_project_file_is_reloaded_and_the_editor_wins_over_it() {
     client.write("nyllvm.toml", "exlude = []");
     let shown = client.notification("window/showMessage", |_| true);
     assert!(shown["message"].as_str().unwrap().contains("nyllvm.toml:1:1: unknown key `exlude`"), "{shown}");
+}
+
+#[test]
+fn a_wrong_project_file_has_a_diagnostic_until_it_is_mended() {
+    let mut client = Client::spawn();
+    client.write("nyllvm.toml", "mode = 'strict'\nallow = ['phi-emty']");
+    client.initialize(json!({}));
+    let uri = client.uri("nyllvm.toml");
+    let next = |client: &mut Client| {
+        client.notification("textDocument/publishDiagnostics", |params| params["uri"] == uri)["diagnostics"]
+            .take()
+    };
+    let fault = next(&mut client)[0].take();
+    assert_eq!(fault["range"]["start"], json!({"line": 1, "character": 9}));
+    assert!(fault["message"].as_str().unwrap().contains("did you mean `phi-empty`?"), "{fault}");
+    client.write("nyllvm.toml", "allow = ['phi-empty']");
+    assert_eq!(next(&mut client), json!([]));
+}
+
+#[test]
+fn the_status_says_where_the_mode_comes_from_also_for_a_file_that_has_gone() {
+    let mut client = Client::start();
+    let source = |status: Value| json!([status["mode"], status["modeFrom"], status["project"]["mode"]]);
+    let document = client.open("a.json", VALID);
+    assert_eq!(source(client.status(&document)), json!(["strict", "default", null]));
+    client.write("nyllvm.toml", "mode = 'lenient'");
+    assert_eq!(source(client.status(&document)), json!(["lenient", "project", "lenient"]));
+
+    client.write("b.json", &with_warning());
+    client.expect_on_disk("b.json", &["unknown-function"]);
+    std::fs::remove_file(client.path("b.json")).unwrap();
+    assert_eq!(source(client.expect_on_disk("b.json", &[])), json!(["lenient", "project", "lenient"]));
+
+    configure(&mut client, json!({"mode": "strict"}));
+    assert_eq!(source(client.status(&document)), json!(["strict", "setting", "lenient"]));
 }
 
 #[test]

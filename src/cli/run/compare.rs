@@ -77,7 +77,7 @@ fn run_compiled(
     let job = Job {
         file_name: &input.name,
         text: &input.source.text,
-        flags: mode.into_iter().chain([level]).map(str::to_owned).collect(),
+        flags: ["--run", "--as-child", level].into_iter().chain(mode).map(str::to_owned).collect(),
         stdin,
         max_output: MAX_OUTPUT,
         max_memory: None,

@@ -36,7 +36,9 @@ pub fn report(
     let mut notes: Vec<_> = notes.into_iter().map(|text| Note::new(NoteKind::Evidence, text)).collect();
 
     let Cause::Fault(fault) = halt.cause else {
-        notes.extend(advice(&halt.cause).map(|advice| Note::new(NoteKind::Help, advice)));
+        notes.extend(
+            advice(&halt.cause, args.is_for_editor()).map(|advice| Note::new(NoteKind::Help, advice)),
+        );
         let notes: Vec<_> = notes.iter().map(Note::to_string).collect();
         say(&format!("{}\n  {}", headline(program, &halt), notes.join("\n  ")));
         return Ok(());
@@ -100,8 +102,15 @@ fn call_stack(stack: &[(usize, Site)], describe: impl Fn(&(usize, Site)) -> Stri
     stack.iter().enumerate().filter_map(note).collect()
 }
 
-fn advice(cause: &Cause) -> Option<&'static str> {
+fn advice(cause: &Cause, is_for_editor: bool) -> Option<&'static str> {
     match cause {
+        Cause::StepLimit(_) if is_for_editor => {
+            Some("if the program does end, raise the setting `nyllvm.run.maxSteps`")
+        }
+        Cause::DepthLimit(_) if is_for_editor => None,
+        Cause::NeedsRuntime(_) if is_for_editor => {
+            Some("emit an object, and link it with Hakorune's runtime")
+        }
         Cause::StepLimit(_) => Some("if the program does end, raise --max-steps"),
         Cause::DepthLimit(_) => Some("if the recursion does end, raise --max-depth"),
         Cause::NeedsRuntime(_) => Some("link the program with Hakorune's runtime: --emit exe"),

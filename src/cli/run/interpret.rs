@@ -45,7 +45,8 @@ fn may_start(args: &Args, input: &Input, module: &CheckedModule) -> Result<bool>
     }
     if errors > 0 && matches!(args.format, Format::Human | Format::Short) {
         let errors = counted(errors, "error");
-        say(&format!("warning: {} has {errors}; running until a fault is reached (see --check)", input.name));
+        let list = if args.is_for_editor() { "the Problems panel" } else { "--check" };
+        say(&format!("warning: {} has {errors}; running until a fault is reached (see {list})", input.name));
     }
     Ok(true)
 }

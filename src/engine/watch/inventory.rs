@@ -6,9 +6,12 @@ use std::ops::Bound;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::Changed;
-use super::events::Notifier;
-use crate::engine::{Config, discover};
+use super::events::{Notifier, Purpose};
+use crate::engine::config::Config;
+use crate::engine::discover;
+
+/// Files that have appeared, changed or gone.
+pub type Changed = BTreeSet<PathBuf>;
 
 /// Differs after a file has been written or replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +44,8 @@ struct Found {
     /// Whether each folder has a watch.
     folders: BTreeMap<PathBuf, bool>,
     files: BTreeMap<PathBuf, Stamp>,
+    /// Links that are named as our files are, whether or not they lead to one now.
+    links: BTreeMap<PathBuf, ()>,
 }
 
 impl Inventory {
@@ -62,7 +67,7 @@ impl Inventory {
         differing.iter().flat_map(|root| self.examine(root, notifier)).collect()
     }
 
-    /// Examines what no event will tell of: folders without a watch, and roots that are missing.
+    /// Examines what no event will tell of: folders without a watch, missing roots, and the targets of links.
     pub fn examine_unwatched(&mut self, notifier: &mut Notifier) -> Changed {
         let folders = &self.found.folders;
         let is_unwatched = |folder: &Path| folders.get(folder) == Some(&false);
@@ -70,7 +75,8 @@ impl Inventory {
             .iter()
             .filter(|&(folder, &is_watched)| !is_watched && !folder.parent().is_some_and(is_unwatched));
         let missing = self.roots.iter().filter(|root| !folders.contains_key(*root));
-        let paths: Vec<_> = topmost.map(|(folder, _)| folder).chain(missing).cloned().collect();
+        let folders = topmost.map(|(folder, _)| folder).chain(missing);
+        let paths: Vec<_> = folders.chain(self.found.links.keys()).cloned().collect();
         paths.iter().flat_map(|path| self.examine(path, notifier)).collect()
     }
 
@@ -79,7 +85,7 @@ impl Inventory {
         let now = self.walk(path, notifier);
         for (folder, _) in take_under(&mut self.found.folders, path) {
             if !now.folders.contains_key(&folder) {
-                notifier.unwatch(&folder);
+                notifier.unwatch(&folder, Purpose::Tree);
             }
         }
         let before = take_under(&mut self.found.files, path);
@@ -87,6 +93,8 @@ impl Inventory {
         let changed = all.filter(|file| before.get(*file) != now.files.get(*file)).cloned().collect();
         self.found.folders.extend(now.folders);
         self.found.files.extend(now.files);
+        take_under(&mut self.found.links, path);
+        self.found.links.extend(now.links);
         changed
     }
 
@@ -98,6 +106,9 @@ impl Inventory {
             if kind.is_dir() {
                 pending.extend(Some(path).filter(|folder| !discover::is_skipped_folder(folder)));
             } else if discover::is_json(&path) || Config::is_config_file(&path) {
+                if kind.is_symlink() {
+                    found.links.insert(path.clone(), ());
+                }
                 found.files.extend(Stamp::of(&path).map(|stamp| (path, stamp)));
             }
         };
@@ -110,7 +121,7 @@ impl Inventory {
                 continue;
             }
             // The watch comes first, so that a file made meanwhile is either listed or told of.
-            found.folders.insert(folder.clone(), notifier.watch(&folder));
+            found.folders.insert(folder.clone(), notifier.watch(&folder, Purpose::Tree));
             for entry in fs::read_dir(&folder).into_iter().flatten().map_while(Result::ok) {
                 if let Ok(kind) = entry.file_type() {
                     meet(entry.path(), kind, &mut pending);

@@ -1,4 +1,4 @@
-//! Tells when JSON files, or `nyllvm.toml`, appear, change or go.
+//! Tells when files that may be MIR, or `nyllvm.toml`, appear, change or go.
 //!
 //! Each folder has a watch of its own, so that skipped folders and links cost none. Whatever cannot
 //! be watched is polled.
@@ -8,25 +8,27 @@ mod inventory;
 #[cfg(test)]
 mod tests;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use events::{Notifier, Signal};
+use events::{Notifier, Purpose, Signal};
+pub use inventory::Changed;
 use inventory::{Inventory, Stamp};
 
-use super::Config;
+use super::config::Config;
+use super::discover::real_path;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
-
-/// Files that have appeared, changed or gone.
-pub type Changed = BTreeSet<PathBuf>;
 
 pub struct Watcher {
     notifier: Notifier,
     inventory: Inventory,
-    /// Files that are followed one by one, whether or not they exist.
+    followed: BTreeSet<PathBuf>,
+    single_folders: BTreeSet<PathBuf>,
+    /// Files that are watched one by one, whether or not they exist.
     singles: BTreeMap<PathBuf, Option<Stamp>>,
     /// Paths that have had events, and when to look at each.
     due: BTreeMap<PathBuf, Instant>,
@@ -52,6 +54,8 @@ impl Watcher {
         Self {
             notifier: Notifier::new(sender.clone()),
             inventory: Inventory::default(),
+            followed: BTreeSet::new(),
+            single_folders: BTreeSet::new(),
             singles: BTreeMap::new(),
             due: BTreeMap::new(),
             next_poll: Instant::now() + POLL_INTERVAL,
@@ -66,28 +70,46 @@ impl Watcher {
 
     /// Watches the trees under these absolute paths, and no others. Gives the files that this adds or drops.
     pub fn set_roots(&mut self, roots: BTreeSet<PathBuf>) -> Changed {
-        for root in &roots {
-            self.follow_config_of(root);
-        }
-        self.inventory.set_roots(roots, &mut self.notifier)
+        let changed = self.inventory.set_roots(roots, &mut self.notifier);
+        &changed | &self.list_singles()
     }
 
-    /// Watches one file, at an absolute path, whatever its name.
-    pub fn follow(&mut self, file: &Path) {
-        if let Some(folder) = file.parent() {
-            self.notifier.watch(folder);
-        }
-        self.singles.insert(file.to_owned(), Stamp::of(file));
-        self.follow_config_of(file);
+    /// Watches the files at these absolute paths too, whatever their names. Gives the files that this adds or drops.
+    pub fn set_followed(&mut self, files: BTreeSet<PathBuf>) -> Changed {
+        self.followed = files;
+        self.list_singles()
     }
 
-    /// Polls each place above `path` where a `nyllvm.toml` would apply to it. Says whether any is new.
-    pub fn follow_config_of(&mut self, path: &Path) -> bool {
-        let before = self.singles.len();
-        for folder in path.ancestors().skip(1) {
-            self.singles.entry(folder.join(Config::FILE_NAME)).or_insert_with_key(|file| Stamp::of(file));
+    /// The singles are the followed files, their targets, and each place where a `nyllvm.toml` would apply.
+    fn list_singles(&mut self) -> Changed {
+        let files: BTreeSet<_> =
+            self.followed.iter().flat_map(|file| [file.clone(), real_path(file)]).collect();
+        let folders: BTreeSet<_> = files.iter().filter_map(|file| Some(file.parent()?.to_owned())).collect();
+        for folder in self.single_folders.difference(&folders) {
+            self.notifier.unwatch(folder, Purpose::SingleFiles);
         }
-        self.singles.len() > before
+        for folder in &folders {
+            self.notifier.watch(folder, Purpose::SingleFiles);
+        }
+        self.single_folders = folders;
+
+        let above = files.iter().chain(self.inventory.roots()).flat_map(|path| path.ancestors().skip(1));
+        let wanted = &above.map(|folder| folder.join(Config::FILE_NAME)).collect::<BTreeSet<_>>() | &files;
+        let dropped = self.singles.extract_if(.., |file, _| !wanted.contains(file));
+        let mut changed: Changed = dropped.filter_map(|(file, stamp)| stamp.and(Some(file))).collect();
+        for file in wanted {
+            if let Entry::Vacant(entry) = self.singles.entry(file.clone())
+                && entry.insert(Stamp::of(&file)).is_some()
+            {
+                changed.insert(file);
+            }
+        }
+        changed
+    }
+
+    /// Whether a change to this file would be noticed.
+    pub fn is_watching(&self, path: &Path) -> bool {
+        self.has_file(path) || self.singles.contains_key(path)
     }
 
     /// The files under the roots.
@@ -116,17 +138,14 @@ impl Watcher {
         }
     }
 
-    /// What has changed so far.
-    pub fn look(&mut self) -> Changed {
-        self.advance(None).0
-    }
-
     fn advance(&mut self, first: Option<Signal>) -> (Changed, bool) {
         let mut is_woken = false;
         for signal in first.into_iter().chain(self.signals.try_iter()) {
             match signal {
                 Signal::Wake => is_woken = true,
-                Signal::Touched(path, due) => drop(self.due.insert(path, due)),
+                Signal::Touched(real, due) => {
+                    self.due.extend(self.notifier.names_of(&real).into_iter().map(|path| (path, due)))
+                }
                 Signal::Overflow => {
                     self.due.extend(self.inventory.roots().map(|root| (root.clone(), Instant::now())))
                 }
@@ -145,6 +164,10 @@ impl Watcher {
             changed.extend(self.poll());
             // Polling a huge tree must not take more than a tenth of a core.
             self.next_poll = Instant::now() + POLL_INTERVAL.max(now.elapsed() * 10);
+        }
+        // A link may lead elsewhere now, and a folder that was made again has lost its watch.
+        if !changed.is_disjoint(&self.followed) {
+            changed.extend(self.list_singles());
         }
         // A file that is still being written will be due again.
         changed.retain(|path| !self.due.contains_key(path) || !path.exists());

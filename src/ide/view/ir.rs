@@ -7,21 +7,19 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::FunctionEntry;
 use crate::ide::Placed;
 use crate::ide::ir::{Part, ShownIr, blocker, place, purpose};
-use crate::mir::Printable;
+use crate::mir::{Printable, Span};
 use crate::repair::Repair;
 
 pub fn view(entries: &[FunctionEntry], diagnostics: &[Diagnostic]) -> View {
     let mut writer = Writer::default();
     if entries.is_empty() {
-        diagnostics.iter().for_each(|fault| _ = writer.plain(&format!("; {}", summary(fault))));
+        diagnostics.iter().for_each(|fault| _ = writer.fault(";", fault));
     }
     let shown: Vec<_> = entries.par_iter().map(ShownIr::of).collect();
     for (entry, ir) in entries.iter().zip(shown) {
         let placed = Placed::of(entry);
         writer.gap();
-        for remark in remarks(entry, ir.is_some()) {
-            writer.line(placed, Origin::default(), &format!("; {remark}"));
-        }
+        write_remarks(&mut writer, ";", entry, ir.is_some());
         for line in ir.iter().flat_map(|ir| ir.lines(Part::Whole)) {
             writer.line(placed, Origin { inst: line.inst, ..Origin::block(placed, line.block) }, &line.text);
         }
@@ -29,25 +27,30 @@ pub fn view(entries: &[FunctionEntry], diagnostics: &[Diagnostic]) -> View {
     writer.view
 }
 
-/// What a reader must know about how a function's code differs from its text, a line at a time.
-pub fn remarks(entry: &FunctionEntry, has_code: bool) -> Vec<String> {
-    let name = Printable(&entry.function().name.node);
-    let mut remarks = Vec::new();
+/// What a reader must know about how a function's code differs from its text, as comments after `mark`.
+pub(super) fn write_remarks(writer: &mut Writer, mark: &str, entry: &FunctionEntry, has_code: bool) {
+    let (name, placed) = (Printable(&entry.function().name.node), Placed::of(entry));
+    let mut remark = |text: String, token: Option<Span>| {
+        writer.comment(placed, Origin::default(), &format!("{mark} {text}"), token);
+    };
     if entry.is_stale {
-        remarks.push(format!("{name} is not valid JSON at present; this is its last readable version"));
+        remark(format!("{name} is not valid JSON at present; this is its last readable version"), None);
     }
     if !has_code {
-        let cause = blocker(entry).map_or("its errors".to_owned(), |fault| summary(&fault));
-        remarks.push(format!("{name} has no IR, since there is no repair for {cause}"));
-    } else if let Some(repaired) = entry.unit.repaired() {
-        remarks.push(format!("{name} has errors as written; this is the repaired function"));
-        remarks.extend(repaired.repairs.iter().map(|Repair { fault, assumption }| {
-            format!("  {}{}: {}", fault.code, place(fault), Printable(assumption))
-        }));
-        let zeros = repaired.synthesized.iter();
-        remarks.extend(
-            zeros.map(|zero| format!("  synthesized: {} in {}, {}", zero.value, zero.block, purpose(zero))),
+        let fault = blocker(entry);
+        let cause = fault.as_ref().map_or("its errors".to_owned(), summary);
+        remark(
+            format!("{name} has no IR, since there is no repair for {cause}"),
+            fault.map(|fault| fault.span),
         );
+    } else if let Some(repaired) = entry.unit.repaired() {
+        remark(format!("{name} has errors as written; this is the repaired function"), None);
+        for Repair { fault, assumption, .. } in &repaired.repairs {
+            let text = format!("  {}{}: {}", fault.code, place(fault), Printable(assumption));
+            remark(text, Some(placed.in_file(fault.span)));
+        }
+        for zero in &repaired.synthesized {
+            remark(format!("  synthesized: {} in {}, {}", zero.value, zero.block, purpose(zero)), None);
+        }
     }
-    remarks
 }

@@ -21,7 +21,7 @@ pub fn mir_view(functions: &[Placed<'_>], diagnostics: &[Diagnostic], is_whole_f
         is_whole_file && functions.get(next).is_none_or(|placed| fault.span.start < placed.span.start)
     };
     for fault in diagnostics.iter().filter(is_outside) {
-        let place = writer.plain(&format!("; {}", summary(fault)));
+        let place = writer.fault(";", fault);
         writer.view.diagnostics.push((place, fault.clone()));
     }
     for &placed in functions {
@@ -55,7 +55,12 @@ fn write_function(writer: &mut Writer, placed: Placed<'_>, faults: &[Diagnostic]
             let marked = token.map_or(subject, |token| token.shifted(INDENT as u32));
             writer.view.diagnostics.push((marked.shifted(start), fault.clone()));
             if fault.severity > Severity::Hint {
-                writer.line(placed, Origin { inst: None, ..origin }, &remark(line, marked, fault));
+                writer.comment(
+                    placed,
+                    Origin { inst: None, ..origin },
+                    &remark(line, marked, fault),
+                    Some(fault.span),
+                );
             }
         }
     };

@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Snapshot;
 use crate::mir::{BlockId, Name, Printable, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum ViewKind {
     Ir,
@@ -29,6 +29,8 @@ pub struct View {
     pub map: Vec<Mapping>,
     /// The file's diagnostics, each with its place in `text`.
     pub diagnostics: Vec<(Span, Diagnostic)>,
+    /// Each line of `text` that tells of a fault, and the fault's token in the file.
+    pub faults: Vec<(Span, Span)>,
 }
 
 #[derive(Debug)]
@@ -42,7 +44,7 @@ pub struct Mapping {
     pub block: Option<BlockId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Function,
@@ -123,6 +125,19 @@ impl Writer {
             });
         }
         target
+    }
+
+    /// Adds a comment on a fault outside any function, and returns its place.
+    fn fault(&mut self, mark: &str, fault: &Diagnostic) -> Span {
+        let place = self.plain(&format!("{mark} {}", summary(fault)));
+        self.view.faults.push((place, fault.span));
+        place
+    }
+
+    /// Adds a comment of a function, which may tell of the fault at a `token` of the file.
+    fn comment(&mut self, placed: Placed<'_>, origin: Origin, line: &str, token: Option<Span>) {
+        let place = self.line(placed, origin, line);
+        self.view.faults.extend(token.map(|token| (place, token)));
     }
 
     /// Leaves a blank line, unless nothing has been written.

@@ -6,8 +6,8 @@ use anyhow::Result;
 use inkwell::context::Context;
 use rustc_hash::FxHashMap;
 
-use super::ir::remarks;
-use super::{Origin, View, ViewKind, Writer, summary};
+use super::ir::write_remarks;
+use super::{Origin, View, ViewKind, Writer};
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::emit::{self, Compilation, EmitOptions};
@@ -54,13 +54,7 @@ pub fn view(
         {
             let entry = &snapshot.functions[position];
             (current, block) = (Some(Placed::of(entry)), None);
-            for remark in remarks(entry, true) {
-                writer.line(
-                    Placed::of(entry),
-                    Origin::default(),
-                    &format!("{} {remark}", comment_mark(kind)),
-                );
-            }
+            write_remarks(&mut writer, comment_mark(kind), entry, true);
         }
         let Some(placed) = current else {
             if only.is_none() {
@@ -99,12 +93,10 @@ fn obstacles(snapshot: &Snapshot, diagnostics: &[Diagnostic], kind: ViewKind) ->
     let (mut writer, mark) = (Writer::default(), comment_mark(kind));
     writer.plain(&format!("{mark} This view needs the whole module, which cannot be compiled:"));
     for fault in diagnostics.iter().filter(|fault| blocks_module(snapshot, fault)) {
-        writer.plain(&format!("{mark} {}", summary(fault)));
+        writer.fault(mark, fault);
     }
     for entry in snapshot.functions.iter().filter(|entry| entry.unit.displayed().is_none()) {
-        for remark in remarks(entry, false) {
-            writer.line(Placed::of(entry), Origin::default(), &format!("{mark} {remark}"));
-        }
+        write_remarks(&mut writer, mark, entry, false);
     }
     writer.view
 }

@@ -1,22 +1,27 @@
 //! `textDocument/codeAction`: quick fixes, and the repairs of a whole function or file.
 
-use std::borrow::Cow;
-
 use tower_lsp::ls_types as lsp;
 
 use crate::diagnostic::wording::{abridged, counted};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::FunctionEntry;
 use crate::mir::{Printable, Span};
-use crate::repair::{self, Policy, Subject, TextEdit};
+use crate::repair::{self, Policy, TextEdit};
+use crate::server::abilities::Abilities;
+use crate::server::protocol::APPLY_EDIT;
 use crate::server::request::Request;
 
 const FIX_ALL: lsp::CodeActionKind = lsp::CodeActionKind::new("source.fixAll.nyllvm");
 
 /// A selection that covers many faults would give a menu that nobody reads.
 const MAX_FAULTS: usize = 8;
+/// Beside the token of a fault, the menu is a guess at which fault is meant.
+const MAX_NEARBY_FAULTS: usize = 3;
 
-pub fn capability() -> lsp::CodeActionProviderCapability {
+pub fn capability(abilities: Abilities) -> lsp::CodeActionProviderCapability {
+    if !abilities.code_action_literals {
+        return true.into();
+    }
     lsp::CodeActionProviderCapability::Options(lsp::CodeActionOptions {
         code_action_kinds: Some(vec![lsp::CodeActionKind::QUICKFIX, FIX_ALL]),
         ..lsp::CodeActionOptions::default()
@@ -24,6 +29,10 @@ pub fn capability() -> lsp::CodeActionProviderCapability {
 }
 
 pub fn code_actions(request: &Request, params: &lsp::CodeActionParams) -> Option<lsp::CodeActionResponse> {
+    let abilities = request.abilities();
+    if !abilities.code_action_literals && !abilities.apply_edit {
+        return Some(Vec::new());
+    }
     let is_asked_for = |kind: &lsp::CodeActionKind| {
         let is_within = |wanted: &lsp::CodeActionKind| {
             let rest = kind.as_str().strip_prefix(wanted.as_str());
@@ -41,17 +50,18 @@ pub fn code_actions(request: &Request, params: &lsp::CodeActionParams) -> Option
         return Some(Vec::new());
     }
 
-    let actions = Actions { request, file: Cow::from(&request.snapshot.text) };
+    let actions = Actions { request, file: request.snapshot.as_str() };
     let mut found = Vec::new();
     for (entry, fault) in faults.iter().take_while(|_| !request.is_cancelled()) {
         actions.add_quick_fixes(&mut found, entry, fault);
     }
     found.extend(faults.first().and_then(|(entry, _)| actions.repair_function(entry)));
     found.extend(wants_fix_all.then(|| actions.fix_all()).flatten());
-    Some(found.into_iter().map(lsp::CodeActionOrCommand::CodeAction).collect())
+    let send = if abilities.code_action_literals { lsp::CodeActionOrCommand::CodeAction } else { as_command };
+    Some(found.into_iter().map(send).collect())
 }
 
-/// The faults at the cursor, in the instruction around it, or named by the client.
+/// The faults at the cursor or named by the client, or else those of the instruction around the cursor.
 fn selected_faults<'a>(
     request: &'a Request,
     params: &lsp::CodeActionParams,
@@ -71,17 +81,20 @@ fn selected_faults<'a>(
             found.extend((is_at_token || touches(inst)).then_some((!is_at_token, entry, fault)));
         }
     }
-    found.sort_by_key(|&(is_further, ..)| is_further);
-    found.into_iter().take(MAX_FAULTS).map(|(_, entry, fault)| (entry, fault)).collect()
+    let is_any_at_token = found.iter().any(|&(is_further, ..)| !is_further);
+    found.retain(|&(is_further, ..)| is_further != is_any_at_token);
+    found.truncate(if is_any_at_token { MAX_FAULTS } else { MAX_NEARBY_FAULTS });
+    found.into_iter().map(|(_, entry, fault)| (entry, fault)).collect()
 }
 
-fn subject(entry: &FunctionEntry) -> Subject<'_> {
-    Subject { span: entry.span, written: &entry.unit.written }
+/// A client that predates code actions takes only commands.
+fn as_command(action: lsp::CodeAction) -> lsp::CodeActionOrCommand {
+    lsp::Command::new(action.title, APPLY_EDIT.to_owned(), Some(vec![serde_json::json!(action.edit)])).into()
 }
 
 struct Actions<'a> {
     request: &'a Request,
-    file: Cow<'a, str>,
+    file: &'a str,
 }
 
 impl Actions<'_> {
@@ -92,10 +105,14 @@ impl Actions<'_> {
             .diagnostics()
             .iter()
             .find(|shown| (shown.code, shown.span) == (fault.code, fault.span));
-        let published =
-            self.request.levels.apply(published.unwrap_or(fault).clone().shifted(entry.span.start));
+        let published = self
+            .request
+            .document
+            .options
+            .levels
+            .apply(published.unwrap_or(fault).clone().shifted(entry.span.start));
         let published = published.map(|published| self.request.converter().convert(&published));
-        for (rank, fix) in repair::quick_fixes(&self.file, subject(entry), fault).into_iter().enumerate() {
+        for (rank, fix) in repair::quick_fixes(self.file, entry.subject(), fault).into_iter().enumerate() {
             let action = self.action(fix.title, lsp::CodeActionKind::QUICKFIX, fix.edits);
             // Faults about one value share their fix.
             match found.iter_mut().find(|other| other.title == action.title && other.edit == action.edit) {
@@ -112,7 +129,7 @@ impl Actions<'_> {
 
     fn repair_function(&self, entry: &FunctionEntry) -> Option<lsp::CodeAction> {
         let repairs = Some(entry.unit.repaired()?.repairs.len()).filter(|&repairs| repairs > 1)?;
-        let fix = repair::fix_all(&self.file, &[subject(entry)], &self.request.snapshot.index, Policy::All);
+        let fix = repair::fix_all(self.file, &[entry.subject()], &self.request.snapshot.index, Policy::All);
         let name = abridged(Printable(&entry.function().name.node));
         let title = format!("Repair {} in `{name}`, as `--lenient` would", counted(repairs, "fault"));
         Some(self.action(title, lsp::CodeActionKind::QUICKFIX, fix.edits))
@@ -121,9 +138,7 @@ impl Actions<'_> {
     /// Editors may run this on every save, so it makes only the safe repairs, whatever the mode.
     fn fix_all(&self) -> Option<lsp::CodeAction> {
         let snapshot = &self.request.snapshot;
-        let subjects: Vec<_> =
-            snapshot.functions.iter().filter(|entry| !entry.is_stale).map(subject).collect();
-        let fix = repair::fix_all(&self.file, &subjects, &snapshot.index, Policy::Safe);
+        let fix = repair::fix_all(self.file, &snapshot.subjects(), &snapshot.index, Policy::Safe);
         (!fix.edits.is_empty())
             .then(|| self.action("Make all safe repairs in this file".to_owned(), FIX_ALL, fix.edits))
     }

@@ -12,7 +12,7 @@ pub fn completion(request: &Request, position: Position) -> Option<CompletionRes
     let positions = request.positions();
     let (token, completions) = ide::completions(&request.snapshot, positions.offset(position));
     let range = positions.range(token);
-    let has_snippets = request.abilities.has("/textDocument/completion/completionItem/snippetSupport");
+    let has_snippets = request.abilities().snippets;
     let is_quoted = token.start < token.end && request.snapshot.text.byte(token.start as usize) == b'"';
     let digits = completions.len().to_string().len();
     let item = |(rank, found): (usize, Completion)| {
@@ -21,7 +21,9 @@ pub fn completion(request: &Request, position: Position) -> Option<CompletionRes
         CompletionItem {
             kind: Some(kind(found.kind)),
             detail: Some(found.detail).filter(|detail| !detail.is_empty()),
-            sort_text: Some(format!("{rank:0digits$}")),
+            // Another server's guesses may be in the same list, and a space sorts before all of them.
+            sort_text: Some(format!(" {rank:0digits$}")),
+            preselect: (rank == 0).then_some(true),
             // The client matches this against the token, opening quote and all.
             filter_text: is_quoted.then_some(found.text),
             insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),

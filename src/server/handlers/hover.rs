@@ -6,10 +6,10 @@ use crate::ide::{self, Format};
 use crate::server::request::Request;
 
 pub fn hover(request: &Request, position: Position) -> Option<Hover> {
-    // Formats come in order of preference. A client that lists none predates the list, and reads Markdown.
-    let (format, kind) = match request.abilities.get("/textDocument/hover/contentFormat/0").as_str() {
-        Some("plaintext") => (Format::Plain, MarkupKind::PlainText),
-        _ => (Format::Markdown, MarkupKind::Markdown),
+    let (format, kind) = if request.abilities().prefers_plain_hovers {
+        (Format::Plain, MarkupKind::PlainText)
+    } else {
+        (Format::Markdown, MarkupKind::Markdown)
     };
     let positions = request.positions();
     let hover = ide::hover(&request.snapshot, positions.offset(position), format)?;

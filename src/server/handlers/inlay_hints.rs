@@ -15,10 +15,13 @@ pub fn inlay_hints(request: &Request, range: Range) -> Vec<InlayHint> {
     if wanted.kinds {
         hints.extend(ide::kind_hints(&request.snapshot, range));
     }
-    if let Some(profile) = request.profile.as_ref().filter(|_| wanted.run) {
-        hints.extend(ide::run_hints(&request.snapshot, range, profile));
+    if wanted.run
+        && let Some(profile) = request.profile()
+    {
+        hints.extend(ide::run_hints(&request.snapshot, range, &profile));
     }
-    hints.sort_by_key(|hint| hint.offset);
+    // After the list of predecessors, a count would seem to belong to the last of them.
+    hints.sort_by_key(|hint| (hint.offset, hint.kind == HintKind::Block));
     let hints = hints.into_iter().map(|hint| InlayHint {
         position: positions.position(hint.offset),
         label: InlayHintLabel::String(hint.label),

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tower_lsp::ls_types::{CodeLens, Command};
 
-use super::commands::{EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW};
+use crate::server::protocol::{EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW};
 use crate::server::request::Request;
 
 const VIEWS: [(&str, &str); 4] =
@@ -24,7 +24,7 @@ pub fn lenses(request: &Request) -> Vec<CodeLens> {
         .map(|(position, entry)| (request.positions().range(entry.span.opening()), position, entry))
         .collect();
     let lines = functions.chunk_by(|(first, ..), (second, ..)| first.start.line == second.start.line);
-    let (uri, mut lenses, mut has_module_views) = (&request.uri, Vec::new(), false);
+    let (uri, mut lenses, mut has_module_views) = (&request.document.uri, Vec::new(), false);
     for (count, line) in lines.enumerate() {
         let (range, position, entry) = line[0];
         let name = entry.function().name.node.as_str();

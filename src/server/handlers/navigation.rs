@@ -7,13 +7,12 @@ use tower_lsp::ls_types::{
 };
 
 use crate::ide::{self, Reference};
-use crate::mir::Span;
 use crate::repair::TextEdit;
 use crate::server::request::Request;
 
 pub fn definition(request: &Request, position: Position) -> Option<GotoDefinitionResponse> {
     let spans = ide::definitions(&request.snapshot, request.positions().offset(position));
-    let locations: Vec<_> = spans.into_iter().map(|span| location(request, span)).collect();
+    let locations: Vec<_> = spans.into_iter().map(|span| request.location(span)).collect();
     (!locations.is_empty()).then_some(GotoDefinitionResponse::Array(locations))
 }
 
@@ -21,7 +20,7 @@ pub fn references(request: &Request, position: Position, with_definition: bool) 
     let found = ide::references(&request.snapshot, request.positions().offset(position)).into_iter();
     found
         .filter(|found| with_definition || !found.is_definition)
-        .map(|found| location(request, found.span))
+        .map(|found| request.location(found.span))
         .collect()
 }
 
@@ -47,8 +46,4 @@ pub fn prepare_rename(request: &Request, position: Position) -> Result<PrepareRe
 pub fn rename(request: &Request, position: Position, new_name: &str) -> Result<WorkspaceEdit> {
     let (spans, text) = ide::rename(&request.snapshot, request.positions().offset(position), new_name)?;
     Ok(request.workspace_edit(spans.into_iter().map(|span| TextEdit::new(span, &text))))
-}
-
-fn location(request: &Request, span: Span) -> Location {
-    Location::new(request.uri.clone(), request.positions().range(span))
 }

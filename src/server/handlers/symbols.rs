@@ -1,9 +1,22 @@
-//! `textDocument/documentSymbol`.
+//! The functions of a document, and of the whole workspace.
 
-use tower_lsp::ls_types::{DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind};
+use std::sync::Arc;
+
+use tower_lsp::ls_types::{
+    DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind, Uri,
+};
 
 use crate::ide::{self, Symbol};
+use crate::mir::Printable;
+use crate::server::document::Document;
+use crate::server::positions::{Encoding, Positions};
+use crate::server::protocol::{FunctionInfo, Functions};
 use crate::server::request::Request;
+use crate::server::state::closed::FunctionPlaces;
+use crate::server::uri::file_name;
+
+/// Clients ask again as the query grows.
+const MAX_WORKSPACE_SYMBOLS: usize = 256;
 
 const FUNCTION: SymbolKind = SymbolKind::FUNCTION;
 /// The protocol has no kind for a label, and every client knows this one.
@@ -11,7 +24,7 @@ const BLOCK: SymbolKind = SymbolKind::NAMESPACE;
 
 pub fn symbols(request: &Request) -> DocumentSymbolResponse {
     let functions = ide::outline(&request.snapshot);
-    if request.abilities.has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
+    if request.abilities().nested_symbols {
         return DocumentSymbolResponse::Nested(
             functions.into_iter().map(|symbol| nested(request, symbol, FUNCTION)).collect(),
         );
@@ -39,14 +52,72 @@ fn nested(request: &Request, symbol: Symbol, kind: SymbolKind) -> DocumentSymbol
     }
 }
 
-#[expect(deprecated, reason = "the struct cannot be built without its `deprecated` field")]
 fn flat(request: &Request, symbol: &Symbol, function: Option<&Symbol>) -> SymbolInformation {
-    SymbolInformation {
-        name: symbol.name.clone(),
-        kind: if function.is_some() { BLOCK } else { FUNCTION },
-        tags: None,
-        deprecated: None,
-        location: Location::new(request.uri.clone(), request.positions().range(symbol.span)),
-        container_name: function.map(|function| function.name.clone()),
-    }
+    let (kind, container) =
+        function.map_or((FUNCTION, None), |function| (BLOCK, Some(function.name.clone())));
+    information(symbol.name.clone(), kind, request.location(symbol.span), container)
+}
+
+#[expect(deprecated, reason = "the struct cannot be built without its `deprecated` field")]
+fn information(
+    name: String,
+    kind: SymbolKind,
+    location: Location,
+    container: Option<String>,
+) -> SymbolInformation {
+    SymbolInformation { name, kind, tags: None, deprecated: None, location, container_name: container }
+}
+
+pub fn functions(request: &Request) -> Functions {
+    let errors: Vec<_> =
+        request.diagnostics().iter().filter(|found| found.is_error()).map(|error| error.span.start).collect();
+    let before = |offset| errors.partition_point(|&start| start < offset);
+    let functions = request.snapshot.functions.iter().map(|entry| FunctionInfo {
+        name: entry.function().name.node.to_string(),
+        range: request.positions().range(entry.span),
+        errors: before(entry.span.end) - before(entry.span.start),
+        declaration: None,
+    });
+    Functions { uri: request.uri(), functions: functions.collect() }
+}
+
+/// The functions whose names fit `query`, the best first.
+pub fn in_workspace(
+    query: &str,
+    open: &[Arc<Document>],
+    mut files: Vec<(Uri, FunctionPlaces)>,
+    encoding: Encoding,
+) -> Vec<SymbolInformation> {
+    let in_buffers = open.iter().filter_map(|document| {
+        let (snapshot, positions) =
+            (document.revision.snapshot()?, Positions::new(document.text(), encoding));
+        let names = snapshot
+            .functions
+            .iter()
+            .map(|entry| (entry.function().name.node.clone(), positions.range(entry.name_span())));
+        Some((document.uri.clone(), names.collect()))
+    });
+    files.splice(..0, in_buffers);
+    let query = query.to_lowercase();
+    let all = files.iter().flat_map(|(uri, functions)| functions.iter().map(move |function| (uri, function)));
+    let mut found: Vec<_> =
+        all.filter_map(|(uri, (name, range))| Some((misfit(&query, name)?, uri, name, range))).collect();
+    found.sort_by_key(|&(misfit, ..)| misfit);
+    let symbols = found.into_iter().take(MAX_WORKSPACE_SYMBOLS).map(|(_, uri, name, &range)| {
+        information(
+            Printable(name).to_string(),
+            FUNCTION,
+            Location::new(uri.clone(), range),
+            Some(file_name(uri)),
+        )
+    });
+    symbols.collect()
+}
+
+/// A name fits if it has the query's characters in order. It is better in one piece, and if it is short.
+fn misfit(query: &str, name: &str) -> Option<(bool, usize)> {
+    let name = name.to_lowercase();
+    let mut rest = name.chars();
+    let fits = !name.trim().is_empty() && query.chars().all(|wanted| rest.any(|char| char == wanted));
+    fits.then(|| (!name.contains(query), name.len()))
 }

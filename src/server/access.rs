@@ -1,0 +1,100 @@
+//! How a handler gets at a document: off the protocol thread, and as it was when the request came.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, bail};
+use ropey::Rope;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::ls_types::Uri;
+
+use super::document::Document;
+use super::protocol::Refusal;
+use super::request::Request;
+use super::session::Shared;
+use super::state::closed::read_regular;
+use super::threads::off_thread;
+use super::uri::{file_name, file_path};
+
+/// The protocol's code for a request that was well formed, but could not be met.
+const REQUEST_FAILED: i64 = -32803;
+
+impl Shared {
+    /// For a question about a place in a buffer. The answer is `None` unless the document is open and is MIR.
+    pub async fn query<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        handler: impl FnOnce(&Request) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(document) = self.lock().buffer(uri) else { return Ok(None) };
+        Ok(self.handle(document, handler).await?.flatten())
+    }
+
+    /// The same for a handler that can refuse, with a message for the user.
+    pub async fn attempt<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        handler: impl FnOnce(&Request) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.query(uri, |request| Some(handler(request))).await?.transpose().map_err(failed)
+    }
+
+    /// For a request about a program, open or not, which must have an answer or else say why it has none.
+    pub async fn demand<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        handler: impl FnOnce(&Request) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let answer = self.handle(self.program(uri).await?, handler).await?;
+        answer.unwrap_or_else(|| bail!("{} is not MIR", file_name(uri))).map_err(failed)
+    }
+
+    /// The text that the editor has, or would have if it opened the file.
+    pub async fn mir(&self, uri: &Uri) -> Result<Arc<Document>> {
+        let buffer = self.lock().buffer(uri);
+        match buffer {
+            Some(buffer) => Ok(buffer),
+            None => self.program(uri).await,
+        }
+    }
+
+    /// The newest version of a program: its buffer, unless the file has been rewritten under that.
+    pub async fn program(&self, uri: &Uri) -> Result<Arc<Document>> {
+        let (buffer, path) = (self.lock().buffer(uri), file_path(uri));
+        let on_disk = off_thread(move |_| {
+            let path = path.context("it is not a file")?;
+            let source = read_regular(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            match source.fault {
+                Some(fault) => bail!("{}", fault.message),
+                None => Ok((path, Rope::from(source.text))),
+            }
+        });
+        match (on_disk.await?, buffer) {
+            (Ok((path, text)), buffer) => Ok(self.lock().newest(uri, buffer, &path, text)),
+            (Err(_), Some(buffer)) => Ok(buffer),
+            (Err(error), None) => {
+                Err(failed(error.context(format!("{} is not an open MIR document", file_name(uri)))))
+            }
+        }
+    }
+
+    /// Gives nothing if the document is not MIR.
+    pub async fn handle<T: Send + 'static>(
+        &self,
+        document: Arc<Document>,
+        handler: impl FnOnce(&Request) -> T + Send + 'static,
+    ) -> Result<Option<T>> {
+        let (settings, editor) = (self.settings(), self.editor());
+        off_thread(move |cancellation| {
+            let snapshot = Arc::clone(document.revision.snapshot()?);
+            let request = Request { document, snapshot, settings, editor, cancellation };
+            (!request.is_cancelled()).then(|| handler(&request))
+        })
+        .await
+    }
+}
+
+/// An error whose message the editor shows to the user.
+pub fn failed(error: anyhow::Error) -> Error {
+    let data = error.downcast_ref().and_then(|Refusal(_, remedy)| serde_json::to_value(remedy).ok());
+    Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: format!("{error:#}").into(), data }
+}

@@ -1,0 +1,61 @@
+//! One version of some MIR, from a buffer or from a file, and what has been found out about it.
+
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use ropey::Rope;
+use tower_lsp::ls_types::Uri;
+
+use super::abilities::Abilities;
+use super::diagnostics::Converter;
+use super::report::Report;
+use super::settings::Options;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Draft, Revision, Snapshot};
+use crate::run::profile::Profile;
+
+pub struct Document {
+    pub uri: Uri,
+    /// Only a buffer has one.
+    pub version: Option<i32>,
+    pub options: Arc<Options>,
+    pub revision: Arc<Revision>,
+    /// What the last `nyllvm/run` of this version counted.
+    pub profile: Mutex<Option<Arc<Profile>>>,
+    received: Instant,
+    /// Set once every function has been compiled.
+    shown: OnceLock<Arc<[Diagnostic]>>,
+}
+
+impl Document {
+    pub fn new(uri: Uri, version: Option<i32>, draft: Draft, options: Arc<Options>) -> Arc<Self> {
+        let (revision, (profile, shown)) = (draft.finish(options.mode), Default::default());
+        Arc::new(Self { uri, version, options, revision, profile, received: Instant::now(), shown })
+    }
+
+    pub fn text(&self) -> &Rope {
+        self.revision.text()
+    }
+
+    /// The diagnostics, as the user has chosen to see them. `snapshot` is that of the revision.
+    pub fn diagnostics(&self, snapshot: &Snapshot) -> Arc<[Diagnostic]> {
+        self.shown.get().cloned().unwrap_or_else(|| self.options.shown(snapshot).into())
+    }
+
+    /// Gives nothing if the text is not MIR. The report is whole only if it `is_wanted` to the end.
+    pub fn check(&self, abilities: Abilities, is_wanted: impl Fn() -> bool + Sync) -> Option<Report> {
+        let snapshot = self.revision.snapshot()?;
+        let recompiled = snapshot.compile(&is_wanted);
+        let shown = self.diagnostics(snapshot);
+        if is_wanted() {
+            self.shown.get_or_init(|| Arc::clone(&shown));
+        }
+        let converter = Converter::new(&self.uri, self.text(), abilities);
+        Some(Report { recompiled, ..self.empty_report() }.of_module(snapshot, &shown, &converter))
+    }
+
+    pub fn empty_report(&self) -> Report {
+        let report = Report::empty(self.uri.clone(), Arc::clone(&self.options));
+        Report { version: self.version, started: self.received, ..report }
+    }
+}

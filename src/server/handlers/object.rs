@@ -1,0 +1,66 @@
+//! The command `nyllvm.emitObject`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use crate::diagnostic::wording::counted;
+use crate::emit::{self, EmitOptions};
+use crate::output;
+use crate::server::protocol::{EmitResult, Refusal, Remedy};
+use crate::server::request::Request;
+
+/// `input` is the file that the user named, which for a source is not the MIR.
+pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Result<EmitResult> {
+    let path = object_path(input, out)?;
+    let diagnostics = request.diagnostics();
+    let errors: Vec<_> = diagnostics.iter().filter(|found| found.is_error()).collect();
+    if let Some(first) = errors.first() {
+        let location = request.location(first.span);
+        let (count, line) = (counted(errors.len(), "error"), location.range.start.line + 1);
+        let message = format!("no object was written: {count}; on line {line}, {}", first.message);
+        bail!(Refusal(message, Remedy { location: Some(location), ..Remedy::default() }));
+    }
+    let program = request.snapshot.program().context("no object was written: the file has errors")?;
+    let object = emit::object(&program, &EmitOptions::default())?;
+    ensure!(!request.is_cancelled(), "cancelled");
+    output::write(&path, &object)?;
+
+    let repaired = || request.snapshot.functions.iter().filter_map(|entry| entry.unit.repaired());
+    let repairs = repaired().map(|function| function.repairs.len()).sum();
+    let zeros = repaired().map(|function| function.synthesized.len()).sum();
+    let (path, bytes) = (path.to_string_lossy().into_owned(), object.len());
+    announce(request, format!("Wrote {path} ({bytes} bytes)"), repairs, zeros);
+    Ok(EmitResult { path, bytes, repairs: NonZeroUsize::new(repairs), zeros: NonZeroUsize::new(zeros) })
+}
+
+/// A lens shows no result, so this is all that its user sees.
+fn announce(request: &Request, wrote: String, repairs: usize, zeros: usize) {
+    let repaired = counted(repairs, "fault");
+    if zeros > 0 {
+        let zeros = counted(zeros, "zero");
+        request.editor.warn(format!(
+            "Lenient mode made up {zeros} to repair {repaired}, so the object may compute wrong results. {wrote}"
+        ));
+    } else if repairs > 0 {
+        request.editor.inform(format!("{wrote}, after lenient mode repaired {repaired}"));
+    } else {
+        request.editor.inform(wrote);
+    }
+}
+
+/// `a.mir.json` gives `a.o` beside it. A relative `out` counts from the same folder.
+fn object_path(input: Option<&Path>, out: Option<PathBuf>) -> Result<PathBuf> {
+    let path = match (input, out) {
+        (_, Some(out)) if out.is_absolute() => out,
+        (None, _) => bail!("the document is not a file, so the object needs an absolute path"),
+        (Some(input), Some(out)) => input.with_file_name(out),
+        (Some(input), None) => {
+            let stem = input.file_stem().unwrap_or_default().to_string_lossy();
+            input.with_file_name(format!("{}.o", stem.strip_suffix(".mir").unwrap_or(&stem)))
+        }
+    };
+    input.map_or(Ok(()), |input| output::spare_input(input, &path))?;
+    Ok(path)
+}

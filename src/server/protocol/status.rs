@@ -1,0 +1,93 @@
+//! `nyllvm/status`.
+
+use serde::Serialize;
+use tower_lsp::ls_types::Uri;
+use ts_rs::TS;
+
+use crate::engine;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    #[ts(type = "string")]
+    pub uri: Uri,
+    /// Null for a file that is not open.
+    pub version: Option<i32>,
+    /// Null for a file that has gone, or is no longer checked.
+    pub format: Option<Format>,
+    pub functions: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub recompiled: Vec<String>,
+    pub millis: f64,
+    pub mode: Mode,
+    pub mode_from: ModeSource,
+    pub project: Option<Project>,
+    /// The file has been rewritten, and the buffer still holds what it was before.
+    pub outdated: bool,
+    /// Only a source has this.
+    pub compile: Option<Compile>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[expect(dead_code, reason = "the extension is written against the whole type")]
+pub enum Format {
+    Json,
+    Dump,
+    Source,
+}
+
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    Strict,
+    Lenient,
+}
+
+impl From<engine::Mode> for Mode {
+    fn from(mode: engine::Mode) -> Self {
+        match mode {
+            engine::Mode::Strict | engine::Mode::Prepass => Self::Strict,
+            engine::Mode::Lenient => Self::Lenient,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ModeSource {
+    Flag,
+    Setting,
+    Project,
+    #[default]
+    Default,
+}
+
+/// The `nyllvm.toml` that applies to a file, and the mode that it alone would give.
+#[derive(Serialize, TS)]
+pub struct Project {
+    #[ts(type = "string")]
+    pub uri: Uri,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Serialize, TS)]
+pub struct Compile {
+    pub state: CompileState,
+    /// Why it failed.
+    pub message: Option<String>,
+    /// The file that holds the MIR, when it is done.
+    #[ts(type = "string | null")]
+    pub mir: Option<Uri>,
+}
+
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[expect(dead_code, reason = "the extension is written against the whole type")]
+pub enum CompileState {
+    Off,
+    Running,
+    Failed,
+    Done,
+}

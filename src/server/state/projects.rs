@@ -1,0 +1,79 @@
+//! How each file is to be checked: its `nyllvm.toml`, under the editor's settings.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ropey::Rope;
+use rustc_hash::FxHashMap;
+use tower_lsp::ls_types::{Diagnostic, Uri};
+
+use super::closed::read_regular;
+use crate::engine::{Config, Configs};
+use crate::mir::Span;
+use crate::server::diagnostics::failure;
+use crate::server::editor::Editor;
+use crate::server::positions::{Encoding, Positions};
+use crate::server::report::Report;
+use crate::server::settings::{Options, Settings};
+use crate::server::uri::file_path;
+
+#[derive(Default)]
+pub struct Projects {
+    pub settings: Arc<Settings>,
+    configs: Configs,
+    /// Each `nyllvm.toml` that has a diagnostic, by its real path.
+    faulty: FxHashMap<PathBuf, Uri>,
+}
+
+impl Projects {
+    /// A wrong `nyllvm.toml` is ignored, and has a diagnostic that says so.
+    fn config(&mut self, path: Option<&Path>) -> Arc<Config> {
+        path.and_then(|path| self.configs.for_file(path).ok()).unwrap_or_default()
+    }
+
+    pub fn options(&mut self, path: Option<&Path>) -> Arc<Options> {
+        let config = self.config(path);
+        Arc::new(self.settings.over(&config))
+    }
+
+    /// Whether a search of the workspace should pick this file up.
+    pub fn selects(&mut self, path: &Path) -> bool {
+        self.config(Some(path)).selects(path)
+    }
+
+    pub fn empty_report(&mut self, uri: Uri) -> Report {
+        let options = self.options(file_path(&uri).as_deref());
+        Report::empty(uri, options)
+    }
+
+    /// Takes in a change to a `nyllvm.toml`. One that is no longer watched loses its diagnostic.
+    pub fn changed(&mut self, path: &Path, real_path: PathBuf, is_watched: bool, editor: &Editor) {
+        self.configs = Configs::default();
+        let shown_as = self.faulty.remove(&real_path);
+        let fault = is_watched.then(|| fault_in(path, editor.abilities.encoding)).flatten();
+        let Some(uri) = shown_as.clone().or_else(|| fault.as_ref().and(Uri::from_file_path(path))) else {
+            return;
+        };
+        if let Some(fault) = &fault {
+            self.faulty.insert(real_path, uri.clone());
+            if shown_as.is_none() {
+                let (line, column) = (fault.range.start.line + 1, fault.range.start.character + 1);
+                editor.warn(format!("{}:{line}:{column}: {}", path.display(), fault.message));
+            }
+        }
+        editor.publish_diagnostics(uri, fault.into_iter().collect(), None);
+    }
+}
+
+fn fault_in(path: &Path, encoding: Encoding) -> Option<Diagnostic> {
+    let (text, bytes, message) = match read_regular(path) {
+        Ok(source) => {
+            let (bytes, message) = Config::parse(&source.text, path.parent()?).err()?;
+            (Rope::from(source.text), bytes, message)
+        }
+        Err(error) if path.is_file() => (Rope::new(), 0..0, format!("cannot read this file: {error}")),
+        Err(_) => return None,
+    };
+    let range = Positions::new(&text, encoding).range(Span::new(bytes.start, bytes.end));
+    Some(Diagnostic { range, ..failure(format!("{message}; the whole file is ignored")) })
+}
