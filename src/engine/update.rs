@@ -13,7 +13,7 @@ use super::unit::Mode;
 use crate::diagnostic::Diagnostic;
 use crate::mir::Function;
 use crate::read::json::Parser;
-use crate::read::{ReadFunction, ReadModule, read_function_text, read_module};
+use crate::read::{ReadFunction, ReadModule, Syntax, read_function_text, read_module};
 
 /// Why a function could not be reread by itself.
 enum Unread {
@@ -26,6 +26,11 @@ enum Unread {
 impl Snapshot {
     /// The snapshot for `text`, which `edits` made out of this one's.
     pub(super) fn edited(&self, text: Rope, edits: &[Edit], mode: Mode) -> Self {
+        // Only the whole of a dump tells where its strings end. It is a tenth of the size of its JSON.
+        if self.root.syntax != Syntax::Json {
+            let read = read_module(&Cow::from(&text));
+            return Self::new(text, self.followed_by_module(read, mode));
+        }
         let place = |entry: &FunctionEntry| Place { span: entry.span, is_stale: entry.is_stale };
         let mut places: Vec<_> = self.functions.iter().map(place).collect();
         let mut is_root_sound = self.is_root_sound;

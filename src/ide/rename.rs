@@ -61,6 +61,9 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<(Vec<S
 }
 
 fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Cursor<'_>, Token)> {
+    if let Some(reason) = snapshot.root.syntax.why_not_editable() {
+        bail!(reason);
+    }
     let found = Cursor::new(snapshot, offset).and_then(|cursor| cursor.token.map(|token| (cursor, token)));
     let Some((cursor, token @ (Token::Value(_) | Token::Block(_)))) = found else {
         bail!("only the id of a value or of a block can be renamed, in a function that is valid JSON");

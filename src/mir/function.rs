@@ -95,6 +95,12 @@ pub struct StaticTable {
 }
 
 impl Function {
+    /// A function that has no blocks yet.
+    pub fn new(name: Spanned<Name>) -> Self {
+        let (params, blocks, value_types) = Default::default();
+        Self { name, params, blocks, entry: None, recorded_entry: None, value_types, complete: true }
+    }
+
     pub fn block_indices(&self) -> impl DoubleEndedIterator<Item = BlockIdx> + use<> {
         (0..self.blocks.len() as u32).map(BlockIdx)
     }
@@ -192,6 +198,12 @@ impl Block {
 }
 
 impl Inst {
+    /// The instruction at `span`, until it has been read.
+    pub fn unread(span: Span, index: u32) -> Self {
+        let (op, origin) = (Op::Invalid, Origin::Written);
+        Self { op, dst: None, span, op_span: span.opening(), index, line: None, origin }
+    }
+
     pub fn ends_block(&self) -> bool {
         self.op.is_terminator()
     }

@@ -1,13 +1,16 @@
 //! The spellings of `const`.
 
-use super::fields::{self, Fields, Read, expected};
+use super::fields::{self, Fields, Read, expected, malformed};
 use super::json::{Json, Value};
-use super::spelling::TYPES;
+use super::spelling::{self, TYPES};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::wording::abridged;
 use crate::mir::{Constant, Kinds};
 
 pub fn read(inst: Fields<'_>) -> Read<Constant> {
     // The emitter nests `type` and `value`; scripts write them beside `op`.
     let typed = match inst.find(&["value"]).filter(|value| value.members().is_some()) {
+        Some(nested) if let Some(fault) = tagged(nested) => return Err(fault),
         Some(nested) => Fields::of(nested, "constant")?,
         None => inst,
     };
@@ -16,6 +19,22 @@ pub fn read(inst: Fields<'_>) -> Read<Constant> {
         Some(kind) => typed.required(&["value"], |value| of_kind(kind, value)),
         None => typed.required(&["value"], untyped),
     }
+}
+
+/// The fault of `{"Integer": 1}`, which is how serde would write the compiler's own constants.
+fn tagged(json: &Json<'_>) -> Option<Box<Diagnostic>> {
+    let [only] = json.members()? else { return None };
+    let (spellings, _) =
+        TYPES[..5].iter().find(|&&row| spelling::lookup(&only.key.name, &[row]).is_some())?;
+    let value = match &only.json.value {
+        Value::Number(digits) => abridged(digits),
+        Value::Bool(value) => value.to_string(),
+        Value::String(text) => abridged(format_args!("{text:?}")),
+        Value::Null | Value::Array(_) | Value::Object(_) => "…".to_owned(),
+    };
+    let fault =
+        malformed(only.key.span, format!("this constant has its type, `{}`, as a key", only.key.name));
+    Some(Box::new(fault.help(format!(r#"write `{{"type": "{}", "value": {value}}}`"#, spellings[0]))))
 }
 
 fn constant_type(json: &Json<'_>) -> Read<Kinds> {
@@ -48,6 +67,11 @@ fn untyped(json: &Json<'_>) -> Read<Constant> {
 fn float(json: &Json<'_>) -> Read<Constant> {
     match json.as_number::<f64>().filter(|value| value.is_finite()) {
         Some(value) => Ok(Constant::Float(value.to_bits())),
+        None if json.is_null() => {
+            let fault =
+                malformed(json.span, "this float is infinite or NaN, which the compiler writes as `null`");
+            Err(Box::new(fault.help("JSON has lost its value; the text of `hakorune --dump-mir` keeps it")))
+        }
         None => Err(expected("a number that fits in a 64-bit float", json)),
     }
 }

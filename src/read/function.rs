@@ -1,24 +1,17 @@
 //! One function object: its name, parameters and blocks.
 
-use std::collections::BTreeSet;
 use std::mem::take;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::fields::{self, Fields, Read, expected, malformed};
-use super::inst;
 use super::json::{Json, Keep, Value};
 use super::metadata::{self, Metadata};
+use super::model::ReadFunction;
 use super::spelling::OPS;
 use super::while_loops::{self, Edge, Mark};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{
-    Block, BlockId, Function, Inst, Label, Op, Operand, Origin, Span, Spanned, ValueId, split_arity,
-};
-
-/// LLVM's cost grows faster than the number of parameters, and `/N` can claim any number.
-const MAX_PARAMS: usize = 4096;
+use super::{inst, params};
+use crate::diagnostic::Diagnostic;
+use crate::mir::{Block, BlockId, Function, Inst, Label, Operand, Span, Spanned};
 
 pub const KEEP: Keep = Keep::Members(|key| match key {
     "name" | "params" | "blocks" | "entry_block" | "entry" => Some(Keep::All),
@@ -26,27 +19,10 @@ pub const KEEP: Keep = Keep::Members(|key| match key {
     _ => None,
 });
 
-/// A function and its place in the file.
-#[derive(Clone, Debug)]
-pub struct ReadFunction {
-    /// The function's JSON object, in the file. All other spans count from its start.
-    pub span: Span,
-    pub function: Arc<Function>,
-    pub faults: Vec<Diagnostic>,
-}
-
 /// `unnamed` is the function's name if it has none of its own.
 pub fn read<'a>(span: Span, json: &'a Json<'a>, unnamed: &str) -> ReadFunction {
     let mut reader = Reader {
-        function: Function {
-            name: Spanned { node: unnamed.into(), span: json.span.opening() },
-            params: Vec::new(),
-            blocks: Vec::new(),
-            entry: None,
-            recorded_entry: None,
-            value_types: Default::default(),
-            complete: true,
-        },
+        function: Function::new(Spanned { node: unnamed.into(), span: json.span.opening() }),
         metadata: json.get("metadata").map(Metadata::read).unwrap_or_default(),
         marks: Vec::new(),
         faults: Vec::new(),
@@ -90,16 +66,7 @@ impl Reader {
     }
 
     fn params(&self, params: &[Json<'_>]) -> Read<Vec<Operand>> {
-        let name = &self.function.name;
-        let count = if params.is_empty() { split_arity(&name.node).1.unwrap_or(0) } else { params.len() };
-        if count > MAX_PARAMS {
-            let message = format!("this function has more than {MAX_PARAMS} parameters");
-            let fault = Diagnostic::new(Code::LimitExceeded, name.span, message);
-            return Err(Box::new(match params.is_empty() {
-                true => fault.note("it lists no `params`, so their number is the `/N` of its name"),
-                false => fault,
-            }));
-        }
+        params::check_count(&self.function.name, params.len())?;
         let is_unnumbered = |param: &Json<'_>| match param.value {
             Value::Object(_) => param.get("id").is_none(),
             _ => param.as_str().is_some(),
@@ -107,9 +74,7 @@ impl Reader {
         if !params.iter().all(is_unnumbered) {
             return params.iter().map(|param| fields::operand(param.get("id").unwrap_or(param))).collect();
         }
-        let span_of = |position| params.get(position).map_or(name.span, |param: &Json<'_>| param.span);
-        let ids = implicit_param_ids(&self.function.blocks, count).into_iter().enumerate();
-        Ok(ids.map(|(position, id)| Operand { id, span: span_of(position) }).collect())
+        params::bind(&self.function, &params.iter().map(|param| param.span).collect::<Vec<_>>())
     }
 
     fn blocks<'a>(&mut self, json: &'a Json<'a>) -> Read<()> {
@@ -127,7 +92,10 @@ impl Reader {
         if blocks.is_empty() {
             return Err(malformed(json.span, "a function needs at least one block"));
         }
+        // Nothing can name a function's only block but the block itself.
+        let only = (blocks.len() == 1).then(|| Label { id: BlockId(0), span: blocks[0].1.span.opening() });
         for (key, block) in blocks {
+            let key = key.or(only);
             let outcome = self.block(key, block);
             self.attempt(outcome);
         }
@@ -148,7 +116,7 @@ impl Reader {
             }
             None => fields.called("block", label.span).required(&["instructions", "inst"], fields::array),
         };
-        let insts = insts.inspect_err(|_| block.insts.push(invalid(json.span.opening(), 0)));
+        let insts = insts.inspect_err(|_| block.insts.push(Inst::unread(json.span.opening(), 0)));
         let insts = self.attempt(insts).unwrap_or_default();
         block.insts.reserve(insts.len());
         for (index, inst) in insts.iter().enumerate() {
@@ -168,7 +136,7 @@ impl Reader {
 
     /// Appends an instruction to the block, or `Op::Invalid` in its place. Of a `while` it appends the body.
     fn inst<'a>(&mut self, block: &mut Block, json: &'a Json<'a>, index: u32, is_in_while: bool) {
-        let mut inst = invalid(json.span, index);
+        let mut inst = Inst::unread(json.span, index);
         match self.fill(&mut inst, json, is_in_while) {
             Ok(None) => block.insts.push(inst),
             Ok(Some((cond, body))) => {
@@ -224,18 +192,6 @@ fn defines_nothing(json: &Json<'_>) -> bool {
     !needs_dst && json.get("dst").is_none_or(Json::is_null) && json.get("body").is_none()
 }
 
-fn invalid(span: Span, index: u32) -> Inst {
-    Inst {
-        op: Op::Invalid,
-        dst: None,
-        span,
-        op_span: span.opening(),
-        index,
-        line: None,
-        origin: Origin::Written,
-    }
-}
-
 /// A block's `terminator` key may say again what its last instruction says.
 fn drop_repeated_terminator(block: &mut Block) {
     if let [.., last, repeat] = &block.insts[..]
@@ -244,26 +200,4 @@ fn drop_repeated_terminator(block: &mut Block) {
     {
         block.insts.pop();
     }
-}
-
-/// The ids of `count` parameters that have none written.
-///
-/// They are `0..count` if that explains every value which is used and never defined. Otherwise they
-/// are the lowest such values, then ids that nothing mentions.
-fn implicit_param_ids(blocks: &[Block], count: usize) -> Vec<ValueId> {
-    if count == 0 {
-        return Vec::new();
-    }
-    let insts = || blocks.iter().flat_map(|block| &block.insts);
-    let defined: FxHashSet<ValueId> = insts().filter_map(|inst| Some(inst.dst?.id)).collect();
-    let mut free = BTreeSet::new();
-    for inst in insts() {
-        inst.op.for_each_use(|used| free.extend((!defined.contains(&used.id)).then_some(used.id)));
-    }
-    let counted = (0..count as u32).map(ValueId);
-    if free.last().is_none_or(|id| id.0 < count as u32) && !counted.clone().any(|id| defined.contains(&id)) {
-        return counted.collect();
-    }
-    let unmentioned = (0..).map(ValueId).filter(|id| !defined.contains(id) && !free.contains(id));
-    free.iter().copied().chain(unmentioned).take(count).collect()
 }

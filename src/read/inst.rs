@@ -2,10 +2,10 @@
 
 use super::fields::{self, Fields, Keys, Read};
 use super::json::Json;
-use super::spelling::{self, BINARY, COMPARE, TYPES, UNARY};
+use super::spelling::{self, BINARY, COMPARE, IS_CAST, UNARY};
 use super::{call, constant, phi};
 use crate::diagnostic::{Code, Diagnostic, wording};
-use crate::mir::{Callee, Op, Operand, Printable, Spanned, TypeTest};
+use crate::mir::{Callee, Op, Operand, Printable, Spanned};
 
 const OPERATION: Keys = &["operation", "cmp", "op_kind", "kind"];
 
@@ -68,9 +68,9 @@ fn op(inst: Fields<'_>, name: Spanned<&str>) -> Read<Op> {
         "map_get" => return method("get", &["map"], &[&["key"]]),
         "map_set" => return method("set", &["map"], &[&["key"], &["value"]]),
         "print" => return builtin("print", &[&["value"]]),
-        "future_new" => return builtin("env.future.new", &[&["value"]]),
-        "future_set" => return builtin("env.future.set", &[&["future"], &["value"]]),
-        "await" => return builtin("env.future.await", &[&["future"]]),
+        "future_new" => return builtin(spelling::FUTURE_NEW, &[&["value"]]),
+        "future_set" => return builtin(spelling::FUTURE_SET, &[&["future"], &["value"]]),
+        "await" => return builtin(spelling::FUTURE_AWAIT, &[&["future"]]),
 
         "typeop" => typeop(inst)?,
         "field_get" | "ref_get" => {
@@ -142,14 +142,12 @@ fn compare(inst: Fields<'_>) -> Read<Op> {
 }
 
 fn typeop(inst: Fields<'_>) -> Read<Op> {
-    const IS_CAST: &[(&[&str], bool)] = &[(&["check", "is"], false), (&["cast", "as"], true)];
     let is_cast = inst.required(OPERATION, |json| fields::keyword(json, "a type operation", IS_CAST))?;
     let src = inst.value(&["src", "value"])?;
     let name = inst.required(&["target_type", "ty"], |json| {
         fields::name(json.get("box_type").or_else(|| json.get("kind")).unwrap_or(json))
     })?;
-    let test = TypeTest { kinds: spelling::lookup(&name.node, TYPES), name: name.node };
-    Ok(if is_cast { Op::TypeCast { src, test } } else { Op::TypeCheck { src, test } })
+    Ok(spelling::type_op(is_cast, src, name.node))
 }
 
 fn unknown_op(name: Spanned<&str>) -> Diagnostic {

@@ -1,16 +1,19 @@
-//! Every dialect of MIR JSON, read into [`crate::mir`]. Aliases end here.
+//! Every dialect of MIR JSON, and the text dump, read into [`crate::mir`]. Aliases end here.
 //!
 //! Bad MIR is ordinary input: the reader returns what it could read together with the faults.
 
 mod call;
 mod constant;
+mod dump;
 mod fields;
 mod function;
 mod inst;
 pub mod json;
 mod lines;
 mod metadata;
+mod model;
 mod module;
+mod params;
 mod phi;
 #[cfg(test)]
 mod schema_tests;
@@ -21,7 +24,7 @@ mod syntax_error;
 mod tests;
 mod while_loops;
 
-pub use function::ReadFunction;
 pub use lines::{Lines, Position};
-pub use module::{ReadModule, looks_like_mir, read_cfg, read_function_text, read_module};
+pub use model::{ReadFunction, ReadModule, Syntax};
+pub use module::{looks_like_mir, read_cfg, read_function_text, read_module};
 pub use source::{MAX_FILE_BYTES, Source};

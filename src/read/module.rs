@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::fields::{self, Fields, Read, expected};
-use super::function::{self, ReadFunction};
 use super::json::{self, Json, Keep, Parser, SyntaxError, Value};
-use super::syntax_error;
+use super::model::{ReadFunction, ReadModule};
+use super::{dump, function, syntax_error};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{BlockId, Declarations, Name, Span, StaticTable};
+use crate::mir::{BlockId, Span, StaticTable};
 
 const DEFAULT_FUNCTION_NAME: &str = "main";
 
@@ -22,39 +20,10 @@ const KEEP_CFG: Keep = Keep::Members(|key| {
 });
 const KEEP_CLASSES: Keep = Keep::Members(|key| matches!(key, "name" | "fields").then_some(Keep::All));
 
-#[derive(Clone, Debug, Default)]
-pub struct ReadModule {
-    pub functions: Vec<ReadFunction>,
-    pub declarations: Arc<Declarations>,
-    /// The entry block of each function, as `cfg` records it.
-    pub recorded_entries: Arc<FxHashMap<Name, BlockId>>,
-    /// Faults outside any function, with spans of the file.
-    pub faults: Vec<Diagnostic>,
-    /// Whether a function has `blocks` of instructions, which is what tells MIR from other JSON.
-    pub is_mir: bool,
-}
-
-impl ReadModule {
-    pub fn failed(fault: Diagnostic) -> Self {
-        Self { faults: vec![fault], ..Self::default() }
-    }
-
-    /// Whether the text is not JSON, so that nothing of it could be read.
-    pub fn is_unparsed(&self) -> bool {
-        self.faults.iter().any(|fault| matches!(fault.code, Code::JsonSyntax | Code::LimitExceeded))
-    }
-
-    /// Tells a function which entry block `cfg` records for it.
-    pub fn record_entry(&self, read: &mut ReadFunction) {
-        Arc::make_mut(&mut read.function).recorded_entry =
-            self.recorded_entries.get(&read.function.name.node).copied();
-    }
-}
-
 /// A cheap test that all MIR passes and most other JSON fails. `ReadModule::is_mir` settles it.
 pub fn looks_like_mir(text: &str) -> bool {
     let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
-    has("\"functions\"") && has("\"blocks\"")
+    has("\"functions\"") && has("\"blocks\"") || dump::looks_like_dump(text)
 }
 
 pub fn read_module(text: &str) -> ReadModule {
@@ -62,6 +31,7 @@ pub fn read_module(text: &str) -> ReadModule {
     let mut reader = Reader::default();
     let mut module = match reader.root(&mut Parser::new(body)) {
         Ok(()) => reader.finish(),
+        Err(_) if dump::looks_like_dump(body) => dump::read(body),
         Err(error) => ReadModule {
             // MIR that breaks before its first function ends must not pass for some other JSON.
             is_mir: reader.module.is_mir || looks_like_mir(body) && body.contains("\"instructions\""),
@@ -197,7 +167,7 @@ impl Reader {
                 ),
             };
             return ReadModule::failed(
-                fault.help("`hakorune --emit-mir-json OUT.json SOURCE.hako` writes MIR"),
+                fault.help("name the `.hako` source in its place, and it is compiled for you"),
             );
         }
         if self.is_foreign() {

@@ -1,7 +1,7 @@
 //! The vocabulary of MIR JSON: op names with their fields, operators, and type names.
 
 use crate::diagnostic::wording;
-use crate::mir::{BinaryOp, CompareOp, Kinds, UnaryOp};
+use crate::mir::{BinaryOp, CompareOp, Kinds, Name, Op, Operand, TypeTest, UnaryOp};
 
 /// Every op, with the canonical spelling of its fields.
 pub const OPS: &[(&str, &[&str])] = &[
@@ -74,7 +74,7 @@ pub fn operators(op: &str) -> Vec<&'static str> {
         "binop" => canonical(BINARY),
         "compare" => canonical(COMPARE),
         "unop" | "unaryop" => canonical(UNARY),
-        "typeop" => vec!["check", "cast"],
+        "typeop" => canonical(IS_CAST),
         _ => Vec::new(),
     }
 }
@@ -134,4 +134,16 @@ pub(super) const TYPES: &[(&[&str], Kinds)] = &[
 pub(super) fn lookup<T: Copy>(word: &str, table: &[(&[&str], T)]) -> Option<T> {
     let matches = |spellings: &[&str]| spellings.iter().any(|spelling| spelling.eq_ignore_ascii_case(word));
     table.iter().find(|(spellings, _)| matches(spellings)).map(|&(_, meaning)| meaning)
+}
+
+pub(super) const IS_CAST: &[(&[&str], bool)] = &[(&["check", "is"], false), (&["cast", "as"], true)];
+
+/// The built-in functions that the ops on futures are calls of.
+pub(super) const FUTURE_NEW: &str = "env.future.new";
+pub(super) const FUTURE_SET: &str = "env.future.set";
+pub(super) const FUTURE_AWAIT: &str = "env.future.await";
+
+pub(super) fn type_op(is_cast: bool, src: Operand, name: Name) -> Op {
+    let test = TypeTest { kinds: lookup(&name, TYPES), name };
+    if is_cast { Op::TypeCast { src, test } } else { Op::TypeCheck { src, test } }
 }

@@ -52,9 +52,11 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
         _ if rest.starts_with("NaN") || rest.trim_start_matches('-').starts_with("Infinity") => {
             fault(here, "JSON has no NaN or Infinity")
         }
-        _ if !text.trim_start().starts_with(['{', '[']) => fault(here, "the file is not JSON")
-            .label("expected `{`")
-            .help("for Hakorune source, `hakorune --emit-mir-json OUT.json SOURCE.hako` writes the MIR"),
+        _ if !text.trim_start().starts_with(['{', '[']) => {
+            fault(here, "the file is neither JSON nor a MIR dump")
+                .label("expected `{`, or a line that starts with `define`")
+                .help("Hakorune source is compiled for you if its name ends in `.hako`")
+        }
         _ if rest.starts_with(['\'', '“', '”']) => fault(here, "JSON strings take plain double quotes"),
         _ => fault(here, &format!("invalid JSON: {}", error.kind)),
     }

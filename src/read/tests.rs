@@ -74,6 +74,12 @@ fn a_misfit_is_named_at_its_token() {
         (r#""op": "const", "dst": 1, "value": 9223372036854775808"#, "9223372036854775808", "64 signed bits"),
         (r#""op": "const", "dst": 1, "value": 1e999"#, "1e999", "64-bit float"),
         (r#""op": "const", "dst": 1, "value": {"type": "i64", "value": 1.5}"#, "1.5", "expected an integer"),
+        (r#""op": "const", "dst": 1, "value": {"type": "f64", "value": null}"#, "null", "infinite or NaN"),
+        (
+            r#""op": "const", "dst": 1, "value": {"Integer": 1}"#,
+            r#""Integer""#,
+            "has its type, `Integer`, as a key",
+        ),
         (r#""op": "phi", "dst": 1, "incoming": [[1]]"#, "[", "a pair `[value, block]`"),
         (r#""op": "compare", "dst": 3, "operation": "=<", "lhs": 1, "rhs": 2"#, r#""=<""#, "comparison"),
         (r#""op": "mir_call", "callee": {"type": "Globe"}"#, r#""Globe""#, "a callee type"),
@@ -134,6 +140,16 @@ fn blocks_have_several_shapes() {
         let read = function(&format!(r#""blocks": {blocks}"#));
         assert_eq!((read.function.blocks[0].label.id.0, &*compact(&read)), (5, "ret"), "{blocks}");
     }
+}
+
+#[test]
+fn only_a_lone_block_may_lack_its_id() {
+    let block = r#"{"instructions": [{"op": "ret"}]}"#;
+    assert_eq!(compact(&function(&format!(r#""blocks": [{block}]"#))), "ret");
+    assert_eq!(
+        function(&format!(r#""blocks": [{block}, {block}]"#)).faults[0].message,
+        "this block has no `id`"
+    );
 }
 
 #[test]

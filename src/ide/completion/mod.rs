@@ -49,6 +49,9 @@ impl Completion {
 
 /// The token at `offset`, and what could replace it, the likeliest first.
 pub fn completions(snapshot: &Snapshot, offset: u32) -> (Span, Vec<Completion>) {
+    if snapshot.root.syntax.why_not_editable().is_some() {
+        return (Span { start: offset, end: offset }, Vec::new());
+    }
     let entry = snapshot.function_at(offset);
     // Text that no function holds may be a new function, or a file that has never been readable.
     let next = snapshot.functions.partition_point(|entry| entry.span.end <= offset);

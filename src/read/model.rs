@@ -1,0 +1,67 @@
+//! What the readers give, whichever syntax they read.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::{BlockId, Declarations, Function, Name, Span};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Syntax {
+    #[default]
+    Json,
+    /// What `hakorune --dump-mir` prints.
+    Dump,
+}
+
+impl Syntax {
+    /// Why repairs and renames cannot change text of this syntax, if they cannot.
+    pub fn why_not_editable(self) -> Option<&'static str> {
+        match self {
+            Syntax::Json => None,
+            Syntax::Dump => {
+                Some("a dump cannot be edited; `nyllvm-lsp FILE --emit json` writes it as JSON, which can")
+            }
+        }
+    }
+}
+
+/// A function and its place in the file.
+#[derive(Clone, Debug)]
+pub struct ReadFunction {
+    /// The function's text, in the file. All other spans count from its start.
+    pub span: Span,
+    pub function: Arc<Function>,
+    pub faults: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadModule {
+    pub syntax: Syntax,
+    pub functions: Vec<ReadFunction>,
+    pub declarations: Arc<Declarations>,
+    /// The entry block of each function, as `cfg` records it.
+    pub recorded_entries: Arc<FxHashMap<Name, BlockId>>,
+    /// Faults outside any function, with spans of the file.
+    pub faults: Vec<Diagnostic>,
+    /// Whether a function has `blocks` of instructions, which is what tells MIR from other JSON.
+    pub is_mir: bool,
+}
+
+impl ReadModule {
+    pub fn failed(fault: Diagnostic) -> Self {
+        Self { faults: vec![fault], ..Self::default() }
+    }
+
+    /// Whether the text is not JSON, so that nothing of it could be read.
+    pub fn is_unparsed(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault.code, Code::JsonSyntax | Code::LimitExceeded))
+    }
+
+    /// Tells a function which entry block `cfg` records for it.
+    pub fn record_entry(&self, read: &mut ReadFunction) {
+        Arc::make_mut(&mut read.function).recorded_entry =
+            self.recorded_entries.get(&read.function.name.node).copied();
+    }
+}
