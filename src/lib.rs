@@ -6,6 +6,7 @@ mod abi;
 mod analysis;
 mod check;
 mod cli;
+mod compiler;
 mod diagnostic;
 mod emit;
 mod engine;
@@ -23,6 +24,7 @@ mod server;
 mod sync;
 #[cfg(test)]
 mod testing;
+mod write;
 
 /// Runs `nyllvm-lsp` with the arguments of this process, and returns its exit status.
 pub fn main() -> std::process::ExitCode {

@@ -9,6 +9,7 @@ use crate::diagnostic::wording::{abridged, counted};
 use crate::mir::{Kinds, Op, Printable};
 
 const STOPS: &str = "it compiles, and stops the program with a message if it is reached";
+const NO_TABLE: &str = "a dump holds no tables; the program stops with a message if it gets here";
 
 pub fn check(cx: &mut Context<'_>) {
     let analysis = cx.analysis;
@@ -18,7 +19,7 @@ pub fn check(cx: &mut Context<'_>) {
         let shown = |name: &str| abridged(Printable(name));
         let (name, message, note) = match (target, &inst.op) {
             (Target::Unknown(name), Op::StaticLoad { .. }) => {
-                (name, format!("there is no table `{}` in `static_data_plans`", shown(name)), STOPS)
+                (name, format!("there is no table `{}` in `static_data_plans`", shown(name)), NO_TABLE)
             }
             (Target::Unknown(name), _) => {
                 (name, format!("there is no function `{}` in this module or the runtime", shown(name)), STOPS)

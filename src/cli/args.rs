@@ -3,12 +3,14 @@
 use std::ffi::OsStr;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 
 use super::{about, environment};
+use crate::compiler::{self, Compiler};
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
 use crate::engine::{Config, Levels, Mode};
@@ -28,7 +30,7 @@ Under --run it is the program's own; 125 if it could not be started, 70 if a run
 #[command(version = about::VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
 #[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "explain", "completions", "dummy"])))]
 pub struct Args {
-    /// MIR JSON files. With --check also folders; `-` is standard input
+    /// MIR as JSON or as a dump, or `.hako` sources. With --check also folders; `-` is standard input
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
@@ -47,6 +49,13 @@ pub struct Args {
     /// Repair faults in memory, and report each repair as a warning
     #[arg(long)]
     pub lenient: bool,
+
+    /// Hakorune's compiler, for `.hako` files [default: $HAKORUNE_BIN, else `hakorune` on PATH]
+    #[arg(long, help_heading = "Sources", value_name = "PATH")]
+    pub compiler: Option<PathBuf>,
+    /// Give up on the compiler after this long
+    #[arg(long, help_heading = "Sources", value_name = "SECONDS", default_value_t = compiler::PATIENCE_SECONDS)]
+    pub compiler_timeout: u64,
 
     /// Check, lower and verify, without writing anything
     #[arg(long, help_heading = "Checking", requires = "paths")]
@@ -195,6 +204,8 @@ pub enum Emit {
     Mir,
     /// The control-flow graph, for Graphviz
     Dot,
+    /// MIR JSON in the compiler's spelling, faulty or not
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -235,6 +246,13 @@ impl Args {
     /// Whether the output goes to an editor, whose user has no flags to give.
     pub fn is_for_editor(&self) -> bool {
         self.profile.is_some()
+    }
+
+    pub fn compiler(&self) -> Compiler {
+        Compiler {
+            patience: Duration::from_secs(self.compiler_timeout),
+            ..Compiler::new(self.compiler.as_deref())
+        }
     }
 
     /// The one input of a command that takes one.

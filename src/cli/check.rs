@@ -11,6 +11,7 @@ use super::input::Input;
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain, fix, print, say};
+use crate::compiler;
 use crate::diagnostic::wording::counted;
 use crate::engine::discover::{self, Claim};
 use crate::engine::{CheckedModule, Config, Configs};
@@ -107,8 +108,12 @@ fn check_file(
     style: Style,
 ) -> Result<Option<(FileReport, fix::Outcome)>> {
     fix::ensure_possible(args, &candidate.path)?;
-    let mut input = Input::with_config(&candidate.path, Arc::clone(&candidate.config))?;
-    let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
+    let mut input = Input::with_config(args, &candidate.path, Arc::clone(&candidate.config))?;
+    let claim = if candidate.is_named || compiler::is_source(&candidate.path) {
+        Claim::Named
+    } else {
+        Claim::of(&candidate.path)
+    };
     let Some(read) = claim.read_source(&input.source) else { return Ok(None) };
     let (module, fixed) = match args.fix || args.diff {
         true => fix::run(args, &candidate.path, &mut input, read)?,

@@ -21,7 +21,7 @@ const DEFAULT_OBJECT: &str = "tmp/nyash_llvm_py.o";
 pub fn run(args: &Args) -> Result<Status> {
     let kind = args.emit.unwrap_or(Emit::Obj);
     if args.function.is_some() && matches!(kind, Emit::Obj | Emit::Exe) {
-        bail!("--function goes with --emit ir, asm, mir or dot");
+        bail!("--function goes with --emit ir, asm, mir, dot or json");
     }
     if args.dummy {
         return emit_program(args, kind, &Program { functions: Vec::new(), index: &ModuleIndex::default() });
@@ -29,11 +29,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let path = args.single_input()?;
     let file = if is_stdin(&path) { Path::new("/dev/stdin") } else { &path };
     destinations(args, kind).iter().try_for_each(|destination| output::spare_input(file, destination))?;
-    let input = Input::open(&path)?;
+    let input = Input::open(args, &path)?;
     dumps::input(&input)?;
     let module = input.check(args);
     let has_errors = input.report(args, &module)?;
-    if matches!(kind, Emit::Mir | Emit::Dot) {
+    if matches!(kind, Emit::Mir | Emit::Dot | Emit::Json) {
         if !(has_errors && module.functions.is_empty()) {
             write_text(args, &describe(args, kind, &input, &module)?)?;
         }
@@ -62,13 +62,15 @@ fn emit_function_alone(args: &Args, module: &CheckedModule, name: &str) -> Resul
 
 /// The MIR or its graph. These need no valid module: they mark its faults.
 fn describe(args: &Args, kind: Emit, input: &Input, module: &CheckedModule) -> Result<String> {
+    let only = args.function.as_deref().map(|name| module.index.position_named_by_user(name)).transpose()?;
+    let entries = only.map_or(&module.functions[..], |position| &module.functions[position..=position]);
+    if kind == Emit::Json {
+        return Ok(module.to_json(entries, &input.source.text));
+    }
     let levels = args.levels(&input.config);
     let diagnostics: Vec<_> =
         module.diagnostics().into_iter().filter_map(|found| levels.apply(found)).collect();
-    let mut functions: Vec<_> = module.functions.iter().map(Placed::of).collect();
-    if let Some(name) = &args.function {
-        functions = vec![functions[module.index.position_named_by_user(name)?]];
-    }
+    let functions: Vec<_> = entries.iter().map(Placed::of).collect();
     Ok(match kind {
         Emit::Mir => ide::mir_view(&functions, &diagnostics, args.function.is_none()).text,
         _ => ide::dot(
@@ -113,7 +115,7 @@ fn emit_program(args: &Args, kind: Emit, program: &Program<'_>) -> Result<Status
             options.program.for_reading = kind == Emit::Ir || args.function.is_some();
             write_text(args, &program_text(args, kind, program, &options)?)
         }
-        Emit::Mir | Emit::Dot => bail!("--dummy has no MIR to show"),
+        Emit::Mir | Emit::Dot | Emit::Json => bail!("--dummy has no MIR to show"),
     }
 }
 

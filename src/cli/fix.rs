@@ -39,6 +39,15 @@ pub fn ensure_possible(args: &Args, path: &Path) -> Result<()> {
     output::ensure_rewritable(path).map_err(|error| anyhow!("{error}; `--fix -` filters standard input"))
 }
 
+fn why_not_editable(input: &Input, module: &CheckedModule) -> Option<String> {
+    match &input.compiled_from {
+        Some((name, _)) => Some(format!(
+            "{name}: a source cannot be repaired; `nyllvm-lsp FILE --emit json` writes its MIR as JSON, which can"
+        )),
+        None => module.root.syntax.why_not_editable().map(|reason| format!("{}: {reason}", input.name)),
+    }
+}
+
 /// Repairs a file. Unless this is `--diff`, `input` and the module that comes back hold the new text.
 pub fn run(
     args: &Args,
@@ -48,6 +57,11 @@ pub fn run(
 ) -> Result<(CheckedModule, Outcome)> {
     let mode = args.mode(&input.config);
     let module = CheckedModule::new(read, mode);
+    if let Some(reason) = why_not_editable(input, &module) {
+        ensure!(!args.paths.iter().any(|named| named == path), "{reason}");
+        let log = if module.program().is_none() { reason } else { String::new() };
+        return Ok((module, Outcome { log, ..Outcome::default() }));
+    }
     // Guesses go into a file only when the flag asks for them, never because of a setting.
     let policy = if args.lenient && mode == Mode::Lenient { Policy::All } else { Policy::Safe };
     let fix = repair::fix_all(&input.source.text, &module.subjects(), &module.index, policy);

@@ -7,6 +7,8 @@ use anyhow::{Context as _, Result};
 
 use super::args::Args;
 use super::report::{FileReport, Reporter};
+use super::say;
+use crate::compiler::{self, Compiled, SourceMap};
 use crate::engine::{CheckedModule, Config, discover};
 use crate::read::Source;
 
@@ -15,20 +17,43 @@ pub struct Input {
     pub name: String,
     pub source: Source,
     pub config: Arc<Config>,
+    /// If `source` is what the compiler made of a `.hako` file: that file's name, and the way back to it.
+    pub compiled_from: Option<(String, SourceMap)>,
 }
 
 impl Input {
     /// Standard input is configured as a file in the current folder would be.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::with_config(path, Arc::new(Config::for_path(path)?))
+    pub fn open(args: &Args, path: &Path) -> Result<Self> {
+        Self::with_config(args, path, Arc::new(Config::for_path(path)?))
     }
 
-    pub fn with_config(path: &Path, config: Arc<Config>) -> Result<Self> {
-        let (name, source) = match is_stdin(path) {
-            true => ("<stdin>".to_owned(), Source::read(std::io::stdin().lock(), 0)),
-            false => (path.display().to_string(), Source::open(path)),
+    pub fn with_config(args: &Args, path: &Path, config: Arc<Config>) -> Result<Self> {
+        if compiler::is_source(path) {
+            return Self::compile(args, path, config);
+        }
+        let (name, source) = if is_stdin(path) {
+            ("<stdin>".to_owned(), Source::read(std::io::stdin().lock(), 0))
+        } else {
+            (path.display().to_string(), Source::open(path))
         };
-        Ok(Self { source: source.with_context(|| format!("cannot read {name}"))?, name, config })
+        let source = source.with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { name, source, config, compiled_from: None })
+    }
+
+    fn compile(args: &Args, path: &Path, config: Arc<Config>) -> Result<Self> {
+        let name = path.display().to_string();
+        Ok(match args.compiler().compile(path, &|| false)? {
+            Ok(Compiled { mir, map, refusal }) => {
+                if !refusal.is_empty() {
+                    let words = refusal.join("\n  ");
+                    say(&format!(
+                        "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}"
+                    ));
+                }
+                Self { name: format!("{name} (MIR)"), source: mir, config, compiled_from: Some((name, map)) }
+            }
+            Err(rejected) => Self { name, source: *rejected, config, compiled_from: None },
+        })
     }
 
     pub fn check(&self, args: &Args) -> CheckedModule {

@@ -137,7 +137,7 @@ impl Checker<'_> {
         if !is_named && !config.selects(path) {
             return Ok(None);
         }
-        let input = Input::with_config(&self.as_written(path), config)?;
+        let input = Input::with_config(self.args, &self.as_written(path), config)?;
         let read = match is_named {
             true => Some(discover::read_source(&input.source)),
             false => file.disk.read_if_mir(path, &input.source),

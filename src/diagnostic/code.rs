@@ -10,6 +10,9 @@ macro_rules! examples {
     ("internal") => {
         ""
     };
+    ("compile-failed") => {
+        ""
+    };
     ($name:tt) => {
         concat!(
             "\n## Faulty\n\n```json\n",
@@ -76,6 +79,7 @@ codes! {
     PhiEmpty "phi-empty" Error,
     PhiInEntry "phi-in-entry" Error,
     PhiNotFirst "phi-not-first" Error,
+    CompileFailed "compile-failed" Error,
     Internal "internal" Error,
     ArityMismatch "arity-mismatch" Warning,
     UnknownFunction "unknown-function" Warning,

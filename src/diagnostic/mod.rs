@@ -39,6 +39,8 @@ pub struct Diagnostic {
 pub struct Related {
     pub span: Span,
     pub message: String,
+    /// Whether it is a jump that a note lists too, so that an excerpt need not quote it.
+    pub is_edge: bool,
 }
 
 /// Where a diagnostic is, in MIR's own terms.
@@ -115,7 +117,20 @@ impl Diagnostic {
     }
 
     pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.related.push(Related { span, message: message.into() });
+        self.related.push(Related { span, message: message.into(), is_edge: false });
+        self
+    }
+
+    pub fn related_edge(mut self, span: Span, message: String) -> Self {
+        self.related.push(Related { span, message, is_edge: true });
+        self
+    }
+
+    /// Gives the last note lines to show beneath it.
+    pub fn listing(mut self, lines: Vec<String>) -> Self {
+        if let Some(note) = self.notes.last_mut() {
+            note.listing = lines;
+        }
         self
     }
 

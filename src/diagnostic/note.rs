@@ -15,11 +15,13 @@ pub enum NoteKind {
 pub struct Note {
     pub kind: NoteKind,
     pub text: String,
+    /// Lines to show beneath it, where there is room.
+    pub listing: Vec<String>,
 }
 
 impl Note {
     pub fn new(kind: NoteKind, text: impl Into<String>) -> Self {
-        Self { kind, text: text.into() }
+        Self { kind, text: text.into(), listing: Vec::new() }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::lower::Program;
 use crate::mir::Name;
 use crate::read::ReadModule;
 use crate::repair::Subject;
+use crate::write::{self, Written};
 
 #[derive(Debug, Default)]
 pub struct CheckedModule {
@@ -63,6 +64,15 @@ impl CheckedModule {
     /// Each function as it is written, for repairs of the text. A half-typed one cannot be repaired.
     pub fn subjects(&self) -> Vec<Subject<'_>> {
         self.functions.iter().filter(|entry| !entry.is_stale).map(FunctionEntry::subject).collect()
+    }
+
+    /// Some of its functions as JSON, after any repairs that the mode makes. `text` is what was read.
+    pub fn to_json<'a>(&self, functions: impl IntoIterator<Item = &'a FunctionEntry>, text: &str) -> String {
+        let written = |entry: &'a FunctionEntry| {
+            let function = entry.unit.verified().map_or(entry.function(), |valid| &valid.analysis().function);
+            Written { function, text: text.get(entry.span.range()).unwrap_or_default() }
+        };
+        write::module(&functions.into_iter().map(written).collect::<Vec<_>>(), &self.root.declarations)
     }
 
     /// The module as something that can be compiled, unless it has errors.

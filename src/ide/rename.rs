@@ -7,6 +7,7 @@ use super::navigation::{block_references, value_references};
 use crate::engine::Snapshot;
 use crate::mir::{BlockId, Function, Span, ValueId};
 use crate::read::json::{self, Json, Keep};
+use crate::read::spelling::EXACT_ROUTES;
 use crate::read::{read_cfg, read_function_text};
 use crate::repair::{TextEdit, apply_edits};
 
@@ -89,7 +90,7 @@ fn value_spans(function: &Function, json: &Json<'_>, id: ValueId) -> Vec<Span> {
         if member.key.name == "value_types" {
             let keys = member.json.members().unwrap_or_default().iter().map(|entry| &entry.key);
             spans.extend(keys.filter(|key| key.name.parse() == Ok(id.0)).map(|key| key.span));
-        } else if member.key.name.starts_with("exact_numeric_") {
+        } else if EXACT_ROUTES.contains(&&*member.key.name) {
             spans.extend(
                 member.json.children().flat_map(|route| numbers(route, &["dst", "lhs", "rhs"], id.0)),
             );

@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::json::{Json, Keep};
-use super::spelling::{self, TYPES};
+use super::spelling::{self, EXACT_ROUTES, TYPES};
 use crate::mir::{Constant, ExactType, Inst, Kinds, Op, TypeHint, ValueId};
-
-const EXACT_ROUTES: [&str; 3] =
-    ["exact_numeric_binary_op_routes", "exact_numeric_compare_routes", "exact_numeric_shift_routes"];
 
 pub const KEEP: Keep =
     Keep::Members(|key| (key == "value_types" || EXACT_ROUTES.contains(&key)).then_some(Keep::All));

@@ -24,7 +24,9 @@ mod syntax_error;
 mod tests;
 mod while_loops;
 
+pub use dump::looks_like_dump;
 pub use lines::{Lines, Position};
+pub use metadata::KEEP as KEEP_METADATA;
 pub use model::{ReadFunction, ReadModule, Syntax};
 pub use module::{looks_like_mir, read_cfg, read_function_text, read_module};
 pub use source::{MAX_FILE_BYTES, Source};

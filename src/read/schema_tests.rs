@@ -67,7 +67,7 @@ fn it_rejects_what_the_reader_rejects() {
         r#"{"functions": [{"name": "f"}]}"#,
         r#"{"functions": [{"blocks": []}]}"#,
         r#"{"functions": [{"blocks": [{"id": 0}]}]}"#,
-        r#"{"functions": [{"blocks": [{"instructions": []}]}]}"#,
+        r#"{"functions": [{"blocks": [{"instructions": []}, {"instructions": []}]}]}"#,
     ];
     let instructions = [
         r#""kind": "Ret""#,

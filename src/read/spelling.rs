@@ -147,3 +147,21 @@ pub(super) fn type_op(is_cast: bool, src: Operand, name: Name) -> Op {
     let test = TypeTest { kinds: lookup(&name, TYPES), name };
     if is_cast { Op::TypeCast { src, test } } else { Op::TypeCheck { src, test } }
 }
+
+/// The keys of a function's `metadata` that give operations an exact integer type.
+pub const EXACT_BINARY_ROUTES: &str = "exact_numeric_binary_op_routes";
+pub const EXACT_COMPARE_ROUTES: &str = "exact_numeric_compare_routes";
+pub const EXACT_SHIFT_ROUTES: &str = "exact_numeric_shift_routes";
+pub const EXACT_ROUTES: [&str; 3] = [EXACT_BINARY_ROUTES, EXACT_COMPARE_ROUTES, EXACT_SHIFT_ROUTES];
+
+pub fn unary_name(op: UnaryOp) -> Option<&'static str> {
+    canonical_of(UNARY, op)
+}
+
+pub fn type_name(kind: Kinds) -> Option<&'static str> {
+    canonical_of(TYPES, kind)
+}
+
+fn canonical_of<T: PartialEq>(table: &[(&[&'static str], T)], wanted: T) -> Option<&'static str> {
+    table.iter().find(|(_, meaning)| *meaning == wanted).map(|(spellings, _)| spellings[0])
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::common::skip;
+use crate::common::skip_without_hakorune;
 use crate::repair::File;
 use crate::support::{Project, ROOT};
 
@@ -15,7 +15,7 @@ fn corpus() -> Option<(PathBuf, BTreeMap<String, Value>)> {
     let folder =
         std::env::var_os("NYLLVM_CORPUS").map_or(Path::new(ROOT).join("../shared/corpus"), PathBuf::from);
     let Ok(expected) = std::fs::read(folder.join("expected.json")) else {
-        skip("there is no corpus; NYLLVM_CORPUS can name one");
+        skip_without_hakorune("there is no corpus; NYLLVM_CORPUS can name one");
         return None;
     };
     Some((folder, serde_json::from_slice(&expected).unwrap()))

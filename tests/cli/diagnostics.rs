@@ -13,7 +13,10 @@ fn run(args: &str) -> Outcome {
 /// No input is known to cause `internal`.
 fn codes() -> Vec<String> {
     let list = run("--explain").stdout;
-    let codes = list.lines().filter_map(|line| line.split(' ').next()).filter(|&code| code != "internal");
+    let codes = list
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .filter(|&code| !["internal", "compile-failed"].contains(&code));
     let codes: Vec<_> = codes.map(str::to_owned).collect();
     assert_eq!(
         codes.len(),

@@ -11,6 +11,15 @@ pub use crate::common::faulty;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const VALID: &str = include_str!("../../fixtures/loop.mir.json");
+/// A source, and a dump in which its sum has no PHI.
+pub const SOURCE: &str = include_str!("../../fixtures/sources/lost-total.hako");
+pub const FAULTY_DUMP: &str = include_str!("../../fixtures/sources/lost-total.mir");
+
+/// That dump with the PHI. It returns 6.
+pub fn valid_dump() -> String {
+    let phi = "   11: %9: Integer = phi [%2, bb0], [%6, bb2]\n   11: %4:";
+    FAULTY_DUMP.replace("   11: %4:", phi).replace("%2 Add %3", "%9 Add %3").replace("ret %6", "ret %9")
+}
 
 /// A module of one function, with one block.
 pub fn module(name: &str, instructions: impl IntoIterator<Item = Value>) -> String {

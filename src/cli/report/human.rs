@@ -7,13 +7,13 @@ use codespan_reporting::term::{self, Config};
 use super::excerpt::Excerpt;
 use super::short;
 use crate::diagnostic::wording::abridged;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Note, Severity};
 use crate::mir::Printable;
 use crate::read::Lines;
 
 pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic, has_color: bool) -> String {
     let shown = |text: &str| Printable(text).to_string();
-    let related = diagnostic.related.iter();
+    let related = diagnostic.related.iter().filter(|related| !related.is_edge);
     let spans: Vec<_> =
         std::iter::once(diagnostic.span).chain(related.clone().map(|related| related.span)).collect();
     let (excerpt, ranges) = Excerpt::new(shown(file), lines, &spans);
@@ -31,10 +31,15 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic, has_color:
         .with_code(diagnostic.code.name())
         .with_message(shown(&diagnostic.message))
         .with_labels_iter(std::iter::once(primary).chain(secondary))
-        .with_notes_iter(function.chain(diagnostic.notes.iter().map(|note| shown(&note.to_string()))));
+        .with_notes_iter(function.chain(diagnostic.notes.iter().map(with_listing)));
     let mut buffer = if has_color { Buffer::ansi() } else { Buffer::no_color() };
     match term::emit_to_write_style(&mut buffer, &Config::default(), &excerpt, &report) {
         Ok(()) => String::from_utf8_lossy(buffer.as_slice()).into_owned(),
         Err(_) => short::render(file, lines, diagnostic),
     }
+}
+
+fn with_listing(note: &Note) -> String {
+    let listing = note.listing.iter().map(|line| format!("\n    {}", Printable(line)));
+    Printable(&note.to_string()).to_string() + &listing.collect::<String>()
 }

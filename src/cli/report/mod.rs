@@ -67,15 +67,7 @@ impl FileReport {
         }
         let omitted =
             if style.format.is_one_document() { 0 } else { flood::cap(&mut found, MAX_SHOWN).len() };
-        let lines = Lines::new(&input.source.text);
-        let render = |diagnostic| match style.format {
-            Format::Human => human::render(&input.name, &lines, diagnostic, style.has_color),
-            Format::Short => short::render(&input.name, &lines, diagnostic),
-            Format::Json => json::render(&input.name, &lines, diagnostic),
-            Format::Sarif => sarif::render(&input.name, &lines, diagnostic),
-            Format::Github => github::render(&input.name, &lines, diagnostic),
-        };
-        let mut rendered: Vec<_> = found.iter().map(render).collect();
+        let mut rendered = render(input, &found, style);
         if omitted > 0 {
             let name = Printable(&input.name);
             let notice = format!("{name}: {omitted} more not shown; `--format json` lists them all");
@@ -90,6 +82,34 @@ impl FileReport {
 
     pub fn is_empty(&self) -> bool {
         self.rendered.is_empty()
+    }
+}
+
+/// A person is shown the MIR of a source, and told the line. A tool is given the line, since only that is in a file.
+fn render(input: &Input, found: &[Diagnostic], style: Style) -> Vec<String> {
+    let render_all = |name: &str, text: &str, found: &[Diagnostic]| {
+        let lines = Lines::new(text);
+        let render = |diagnostic| match style.format {
+            Format::Human => human::render(name, &lines, diagnostic, style.has_color),
+            Format::Short => short::render(name, &lines, diagnostic),
+            Format::Json => json::render(name, &lines, diagnostic),
+            Format::Sarif => sarif::render(name, &lines, diagnostic),
+            Format::Github => github::render(name, &lines, diagnostic),
+        };
+        found.iter().map(render).collect()
+    };
+    match &input.compiled_from {
+        None => render_all(&input.name, &input.source.text, found),
+        Some((name, map)) if style.format == Format::Human => {
+            let found: Vec<_> =
+                found.iter().map(|diagnostic| map.with_source_line(name, diagnostic)).collect();
+            render_all(&input.name, &input.source.text, &found)
+        }
+        Some((name, map)) => render_all(
+            name,
+            &map.source,
+            &found.iter().map(|diagnostic| map.on_source(diagnostic)).collect::<Vec<_>>(),
+        ),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::cli::input::Input;
 use crate::cli::report::{FileReport, Reporter};
 use crate::cli::say;
 use crate::diagnostic::wording::{abridged, counted};
-use crate::diagnostic::{self, Note, NoteKind, Related};
+use crate::diagnostic::{self, Note, NoteKind};
 use crate::engine::{CheckedModule, Levels};
 use crate::mir::{Function, Printable, Site};
 use crate::read::Lines;
@@ -47,7 +47,7 @@ pub fn report(
     fault.notes.extend(notes);
     if let Some(&(caller, site)) = halt.stack.get(1) {
         let span = program.functions[caller].function[site].op_span.shifted(origin(caller));
-        fault.related.push(Related { span, message: "called from here".to_owned() });
+        fault = fault.related(span, "called from here");
     }
     let mut reporter = Reporter::on_stderr(args.format);
     reporter.add(FileReport::new(

@@ -21,7 +21,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if (args.max_steps.is_some() || args.max_depth.is_some()) && !interprets && !args.compare {
         bail!("--max-steps and --max-depth limit the interpreter; add --interpret");
     }
-    let input = Input::open(&args.single_input()?)?;
+    let input = Input::open(args, &args.single_input()?)?;
     let module = input.check(args);
     if interprets && !args.compare {
         return interpret::run(args, &input, &module);

@@ -37,7 +37,7 @@ pub fn edits(
 ) -> Vec<TextEdit> {
     let Some(list) = function.get("blocks") else { return Vec::new() };
     let blocks = all(function);
-    let insts = Insts::new(layout, blocks.iter().flat_map(|block| instructions(block)));
+    let insts = Insts::new(layout, repaired, blocks.iter().flat_map(|block| instructions(block)));
     // Each block's object, and the item of the list that holds it, which may include a key.
     let mut old: FxHashMap<Span, (&Json<'_>, Span)> =
         blocks.iter().map(|&json| (json.span, (json, json.span))).collect();

@@ -6,19 +6,13 @@ use super::TextEdit;
 use super::layout::Layout;
 use super::lists::{self, Item};
 use crate::analysis::Cfg;
-use crate::mir::{BlockId, BlockIdx, Function, Op};
+use crate::mir::{BlockId, BlockIdx, Function};
 use crate::read::json::Json;
 use crate::read::read_cfg;
+use crate::write::BlockSummary;
 
-/// What `cfg` says of a block.
-#[derive(PartialEq)]
-struct Summary {
-    is_reachable: bool,
-    successors: Vec<u32>,
-    terminator: &'static str,
-    /// Of a block with several terminators, `cfg` may describe any one.
-    terminators: usize,
-}
+/// Of a block with several terminators, `cfg` may describe any one, so their number counts too.
+type Summary = (BlockSummary, usize);
 
 /// The edits of `file` for pairs of a function as written and its repair.
 pub fn edits(file: &str, repairs: &[(&Function, &Function)]) -> Vec<TextEdit> {
@@ -59,18 +53,8 @@ fn changed_blocks(written: &Function, repaired: &Function) -> FxHashMap<BlockId,
 fn summaries(function: &Function) -> FxHashMap<BlockId, Summary> {
     let cfg = Cfg::new(function);
     let summary = |block: BlockIdx| {
-        let op = function[block].terminator().map(|inst| &inst.op);
-        let mut successors: Vec<_> = op.into_iter().flat_map(Op::targets).map(|target| target.id.0).collect();
-        successors.sort_unstable();
-        successors.dedup();
-        let terminator = match op {
-            Some(Op::Jump { .. }) => "Jump",
-            Some(Op::Branch { .. }) => "Branch",
-            Some(_) => "Return",
-            None => "None",
-        };
         let terminators = function[block].insts.iter().filter(|inst| inst.ends_block()).count();
-        Summary { is_reachable: cfg.is_reachable(block), successors, terminator, terminators }
+        (BlockSummary::new(function, &cfg, block), terminators)
     };
     function.block_indices().map(|block| (function[block].label.id, summary(block))).collect()
 }
@@ -101,11 +85,6 @@ fn block_edits(
     lists::edits(layout, list, items, layout.splits_insts)
 }
 
-fn members(layout: &Layout<'_>, summary: &Summary) -> [(&'static str, String); 3] {
-    let successors = summary.successors.iter().map(u32::to_string).collect();
-    [
-        ("reachable", summary.is_reachable.to_string()),
-        ("successors", layout.array(successors, layout.splits_insts)),
-        ("terminator", format!("\"{}\"", summary.terminator)),
-    ]
+fn members(layout: &Layout<'_>, (summary, _): &Summary) -> [(&'static str, String); 3] {
+    summary.members().map(|(key, value)| (key, layout.value(&value)))
 }

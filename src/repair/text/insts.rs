@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::TextEdit;
 use super::layout::{Layout, member_span};
 use super::lists::{self, Item};
-use crate::mir::{Inst, Op, Origin, PhiInput, Span};
+use crate::mir::{Function, Inst, Op, Origin, PhiInput, Span};
 use crate::read::json::Json;
+use crate::write;
 
 /// The keys under which a PHI may list its inputs, in the order that the reader tries them.
 const INPUT_KEYS: [&str; 3] = ["incoming", "values", "inputs"];
@@ -22,13 +23,19 @@ struct Spelling<'j, 'a> {
 
 pub struct Insts<'j, 'a> {
     layout: &'j Layout<'j>,
+    /// The function after its repair.
+    function: &'j Function,
     old: FxHashMap<Span, &'j Json<'a>>,
     /// That of the function's first PHI.
     usual_spelling: Spelling<'j, 'a>,
 }
 
 impl<'j, 'a> Insts<'j, 'a> {
-    pub fn new(layout: &'j Layout<'j>, insts: impl Iterator<Item = &'j Json<'a>>) -> Self {
+    pub fn new(
+        layout: &'j Layout<'j>,
+        function: &'j Function,
+        insts: impl Iterator<Item = &'j Json<'a>>,
+    ) -> Self {
         let mut all: Vec<_> = insts.collect();
         let mut next = 0;
         while let Some(inst) = all.get(next) {
@@ -40,7 +47,7 @@ impl<'j, 'a> Insts<'j, 'a> {
             spellings.map(|(_, spelling)| spelling).find(|spelling| spelling.model.is_some());
         let canonical = Spelling { key: INPUT_KEYS[0], model: None, is_split: layout.splits_insts };
         let old = all.into_iter().map(|json| (json.span, json)).collect();
-        Self { layout, old, usual_spelling: usual_spelling.unwrap_or(canonical) }
+        Self { layout, function, old, usual_spelling: usual_spelling.unwrap_or(canonical) }
     }
 
     pub fn items(&self, insts: &[Inst]) -> Vec<Item> {
@@ -128,27 +135,12 @@ impl<'j, 'a> Insts<'j, 'a> {
     }
 
     fn new_inst(&self, inst: &Inst) -> String {
-        let layout = self.layout;
-        let (op, fields) = match &inst.op {
-            Op::Phi { inputs, .. } => ("phi", vec![(self.usual_spelling.key, self.new_inputs(inputs))]),
-            Op::Copy { src } => ("copy", vec![("src", src.id.0.to_string())]),
-            Op::Jump { target } => ("jump", vec![("target", target.id.0.to_string())]),
-            Op::Branch { cond, then_block, else_block } => {
-                let ids = [("cond", cond.id.0), ("then", then_block.id.0), ("else", else_block.id.0)];
-                ("branch", ids.map(|(key, id)| (key, id.to_string())).into())
-            }
-            Op::Return { value } => {
-                ("ret", Vec::from_iter(value.map(|value| ("value", value.id.0.to_string()))))
-            }
-            // The only other thing that a repair makes is a zero.
-            _ => {
-                let zero = vec![("type", "\"i64\"".to_owned()), ("value", "0".to_owned())];
-                ("const", vec![("value", layout.object(zero, layout.splits_insts))])
-            }
-        };
-        let dst = inst.dst.map(|dst| ("dst", dst.id.0.to_string()));
-        let members = [("op", format!("\"{op}\""))].into_iter().chain(dst).chain(fields);
-        layout.object(members.collect(), layout.splits_insts)
+        let json = write::inst(inst, self.function);
+        let members = json.as_object().into_iter().flatten().map(|(key, value)| match &inst.op {
+            Op::Phi { inputs, .. } if value.is_array() => (self.usual_spelling.key, self.new_inputs(inputs)),
+            _ => (key.as_str(), self.layout.value(value)),
+        });
+        self.layout.object(members.collect(), self.layout.splits_insts)
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! Loose text is kept unindented. It gets its indentation when it is put somewhere.
 
+use serde_json::Value;
+
 use super::TextEdit;
 use crate::mir::Span;
 use crate::read::json::{Json, Member};
@@ -142,6 +144,20 @@ impl<'a> Layout<'a> {
 
     pub fn member(&self, key: &str, value: &str) -> String {
         format!("\"{key}\"{}{value}", self.colon)
+    }
+
+    /// Something inside an instruction.
+    pub fn value(&self, value: &Value) -> String {
+        match value {
+            Value::Array(items) => {
+                self.array(items.iter().map(|item| self.value(item)).collect(), self.splits_insts)
+            }
+            Value::Object(members) => {
+                let members = members.iter().map(|(key, value)| (key.as_str(), self.value(value)));
+                self.object(members.collect(), self.splits_insts)
+            }
+            Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => value.to_string(),
+        }
     }
 
     pub fn array(&self, elements: Vec<String>, is_split: bool) -> String {

@@ -6,14 +6,9 @@ use super::TextEdit;
 use super::layout::{Layout, member_span};
 use super::lists::{self, Item};
 use crate::mir::{Function, ValueId};
-use crate::read::json::{Json, Keep, Member};
-
-pub const KEEP: Keep =
-    Keep::Members(|key| (key == "value_types" || is_exact_routes(key)).then_some(Keep::All));
-
-fn is_exact_routes(key: &str) -> bool {
-    key.starts_with("exact_numeric_") && key.ends_with("_routes")
-}
+use crate::read::json::{Json, Member};
+use crate::read::spelling::EXACT_ROUTES;
+use crate::write;
 
 pub fn edits(
     layout: &Layout<'_>,
@@ -27,8 +22,11 @@ pub fn edits(
     if let Some(types) = metadata.get("value_types").filter(|_| written.value_types != repaired.value_types) {
         edits.extend(value_types(layout, types, repaired, originals));
     }
-    for member in
-        metadata.members().unwrap_or_default().iter().filter(|member| is_exact_routes(&member.key.name))
+    for member in metadata
+        .members()
+        .unwrap_or_default()
+        .iter()
+        .filter(|member| EXACT_ROUTES.contains(&&*member.key.name))
     {
         edits.extend(exact_routes(layout, &member.json, originals));
     }
@@ -49,10 +47,13 @@ fn value_types(
         members.iter().filter(|member| id_of(member).is_none_or(|id| repaired.value_types.contains_key(&id)));
     let mut entries: Vec<_> =
         kept.map(|member| (member.key.name.to_string(), Item::unchanged(member_span(member)))).collect();
-    for id in repaired.value_types.keys().filter(|id| !old.contains_key(id)) {
-        // A value that is new, and no new name of an old one, is a zero.
+    for (id, hint) in repaired.value_types.iter().filter(|(id, _)| !old.contains_key(id)) {
+        // A new name of an old value is spelt as that was.
         let model = originals.get(id).and_then(|original| old.get(original));
-        let spelling = model.map_or("\"i64\"".to_owned(), |&span| Item::unchanged(span).into_text(layout));
+        let spelling = model.map_or_else(
+            || layout.value(&write::type_of(hint)),
+            |&span| Item::unchanged(span).into_text(layout),
+        );
         let key = id.0.to_string();
         let member = layout.member(&key, &spelling);
         entries.push((key, Item::New(member)));

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::Signature;
 use crate::mir::{Function, Span, ValueId};
 use crate::read::json::{self, Json, Keep};
-use crate::read::read_function_text;
+use crate::read::{KEEP_METADATA, read_function_text};
 use layout::Layout;
 
 pub use cfg::edits as cfg_edits;
@@ -56,7 +56,7 @@ impl<'a> FunctionText<'a> {
     /// `written` is what the reader made of the bytes `span` of `file`. It must have read every block.
     pub fn new(file: &'a str, span: Span, written: &'a Function) -> Option<Self> {
         const KEEP: Keep =
-            Keep::Members(|key| Some(if key == "metadata" { metadata::KEEP } else { Keep::All }));
+            Keep::Members(|key| Some(if key == "metadata" { KEEP_METADATA } else { Keep::All }));
         let json = json::parse(file.get(span.range())?, KEEP).ok().filter(|_| written.complete)?;
         let blocks = blocks::all(&json);
         let insts = || blocks.iter().flat_map(|block| blocks::instructions(block));

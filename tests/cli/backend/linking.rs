@@ -4,14 +4,14 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::common::skip;
+use crate::common::skip_without_hakorune;
 use crate::support::{Outcome, Project, ROOT};
 
 /// The folder that holds Hakorune's own `libnyash_kernel.a`, if one has been named.
 pub fn real_runtime() -> Option<PathBuf> {
     let folder = env::var_os("NYLLVM_KERNEL_DIR").map(PathBuf::from);
     if folder.is_none() {
-        skip("NYLLVM_KERNEL_DIR does not name a folder with libnyash_kernel.a");
+        skip_without_hakorune("NYLLVM_KERNEL_DIR does not name a folder with libnyash_kernel.a");
     }
     folder
 }

@@ -1,0 +1,86 @@
+//! One function: its blocks, and the metadata that its meaning depends on.
+
+use serde_json::{Map, Value, json};
+
+use super::Written;
+use super::inst::{inst, table_length};
+use crate::mir::{BinaryOp, BlockIdx, Declarations, Function, Inst, Kinds, Op, Span, TypeHint};
+use crate::read::spelling::{EXACT_BINARY_ROUTES, EXACT_COMPARE_ROUTES, EXACT_SHIFT_ROUTES, type_name};
+
+pub fn function(Written { function, text }: Written<'_>, declarations: &Declarations) -> Value {
+    let as_read = |span: Span| serde_json::from_str::<Value>(text.get(span.range())?).ok();
+    // What the reader had to leave out is kept as it is, faults and all.
+    if !function.complete
+        && let Some(json) = as_read(Span::new(0, text.len()))
+    {
+        return json;
+    }
+    let instruction = |written: &Inst| {
+        if written.op == Op::Invalid {
+            return as_read(written.span).filter(Value::is_object).unwrap_or_else(|| unread(written, text));
+        }
+        let mut json = inst(written, function);
+        if let Some(length) = table_length(&written.op, declarations) {
+            json["len"] = length.into();
+        }
+        json
+    };
+    let blocks = function.blocks.iter().map(|block| {
+        json!({"id": block.label.id.0, "instructions": block.insts.iter().map(instruction).collect::<Value>()})
+    });
+    let mut json = json!({
+        "name": function.name.node.as_str(),
+        "params": function.params.iter().map(|param| param.id.0).collect::<Value>(),
+        "blocks": blocks.collect::<Value>(),
+        "metadata": metadata(function),
+    });
+    let entry = function.entry_block();
+    if let Some(label) = function.entry.or_else(|| (entry != BlockIdx(0)).then(|| function[entry].label)) {
+        json["entry_block"] = label.id.0.into();
+    }
+    json
+}
+
+/// A line of a dump that could not be read, as an instruction that cannot be read either.
+fn unread(inst: &Inst, text: &str) -> Value {
+    json!({"op": text.get(inst.span.range()).unwrap_or_default(), "dst": inst.dst.map(|dst| dst.id.0)})
+}
+
+fn metadata(function: &Function) -> Value {
+    let types = function.value_types.iter().map(|(id, hint)| (id.0.to_string(), type_of(hint)));
+    let mut metadata = Map::from_iter([("value_types".to_owned(), types.collect())]);
+    for (site, inst) in function.insts() {
+        let (key, operation, lhs, rhs, exact) = if let Op::Binary { op, lhs, rhs, exact: Some(exact) } =
+            inst.op
+        {
+            let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
+            (if is_shift { EXACT_SHIFT_ROUTES } else { EXACT_BINARY_ROUTES }, op.to_string(), lhs, rhs, exact)
+        } else if let Op::Compare { op, lhs, rhs, exact: Some(exact) } = inst.op {
+            (EXACT_COMPARE_ROUTES, op.to_string(), lhs, rhs, exact)
+        } else {
+            continue;
+        };
+        let route = json!({
+            "block": function[site.block].label.id.0, "instruction_index": site.position,
+            "dst": inst.dst.map(|dst| dst.id.0), "operation": operation, "lhs": lhs.id.0, "rhs": rhs.id.0,
+            "declared_type": exact.to_string(),
+        });
+        if let Value::Array(routes) = metadata.entry(key).or_insert(json!([])) {
+            routes.push(route);
+        }
+    }
+    metadata.into()
+}
+
+pub fn type_of(hint: &TypeHint) -> Value {
+    match (&hint.class, hint.kind) {
+        (Some(class), _) => json!({"kind": "handle", "box_type": class.as_str()}),
+        (None, Kinds::INTEGER) => json!("i64"),
+        (None, Kinds::FLOAT) => json!("f64"),
+        (None, Kinds::BOOL) => json!("i1"),
+        (None, Kinds::STRING) => json!({"kind": "string"}),
+        (None, Kinds::NULL) => json!("void"),
+        (None, Kinds::ANY) => Value::Null,
+        (None, kind) => json!(type_name(kind)),
+    }
+}

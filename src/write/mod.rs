@@ -1,0 +1,78 @@
+//! MIR written as JSON, in the compiler's own spelling. `--emit json` and the repairs share it.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+mod cfg;
+mod function;
+mod inst;
+#[cfg(test)]
+mod tests;
+
+pub use cfg::BlockSummary;
+pub use function::type_of;
+pub use inst::inst;
+
+use std::collections::BTreeMap;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Value, json};
+
+use crate::mir::{Declarations, Function};
+
+/// A function, and the text that it was read from. Only that text holds what could not be read.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub function: &'a Function,
+    pub text: &'a str,
+}
+
+/// The text of a module, laid out as the compiler does it.
+pub fn module(functions: &[Written<'_>], declarations: &Declarations) -> String {
+    let module = Module { functions, declarations };
+    serde_json::to_string_pretty(&module).expect("every key is a string") + "\n"
+}
+
+struct Module<'a> {
+    functions: &'a [Written<'a>],
+    declarations: &'a Declarations,
+}
+
+/// A list whose elements are made as they are written, so that no tree of the whole module is held.
+struct Each<I>(I);
+
+impl<I: Iterator<Item = Value> + Clone> Serialize for Each<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone().map(sorted))
+    }
+}
+
+impl Serialize for Module<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Declarations { classes, tables } = self.declarations;
+        let classes = classes.iter().map(|(name, fields)| {
+            json!({"name": name.as_str(), "fields": fields.iter().map(|field| field.as_str()).collect::<Value>()})
+        });
+        let tables = tables.iter().map(|(symbol, table)| {
+            json!({
+                "source_name": inst::source_name(symbol), "symbol": symbol.as_str(), "values": table.values,
+                "element": inst::TABLE_ELEMENT, "align": inst::TABLE_ALIGN, "linkage": "private", "unnamed_addr": true,
+            })
+        });
+        let records = Each(self.functions.iter().map(|written| cfg::record(written.function)));
+        let functions = self.functions.iter().map(|&written| function::function(written, self.declarations));
+
+        let mut root = serializer.serialize_map(None)?;
+        root.serialize_entry("capabilities", &["unified_call", "phi", "effects", "callee_typing"])?;
+        root.serialize_entry("cfg", &BTreeMap::from([("functions", records)]))?;
+        root.serialize_entry("functions", &Each(functions))?;
+        root.serialize_entry("schema_version", "1.0")?;
+        root.serialize_entry("static_data_plans", &Each(tables))?;
+        root.serialize_entry("user_box_decls", &Each(classes))?;
+        root.end()
+    }
+}
+
+fn sorted(mut value: Value) -> Value {
+    value.sort_all_objects();
+    value
+}

@@ -1,0 +1,125 @@
+//! `.hako` files, compiled by a stand-in that behaves as Hakorune's compiler does.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::common::skip_without_hakorune;
+use crate::support::{FAULTY_DUMP, Project, SOURCE, text, valid_dump};
+
+const REFUSES: &str = "cat dump.txt; echo '[emit-mir/direct-verify] errors=1' >&2; exit 1";
+
+/// `script` is given `--backend mir --dump-mir --emit-mir-json OUT SOURCE`.
+fn project(script: &str) -> Project {
+    let project = Project::with("src/app.hako", SOURCE).and("dump.txt", FAULTY_DUMP);
+    project.write("bin/hakorune", format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(project.path("bin/hakorune"), fs::Permissions::from_mode(0o755)).unwrap();
+    project
+}
+
+/// The dump of a compiler that has put `lines` more in front of the source.
+fn shifted_dump(lines: usize) -> String {
+    let shift = |line: &str| match line
+        .trim_start()
+        .split_once(": ")
+        .and_then(|(n, rest)| Some((n.parse::<usize>().ok()?, rest)))
+    {
+        Some((number, rest)) if number > 1 => format!("  {}: {rest}\n", number + lines),
+        _ => format!("{line}\n"),
+    };
+    FAULTY_DUMP.lines().map(shift).collect()
+}
+
+fn short(project: &Project) -> String {
+    project.run("--check --format short --compiler bin/hakorune src/app.hako").stdout
+}
+
+#[test]
+fn a_refused_module_is_explained_from_its_dump() {
+    let project = project(REFUSES);
+    let outcome = project.run("--check --compiler bin/hakorune src/app.hako");
+    outcome.failed(1, "[emit-mir/direct-verify] errors=1");
+    for words in ["ret %6", "src/app.hako:8: total = total + turn", "approximate", "declared at line 3"] {
+        assert!(outcome.stdout.contains(words), "{outcome:?}");
+    }
+    assert!(short(&project).starts_with("src/app.hako:8:9: error[not-dominated]"));
+    assert_eq!(fs::read_dir(project.path("src")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 3);
+}
+
+#[test]
+fn lines_are_corrected_for_what_the_compiler_puts_in_front() {
+    let merges = format!(r#"{{ seq 30; grep -v '^using' "$6"; }} > "$NYASH_RESOLVE_DUMP_MERGED"; {REFUSES}"#);
+    let project = project(&merges).and("dump.txt", shifted_dump(30));
+    assert!(short(&project).starts_with("src/app.hako:8:"));
+    project.write("src/app.hako", format!("using lib.a as A\nusing lib.b\n{SOURCE}"));
+    assert!(short(&project).starts_with("src/app.hako:10:"));
+}
+
+#[test]
+fn without_a_line_the_declaration_is_named() {
+    let unnumbered: Vec<_> = FAULTY_DUMP.lines().map(|line| line.replacen("    8:", "    1:", 1)).collect();
+    for dump in [unnumbered.join("\n"), shifted_dump(500)] {
+        assert!(short(&project(REFUSES).and("dump.txt", dump)).starts_with("src/app.hako:3:3:"));
+    }
+}
+
+#[test]
+fn json_is_preferred_and_every_mode_takes_a_source() {
+    let project = project(r#"cat dump.txt; cp app.json "$5""#).and("valid.mir", valid_dump());
+    project.run("valid.mir --emit json -o app.json").succeeded();
+    let run = |flags: &str| project.run(&format!("--compiler bin/hakorune src/app.hako {flags}"));
+    assert!(run("--check").succeeded().ends_with("0 errors, 0 warnings\n"));
+    assert_eq!([run("--run").status, run("--run --interpret").status], [6, 6]);
+    assert_eq!(run("--emit json").succeeded().as_bytes(), project.read("app.json"));
+    run("-o app.o").succeeded();
+    run("--check --fix").failed(2, "--emit json");
+}
+
+#[test]
+fn the_compiler_is_the_flags_then_the_variables_then_that_on_the_path() {
+    let project = project(REFUSES);
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let check = |variables: &[(&str, &str)], flags: &[&str]| {
+        project.run_with(variables, &[&["--check", "src/app.hako"], flags].concat())
+    };
+    assert_eq!(check(&[("PATH", &path)], &[]).status, 1);
+    assert_eq!(check(&[("HAKORUNE_BIN", "bin/hakorune")], &[]).status, 1);
+    check(&[("PATH", &path), ("HAKORUNE_BIN", "absent")], &[]).failed(2, "`absent`: it was not found");
+    check(&[("HAKORUNE_BIN", "bin/hakorune")], &["--compiler", "gone"]).failed(2, "`gone`: it was not found");
+    project.write("nyllvm.toml", "compiler = 'bin/hakorune'");
+    check(&[], &[]).failed(2, "unknown key `compiler`");
+}
+
+#[test]
+fn the_compilers_own_error_is_passed_on_at_its_line() {
+    let project =
+        project("echo '❌ Parse error: Invalid expression at line 6' >&2; echo 'near `loop`' >&2; exit 1");
+    let report = project.run("--check --format json --compiler bin/hakorune src/app.hako").json();
+    let found = &report["diagnostics"][0];
+    assert_eq!((text(&found["code"]), found["start"]["line"].as_u64()), ("compile-failed".into(), Some(6)));
+    assert_eq!(text(&found["message"]), "Parse error: Invalid expression at line 6");
+    project.run("--run --compiler bin/hakorune src/app.hako").failed(125, "near `loop`");
+}
+
+#[test]
+fn a_compiler_that_crashes_or_hangs_is_named_as_the_cause() {
+    assert!(short(&project("cat dump.txt; kill -SEGV $$")).contains("error[compile-failed]"));
+    assert!(short(&project("exit 0")).contains("the compiler wrote no MIR"));
+    let hanging = project("sleep 600 & sleep 600");
+    hanging
+        .run("--check --compiler bin/hakorune --compiler-timeout 1 src/app.hako")
+        .failed(2, "stopped after 1 s");
+}
+
+#[test]
+fn the_real_compiler_loses_the_total() {
+    let Some(compiler) = std::env::var("HAKORUNE_BIN").ok() else {
+        return skip_without_hakorune("HAKORUNE_BIN does not name Hakorune's compiler");
+    };
+    let outcome =
+        Project::with("app.hako", SOURCE).run_args(&["--check", "--compiler", &compiler, "app.hako"]);
+    assert!(
+        outcome.stdout.contains("error[not-dominated]") && outcome.stdout.contains("app.hako:10:"),
+        "{outcome:?}"
+    );
+}
