@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: read
+  actions: read # The upload needs this too, in a private repository.
   security-events: write # Only for the upload to code scanning.
 
 jobs:

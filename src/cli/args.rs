@@ -19,6 +19,7 @@ const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
        nyllvm-lsp --check PATH...            check files, folders or `-`
        nyllvm-lsp FILE [-o OUT] [--emit X]   write an object, or IR, assembly, ...
        nyllvm-lsp --run FILE                 compile in memory and run
+       nyllvm-lsp FILE --against OLD         show what changed between two compiles
        nyllvm-lsp --explain CODE             describe a diagnostic";
 
 const EXIT_STATUS: &str =
@@ -46,6 +47,10 @@ pub struct Args {
     /// Report every fault as an error (the default); overrides --lenient
     #[arg(long)]
     pub strict: bool,
+    /// Show what differs from this older version; with --run, stop where the two programs differ
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["stdio", "check", "explain", "completions", "dummy"])]
+    #[arg(conflicts_with_all = ["emit", "output", "out"])]
+    pub against: Option<PathBuf>,
     /// Repair faults in memory, and report each repair as a warning
     #[arg(long)]
     pub lenient: bool,
@@ -83,6 +88,16 @@ pub struct Args {
     /// Treat every warning as an error
     #[arg(long, help_heading = "Checking")]
     pub deny_warnings: bool,
+    /// Report only the findings that this file does not record
+    #[arg(long, help_heading = "Checking", value_name = "FILE", requires = "check")]
+    pub baseline: Option<PathBuf>,
+    /// Record today's findings in this file
+    #[arg(long, help_heading = "Checking", value_name = "FILE", requires = "check")]
+    #[arg(conflicts_with_all = ["baseline", "watch", "diff"])]
+    pub write_baseline: Option<PathBuf>,
+    /// The name of standard input, which also chooses its nyllvm.toml
+    #[arg(long, help_heading = "Checking", value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
 
     /// Where to write [default: tmp/nyash_llvm_py.o for an object, standard output for text]
     #[arg(short = 'o', help_heading = "Emitting", value_name = "OUT", conflicts_with_all = NOT_EMITTING)]
@@ -99,9 +114,12 @@ pub struct Args {
     /// Add a global `i64(i64...)` wrapper for a function
     #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with_all = NOT_EMITTING)]
     pub export: Vec<String>,
-    /// Print or trace only this function
+    /// Print, trace or compare only this function
     #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with = "check")]
     pub function: Option<String>,
+    /// With --emit mir or dot: leave out copies, and show constants where they are used
+    #[arg(long, help_heading = "Emitting", conflicts_with_all = NOT_EMITTING)]
+    pub fold: bool,
     /// Write an object whose `ny_main` returns 0
     #[arg(long, help_heading = "Emitting")]
     pub dummy: bool,

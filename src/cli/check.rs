@@ -7,7 +7,8 @@ use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 
 use super::args::Args;
-use super::input::Input;
+use super::baseline::Baselines;
+use super::input::{Input, stands_for};
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain, fix, print, say};
@@ -33,9 +34,11 @@ impl Candidate {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut candidates = candidates(&args.paths)?;
+    let mut candidates = candidates(args)?;
     let found = candidates.len();
     candidates.retain(|candidate| candidate.as_ref().map_or(true, Candidate::is_selected));
+    let baselines = Baselines::new(args);
+    candidates.iter().flatten().try_for_each(|candidate| baselines.load(&candidate.config))?;
     let mut reporter = match fix::takes_stdout(args) {
         true => Reporter::on_stderr(args.format),
         false => Reporter::on_stdout(args.format),
@@ -45,7 +48,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for batch in candidates.chunks(BATCH) {
         let style = reporter.style();
         let check = |candidate: &Result<Candidate>| match candidate {
-            Ok(candidate) => check_file(args, candidate, style),
+            Ok(candidate) => check_file(args, candidate, &baselines, style),
             Err(error) => Err(anyhow!("{error}")),
         };
         for outcome in
@@ -81,19 +84,25 @@ pub fn run(args: &Args) -> Result<Status> {
         };
         bail!("found no MIR file in {}: {reason}", paths.join(", "));
     }
+    // The findings of a file that could not be read are not known to have gone.
+    if status != Status::Trouble {
+        baselines.finish()?;
+    }
     Ok(if summary.errors > 0 { status.max(Status::ErrorsFound) } else { status })
 }
 
 /// A folder that cannot be read is an error among the candidates. A faulty configuration ends the run.
-fn candidates(paths: &[PathBuf]) -> Result<Vec<Result<Candidate>>> {
+fn candidates(args: &Args) -> Result<Vec<Result<Candidate>>> {
     let mut configs = Configs::default();
     let mut found = Vec::new();
-    for path in paths {
+    for path in &args.paths {
         let is_named = !path.is_dir();
         let files = if is_named { vec![Ok(path.clone())] } else { discover::json_files(path).collect() };
         for file in files {
             found.push(match file {
-                Ok(path) => Ok(Candidate { config: configs.for_file(&path)?, path, is_named }),
+                Ok(path) => {
+                    Ok(Candidate { config: configs.for_file(stands_for(args, &path))?, path, is_named })
+                }
                 Err(error) => Err(error.into()),
             });
         }
@@ -105,6 +114,7 @@ fn candidates(paths: &[PathBuf]) -> Result<Vec<Result<Candidate>>> {
 fn check_file(
     args: &Args,
     candidate: &Candidate,
+    baselines: &Baselines<'_>,
     style: Style,
 ) -> Result<Option<(FileReport, fix::Outcome)>> {
     fix::ensure_possible(args, &candidate.path)?;
@@ -119,8 +129,7 @@ fn check_file(
         true => fix::run(args, &candidate.path, &mut input, read)?,
         false => (CheckedModule::new(read, args.mode(&input.config)), fix::Outcome::default()),
     };
-    let (found, levels) = (module.compiled_diagnostics(), args.levels(&input.config));
-    let report = FileReport::new(&input, module.functions.len(), found, &levels, style);
+    let report = baselines.report(&input, module.functions.len(), module.compiled_diagnostics(), style)?;
     // Freeing a large module takes a while, and after the last file nothing need wait for it.
     rayon::spawn(move || drop((module, input)));
     Ok(Some((report, fixed)))

@@ -23,6 +23,9 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.function.is_some() && matches!(kind, Emit::Obj | Emit::Exe) {
         bail!("--function goes with --emit ir, asm, mir, dot or json");
     }
+    if args.fold && !matches!(kind, Emit::Mir | Emit::Dot) {
+        bail!("--fold goes with --emit mir or dot");
+    }
     if args.dummy {
         return emit_program(args, kind, &Program { functions: Vec::new(), index: &ModuleIndex::default() });
     }
@@ -70,7 +73,7 @@ fn describe(args: &Args, kind: Emit, input: &Input, module: &CheckedModule) -> R
     let levels = args.levels(&input.config);
     let diagnostics: Vec<_> =
         module.diagnostics().into_iter().filter_map(|found| levels.apply(found)).collect();
-    let functions: Vec<_> = entries.iter().map(Placed::of).collect();
+    let functions: Vec<_> = entries.iter().map(|entry| Placed::of(entry).folded_if(args.fold)).collect();
     Ok(match kind {
         Emit::Mir => ide::mir_view(&functions, &diagnostics, args.function.is_none()).text,
         _ => ide::dot(

@@ -89,7 +89,7 @@ pub fn run(
     let new = input.source.encode(&text);
     let old = || input.source.encode(&input.source.text);
     if args.diff {
-        let path = if is_stdin(path) { Path::new(&input.name) } else { path };
+        let path = &input.path;
         // The first line holds the byte order mark, if there is one.
         let patch = if let (Ok(old), Ok(new)) = (str::from_utf8(&old()), str::from_utf8(&new)) {
             patch::unified(path, old, new)

@@ -1,9 +1,9 @@
 //! A file named on the command line, or standard input.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 use super::args::Args;
 use super::report::{FileReport, Reporter};
@@ -15,6 +15,8 @@ use crate::read::Source;
 pub struct Input {
     /// What reports call it.
     pub name: String,
+    /// The file that it is, or that standard input stands for.
+    pub path: PathBuf,
     pub source: Source,
     pub config: Arc<Config>,
     /// If `source` is what the compiler made of a `.hako` file: that file's name, and the way back to it.
@@ -22,22 +24,21 @@ pub struct Input {
 }
 
 impl Input {
-    /// Standard input is configured as a file in the current folder would be.
+    /// Standard input with no name is configured as a file in the current folder would be.
     pub fn open(args: &Args, path: &Path) -> Result<Self> {
-        Self::with_config(args, path, Arc::new(Config::for_path(path)?))
+        Self::with_config(args, path, Arc::new(Config::for_path(stands_for(args, path))?))
     }
 
     pub fn with_config(args: &Args, path: &Path, config: Arc<Config>) -> Result<Self> {
         if compiler::is_source(path) {
             return Self::compile(args, path, config);
         }
-        let (name, source) = if is_stdin(path) {
-            ("<stdin>".to_owned(), Source::read(std::io::stdin().lock(), 0))
-        } else {
-            (path.display().to_string(), Source::open(path))
-        };
+        let source =
+            if is_stdin(path) { Source::read(std::io::stdin().lock(), 0) } else { Source::open(path) };
+        let path = stands_for(args, path).to_owned();
+        let name = path.display().to_string();
         let source = source.with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, source, config, compiled_from: None })
+        Ok(Self { name, path, source, config, compiled_from: None })
     }
 
     fn compile(args: &Args, path: &Path, config: Arc<Config>) -> Result<Self> {
@@ -50,9 +51,17 @@ impl Input {
                         "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}"
                     ));
                 }
-                Self { name: format!("{name} (MIR)"), source: mir, config, compiled_from: Some((name, map)) }
+                Self {
+                    name: format!("{name} (MIR)"),
+                    path: path.to_owned(),
+                    source: mir,
+                    config,
+                    compiled_from: Some((name, map)),
+                }
             }
-            Err(rejected) => Self { name, source: *rejected, config, compiled_from: None },
+            Err(rejected) => {
+                Self { name, path: path.to_owned(), source: *rejected, config, compiled_from: None }
+            }
         })
     }
 
@@ -80,4 +89,20 @@ impl Input {
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// The path by which an argument is named and configured.
+pub fn stands_for<'a>(args: &'a Args, path: &'a Path) -> &'a Path {
+    if is_stdin(path) { args.stdin_filename.as_deref().unwrap_or(Path::new("<stdin>")) } else { path }
+}
+
+/// A name for standard input, when that is not read, is a mistake that would pass unseen.
+pub fn ensure_stdin_is_read(args: &Args) -> Result<()> {
+    let single = args.single_input().ok();
+    let is_read = args.paths.iter().chain(&single).chain(&args.against).any(|path| is_stdin(path));
+    ensure!(
+        is_read || args.stdin_filename.is_none(),
+        "--stdin-filename names standard input, so it needs `-`"
+    );
+    Ok(())
 }

@@ -1,7 +1,9 @@
 //! The command line: arguments in, reports and files out.
 
 mod about;
+mod against;
 mod args;
+mod baseline;
 mod check;
 mod compile;
 mod dumps;
@@ -61,6 +63,7 @@ fn warn_of_allowed_errors(args: &Args) {
 }
 
 fn dispatch(args: &Args) -> Result<ExitCode> {
+    input::ensure_stdin_is_read(args)?;
     let is_bare = std::env::args_os().len() == 1;
     if is_bare && io::stdin().is_terminal() {
         print(&Args::command().render_help().to_string())?;
@@ -76,6 +79,8 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
         return check::run(args).map(Into::into);
     } else if args.run {
         return run::run(args);
+    } else if let Some(against) = &args.against {
+        return against::run(args, against).map(Into::into);
     } else {
         return compile::run(args).map(Into::into);
     }

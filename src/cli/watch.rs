@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result, bail};
 use rayon::prelude::*;
 
 use super::args::Args;
+use super::baseline::Baselines;
 use super::input::{Input, is_stdin};
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain, print, say};
@@ -24,6 +25,8 @@ struct Watch<'a> {
     /// Each argument's absolute path, and how it was written.
     arguments: BTreeMap<PathBuf, &'a Path>,
     named: BTreeSet<PathBuf>,
+    /// The absolute paths of the baselines that have been needed.
+    baselines: BTreeSet<PathBuf>,
     files: BTreeMap<PathBuf, File>,
 }
 
@@ -37,14 +40,14 @@ struct File {
 
 /// Returns only with an error.
 pub fn run(args: &Args) -> Result<Status> {
-    let (arguments, named, files) = Default::default();
-    let mut watch = Watch { args, watcher: Watcher::new(), arguments, named, files };
+    let (arguments, named, baselines, files) = Default::default();
+    let mut watch = Watch { args, watcher: Watcher::new(), arguments, named, baselines, files };
     let first = watch.start()?;
     let recompiled = watch.recheck(first).unwrap_or(0);
     watch.report(recompiled)?;
     loop {
         let mut changed = watch.watcher.wait();
-        if changed.iter().any(|path| Config::is_config_file(path)) {
+        if changed.iter().any(|path| Config::is_config_file(path) || watch.baselines.contains(path)) {
             changed.extend(watch.watcher.files().chain(&watch.named).cloned());
         }
         if let Some(recompiled) = watch.recheck(changed) {
@@ -84,8 +87,18 @@ impl Watch<'_> {
                 batch.push((configs.for_file(&path), path, file.unwrap_or_default()));
             }
         }
+        let configs = batch.iter().filter_map(|(config, ..)| config.as_ref().ok());
+        let needed =
+            configs.filter_map(|config| std::path::absolute(Baselines::path(self.args, config)?).ok());
+        let known = self.baselines.len();
+        self.baselines.extend(needed);
+        if self.baselines.len() > known {
+            self.watcher.set_followed(&self.named | &self.baselines);
+        }
+        let baselines = &Baselines::new(self.args);
         let style = Reporter::on_stdout(self.args.format).style();
-        let checker = Checker { args: self.args, arguments: &self.arguments, named: &self.named, style };
+        let checker =
+            Checker { args: self.args, arguments: &self.arguments, named: &self.named, baselines, style };
         let checked = batch.into_par_iter().with_max_len(1).filter_map(|(config, path, mut file)| {
             file.recompiled = 0;
             file.outcome =
@@ -128,6 +141,7 @@ struct Checker<'a> {
     args: &'a Args,
     arguments: &'a BTreeMap<PathBuf, &'a Path>,
     named: &'a BTreeSet<PathBuf>,
+    baselines: &'a Baselines<'a>,
     style: Style,
 }
 
@@ -142,17 +156,10 @@ impl Checker<'_> {
             true => Some(discover::read_source(&input.source)),
             false => file.disk.read_if_mir(path, &input.source),
         };
-        Ok(read.map(|read| {
-            let (module, recompiled) = file.disk.check(read, self.args.mode(&input.config));
-            file.recompiled = recompiled.len();
-            FileReport::new(
-                &input,
-                module.functions.len(),
-                module.diagnostics(),
-                &self.args.levels(&input.config),
-                self.style,
-            )
-        }))
+        let Some(read) = read else { return Ok(None) };
+        let (module, recompiled) = file.disk.check(read, self.args.mode(&input.config));
+        file.recompiled = recompiled.len();
+        self.baselines.report(&input, module.functions.len(), module.diagnostics(), self.style).map(Some)
     }
 
     /// The path as a plain `--check` with the same arguments would show it.

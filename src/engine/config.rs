@@ -20,6 +20,8 @@ pub struct Config {
     /// Whether the file names a mode, rather than leaving the default.
     pub sets_mode: bool,
     pub levels: Levels,
+    /// The file of findings that are known. It need not exist yet.
+    pub baseline: Option<PathBuf>,
     /// Where it was read from.
     pub file: Option<PathBuf>,
     /// The folder that holds the file. Patterns count from there.
@@ -37,6 +39,7 @@ struct Written {
     allow: Vec<Spanned<String>>,
     deny: Vec<Spanned<String>>,
     deny_warnings: bool,
+    baseline: Option<PathBuf>,
     include: Option<Vec<Spanned<String>>>,
     exclude: Vec<Spanned<String>>,
 }
@@ -105,6 +108,7 @@ impl Config {
             sets_mode: written.mode.is_some(),
             file: Some(root.join(Self::FILE_NAME)),
             levels,
+            baseline: written.baseline.map(|path| root.join(path)),
             root: root.to_owned(),
             include: written.include.as_deref().map(patterns).transpose()?,
             exclude: patterns(&written.exclude)?,
@@ -129,7 +133,7 @@ impl Configs {
 }
 
 /// An absolute path without `..`. A link to a file stays where it is, and the file need not exist.
-fn resolved(path: &Path) -> PathBuf {
+pub(super) fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let mut folders = path.ancestors().filter(|folder| folder.is_dir());
     let real =

@@ -1,5 +1,6 @@
 //! The pipeline that the command line and the server share, so that they cannot disagree.
 
+mod baseline;
 mod config;
 pub mod discover;
 mod disk;
@@ -17,6 +18,7 @@ mod unit;
 mod update;
 pub mod watch;
 
+pub use baseline::Baseline;
 pub use config::{Config, Configs};
 pub use disk::DiskFile;
 pub use entry::FunctionEntry;

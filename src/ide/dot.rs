@@ -69,7 +69,7 @@ fn node_attributes(block: &Node, is_entry: bool, faults: &[&Fault<'_>]) -> Strin
 fn edge_attributes(edge: &Edge, avoids_definition: bool) -> String {
     let mut label = edge.label.map(|arm| line(arm, None)).unwrap_or_default();
     for input in &edge.phi_inputs {
-        label += &match (input.value, input.status) {
+        label += &match (&input.text, input.status) {
             (Some(value), Status::Ok) => line(&format!("{} = {value}", input.dst), None),
             (Some(value), status) => line(&format!("{} = {value} ({})", input.dst, status.name()), Some(RED)),
             (None, status) => line(&format!("{} = ? ({})", input.dst, status.name()), Some(RED)),

@@ -4,8 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::Placed;
 use super::cursor::locate;
+use super::fold::Reading;
 use super::phi::{self, Status};
 use crate::analysis::Analysis;
+use crate::diagnostic::wording::abridged;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::mir::{BlockId, BlockIdx, Name, Op, Span, ValueId};
 
@@ -41,6 +43,8 @@ pub struct Edge {
 pub struct EdgeInput {
     pub dst: ValueId,
     pub value: Option<ValueId>,
+    /// How that value reads. Folded, it is its source, or a constant.
+    pub text: Option<String>,
     pub status: Status,
 }
 
@@ -59,13 +63,15 @@ impl<'a> Graph<'a> {
         // An id names one node, so a second block with the same id appears only as a fault.
         let blocks: Vec<_> =
             function.block_indices().filter(|&block| cfg.position(id(block)) == Some(block)).collect();
+        let reading = placed.reading(placed.faults(diagnostics));
+        let shown =
+            |block| function.insts_in(block).map(|(site, _)| site).filter(|&site| reading.shows(site));
+        let shown: Vec<Vec<_>> = function.block_indices().map(|block| shown(block).collect()).collect();
         let node = |&block: &BlockIdx| Node {
             id: id(block),
             span: placed.in_file(function[block].span),
-            instructions: function[block]
-                .insts
-                .iter()
-                .map(|inst| (inst.to_string(), placed.in_file(inst.span)))
+            instructions: (shown[block.index()].iter())
+                .map(|&site| (reading.line(site).text, placed.in_file(function[site].span)))
                 .collect(),
             is_reachable: cfg.is_reachable(block),
             idom: dominators.idom(block).map(id),
@@ -75,8 +81,9 @@ impl<'a> Graph<'a> {
                 true => (None, None),
                 false => locate(function, diagnostic.span.start - placed.span.start),
             };
+            let site = site.filter(|site| cfg.position(id(site.block)) == block);
             let position =
-                site.filter(|site| cfg.position(id(site.block)) == block).map(|site| site.position);
+                site.and_then(|site| Some(shown[site.block.index()].binary_search(&site).ok()? as u32));
             Fault { diagnostic, block: block.map(id).or(diagnostic.place.block), position }
         };
         let faults =
@@ -84,20 +91,16 @@ impl<'a> Graph<'a> {
         Self {
             function: function.name.node.clone(),
             entry: (!blocks.is_empty()).then(|| id(cfg.entry)),
-            edges: edges(placed.analysis, &blocks),
+            edges: edges(placed.analysis, &reading, &blocks),
             blocks: blocks.iter().map(node).collect(),
             faults: faults.map(fault).collect(),
         }
     }
 }
 
-fn edges(analysis: &Analysis, blocks: &[BlockIdx]) -> Vec<Edge> {
+fn edges(analysis: &Analysis, reading: &Reading<'_>, blocks: &[BlockIdx]) -> Vec<Edge> {
     let Analysis { function, cfg, .. } = analysis;
-    let mut ranks = vec![None; cfg.block_count()];
-    for (rank, block) in cfg.reverse_postorder().iter().enumerate() {
-        ranks[block.index()] = Some(rank);
-    }
-    let mut inputs = edge_inputs(analysis);
+    let mut inputs = edge_inputs(analysis, reading);
     let mut edges = Vec::new();
     for &block in blocks {
         for &next in cfg.successors(block) {
@@ -108,7 +111,7 @@ fn edges(analysis: &Analysis, blocks: &[BlockIdx]) -> Vec<Edge> {
                 }
                 _ => None,
             };
-            let is_back = cfg.is_reachable(block) && ranks[next.index()] <= ranks[block.index()];
+            let is_back = cfg.is_reachable(block) && cfg.rank(next) <= cfg.rank(block);
             edges.push(Edge {
                 from,
                 to,
@@ -121,15 +124,26 @@ fn edges(analysis: &Analysis, blocks: &[BlockIdx]) -> Vec<Edge> {
     edges
 }
 
-fn edge_inputs(analysis: &Analysis) -> FxHashMap<(BlockId, BlockId), Vec<EdgeInput>> {
+fn edge_inputs(analysis: &Analysis, reading: &Reading<'_>) -> FxHashMap<(BlockId, BlockId), Vec<EdgeInput>> {
     let function = &analysis.function;
     let mut inputs: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (site, inst) in function.insts() {
-        let Some(dst) = inst.dst.filter(|_| inst.op.is_phi()) else { continue };
+        let Some(dst) = inst.dst else { continue };
+        if !inst.op.is_phi() || !reading.shows(site) {
+            continue;
+        }
         for row in phi::rows(analysis, site) {
             // A stale input has no edge to be on.
             if row.status != Status::Stale {
-                let input = EdgeInput { dst: dst.id, value: row.value, status: row.status };
+                let text = |value| {
+                    if row.status == Status::Ok { abridged(reading.value(value)) } else { value.to_string() }
+                };
+                let input = EdgeInput {
+                    dst: dst.id,
+                    value: row.value,
+                    text: row.value.map(text),
+                    status: row.status,
+                };
                 inputs.entry((row.from, function[site.block].label.id)).or_default().push(input);
             }
         }

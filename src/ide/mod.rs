@@ -4,7 +4,9 @@
 
 mod completion;
 mod cursor;
+mod diff;
 mod dot;
+mod fold;
 mod graph;
 mod hover;
 mod inlay_hints;
@@ -17,6 +19,7 @@ mod rename;
 mod view;
 
 pub use completion::{Completion, CompletionKind, completions};
+pub use diff::Diff;
 pub use dot::dot;
 pub use graph::Graph;
 pub use hover::hover;
@@ -29,9 +32,10 @@ pub use rename::{prepare_rename, rename};
 pub use view::{Level, ViewKind, mir_view, view};
 
 use crate::analysis::Analysis;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::FunctionEntry;
 use crate::mir::Span;
+use fold::Reading;
 
 /// A function as it is written, and its place in the file.
 #[derive(Clone, Copy)]
@@ -40,11 +44,32 @@ pub struct Placed<'a> {
     pub analysis: &'a Analysis,
     /// Whether the text has changed since it could last be read, so that only `span` is right.
     pub is_stale: bool,
+    /// Whether its compact view and its graph are to be [folded](fold).
+    is_folded: bool,
 }
 
 impl<'a> Placed<'a> {
     pub fn of(entry: &'a FunctionEntry) -> Self {
-        Self { span: entry.span, analysis: &entry.unit.written.analysis, is_stale: entry.is_stale }
+        Self {
+            span: entry.span,
+            analysis: &entry.unit.written.analysis,
+            is_stale: entry.is_stale,
+            is_folded: false,
+        }
+    }
+
+    pub fn folded_if(self, is_folded: bool) -> Self {
+        Self { is_folded, ..self }
+    }
+
+    /// Its instructions as they are to be shown. `faults` are its own, with spans of the file.
+    fn reading(self, faults: &[Diagnostic]) -> Reading<'a> {
+        let marked = faults.iter().filter(|fault| fault.severity > Severity::Hint && !self.is_stale);
+        Reading::new(
+            self.analysis,
+            self.is_folded,
+            marked.map(|fault| fault.span.relative_to(self.span.start)),
+        )
     }
 
     /// Where a part of the function is in the file. In a stale function that is its start.

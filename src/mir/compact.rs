@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{
-    BinaryOp, Callee, CompareOp, Constant, ExactType, Function, Inst, Label, Name, Op, Operand, PhiInput,
-    Printable, Span, Spanned, UnaryOp, ValueId,
+    BinaryOp, BlockId, Callee, CompareOp, Constant, ExactType, Function, Inst, Label, Name, Op, Operand,
+    PhiInput, Printable, Span, Spanned, UnaryOp, ValueId,
 };
 
 /// An instruction's line, and where each of its tokens came from.
@@ -15,11 +15,26 @@ pub struct CompactLine {
     pub tokens: Vec<(Span, Span)>,
 }
 
+/// An id in a line.
+#[derive(Clone, Copy)]
+pub enum Mention {
+    Definition(ValueId),
+    Use(Operand),
+    /// The id by which `load` and `store` know a cell.
+    Cell(ValueId),
+    Block(BlockId),
+}
+
 impl Inst {
     pub fn compact(&self) -> CompactLine {
-        let mut line = CompactLine::default();
-        self.put(&mut line).expect("a string takes any text");
-        line
+        self.compact_naming(&mut |_| None)
+    }
+
+    /// The same, with any id that `name` has another spelling for replaced by that.
+    pub fn compact_naming(&self, name: &mut dyn FnMut(Mention) -> Option<String>) -> CompactLine {
+        let mut out = Recorder { line: CompactLine::default(), name };
+        self.put(&mut out).expect("a string takes any text");
+        out.line
     }
 }
 
@@ -33,25 +48,33 @@ impl Function {
 
 /// Where a line is written.
 trait Sink: Write {
-    fn token(&mut self, token: &dyn Display, _source: Span) -> fmt::Result {
+    fn token(&mut self, token: &dyn Display, _source: Span, _: Option<Mention>) -> fmt::Result {
         write!(self, "{token}")
     }
 }
 
 impl Sink for Formatter<'_> {}
 
-impl Sink for CompactLine {
-    fn token(&mut self, token: &dyn Display, source: Span) -> fmt::Result {
-        let start = self.text.len();
-        write!(self.text, "{token}")?;
-        self.tokens.push((source, Span::new(start, self.text.len())));
+struct Recorder<'a> {
+    line: CompactLine,
+    name: &'a mut dyn FnMut(Mention) -> Option<String>,
+}
+
+impl Sink for Recorder<'_> {
+    fn token(&mut self, token: &dyn Display, source: Span, mention: Option<Mention>) -> fmt::Result {
+        let start = self.line.text.len();
+        match mention.and_then(&mut *self.name) {
+            Some(name) => self.write_str(&name)?,
+            None => write!(self, "{token}")?,
+        }
+        self.line.tokens.push((source, Span::new(start, self.line.text.len())));
         Ok(())
     }
 }
 
-impl Write for CompactLine {
+impl Write for Recorder<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.text.write_str(text)
+        self.line.text.write_str(text)
     }
 }
 
@@ -93,7 +116,10 @@ display_as_pieces!(Inst, Op, Callee, PhiInput);
 impl Piece for Inst {
     fn put(&self, out: &mut dyn Sink) -> fmt::Result {
         match self.dst {
-            Some(dst) => put!(out, dst, " = ", self.op),
+            Some(dst) => {
+                out.token(&dst, dst.span, Some(Mention::Definition(dst.id)))?;
+                put!(out, " = ", self.op)
+            }
             None => self.op.put(out),
         }
     }
@@ -198,25 +224,25 @@ impl Piece for Name {
 
 impl Piece for Spanned<Name> {
     fn put(&self, out: &mut dyn Sink) -> fmt::Result {
-        out.token(&Printable(&self.node), self.span)
+        out.token(&Printable(&self.node), self.span, None)
     }
 }
 
 impl Piece for Spanned<ValueId> {
     fn put(&self, out: &mut dyn Sink) -> fmt::Result {
-        out.token(&self.node, self.span)
+        out.token(&self.node, self.span, Some(Mention::Cell(self.node)))
     }
 }
 
 impl Piece for Operand {
     fn put(&self, out: &mut dyn Sink) -> fmt::Result {
-        out.token(self, self.span)
+        out.token(self, self.span, Some(Mention::Use(*self)))
     }
 }
 
 impl Piece for Label {
     fn put(&self, out: &mut dyn Sink) -> fmt::Result {
-        out.token(self, self.span)
+        out.token(self, self.span, Some(Mention::Block(self.id)))
     }
 }
 

@@ -16,6 +16,7 @@ mod operators;
 mod printable;
 mod span;
 
+pub use compact::{CompactLine, Mention};
 pub use effects::Effect;
 pub use function::{Block, Declarations, Function, Inst, Origin, Site, StaticTable, TypeHint};
 pub use ids::{BlockId, BlockIdx, FreshIds, Label, Name, Operand, ValueId, split_arity};

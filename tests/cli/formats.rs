@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, VALID, faulty, module};
+use crate::support::{Project, VALID, faulty, module, text};
 
 #[test]
 fn json_has_the_documented_shape() {
@@ -80,7 +80,7 @@ fn a_flood_is_capped_for_people_and_whole_for_programs() {
     let warnings = (0..150).map(|_| json!({"op": "loopform"}));
     let project = Project::with("a.json", module("main", warnings.chain([json!({"op": "ret", "value": 9})])));
     let run = |format| project.run(&format!("--check a.json --format {format}"));
-    for format in ["human", "short", "github"] {
+    for format in ["human", "short"] {
         let report = run(format).stdout;
         assert_eq!(report.matches("warning[").count(), 99, "{format}");
         assert!(report.contains("error[undefined-value]") && report.contains("a.json: 51 more not shown"));
@@ -88,6 +88,57 @@ fn a_flood_is_capped_for_people_and_whole_for_programs() {
     assert!(run("human").stdout.ends_with("1 error, 150 warnings\n"));
     assert_eq!(run("json").json()["diagnostics"].as_array().unwrap().len(), 151);
     assert_eq!(run("sarif").json()["runs"][0]["results"].as_array().unwrap().len(), 151);
+}
+
+#[test]
+fn github_gets_ten_of_each_severity_from_all_files_and_a_count() {
+    let warnings = || (0..8).map(|_| json!({"op": "loopform"})).chain([json!({"op": "ret"})]);
+    let errors = (0..11).map(|id| json!({"op": "print", "value": id})).chain([json!({"op": "ret"})]);
+    let project = Project::with("a.json", module("main", warnings()))
+        .and("b.json", module("main", warnings()))
+        .and("c.json", module("main", errors));
+    let report = project.run("--check . --format github").stdout;
+    let commands: Vec<_> = report.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(commands, [&["::error"; 10][..], &["::warning"; 10], &["::notice"]].concat());
+    assert!(report.contains("1 more error and 6 more warnings not shown"), "{report}");
+}
+
+#[test]
+fn sarif_fingerprints_outlive_a_recompile_and_messages_link_their_evidence() {
+    let fingerprints = |first: u32, padding: &str| {
+        let reads = (first..first + 2).map(|id| json!({"op": "print", "value": id}));
+        let project = Project::with(
+            "a.json",
+            padding.to_owned() + &module("main", reads.chain([json!({"op": "ret"})])),
+        );
+        let log = project.run("--check a.json --format sarif").json();
+        [0, 1]
+            .map(|at| text(&log["runs"][0]["results"][at]["partialFingerprints"]["primaryLocationLineHash"]))
+    };
+    let [first, second] = fingerprints(1, "");
+    assert_ne!(first, second);
+    assert_eq!(fingerprints(40, "\n\n"), [first, second]);
+
+    let log =
+        Project::with("a.json", faulty("phi-order-dependent")).run("--check a.json --format sarif").json();
+    let message = text(&log["runs"][0]["results"][0]["message"]["text"]);
+    assert!(
+        message.contains(r"[assigned first in bb1: `v3 = phi \[v0, bb0\], \[v4, bb1\]`](0)"),
+        "{message}"
+    );
+}
+
+#[test]
+fn sarif_stays_under_the_limit_of_code_scanning_and_keeps_the_errors() {
+    let warnings = (0..25_000).map(|_| json!({"op": "loopform"}));
+    let project = Project::with("a.json", module("main", warnings.chain([json!({"op": "ret", "value": 9})])));
+    let run = project.run("--check a.json --format sarif").json()["runs"][0].take();
+    assert_eq!(
+        (run["results"].as_array().unwrap().len(), &run["results"][0]["level"]),
+        (24_999, &json!("error"))
+    );
+    let notice = &run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"];
+    assert!(text(notice).starts_with("2 more not shown"));
 }
 
 #[test]

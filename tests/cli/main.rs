@@ -1,6 +1,8 @@
 //! The command line, through the real binary.
 
+mod against;
 mod backend;
+mod baseline;
 mod check;
 #[path = "../common/mod.rs"]
 mod common;

@@ -149,3 +149,17 @@ fn other_json_and_the_space_between_functions_get_nothing() {
     let beyond = json!({"textDocument": document.id(), "position": {"line": 9999, "character": 9999}});
     assert_eq!(client.request("textDocument/hover", beyond), Value::Null);
 }
+
+#[test]
+fn a_phi_says_what_each_input_really_is() {
+    let text = r#"{"functions": [{"params": [0], "blocks": [
+        {"id": 0, "instructions": [{"op": "const", "dst": 1, "value": 7}, {"op": "copy", "dst": 2, "src": 1},
+                                   {"op": "jump", "target": 1}]},
+        {"id": 1, "instructions": [{"op": "phi", "dst": 3, "incoming": [[2, 0], [4, 1]]},
+                                   {"op": "copy", "dst": 4, "src": 3}, {"op": "jump", "target": 1}]}]}]}"#;
+    let shown = hover(text, "\"phi");
+    assert!(
+        shown.contains("Really") && shown.contains("bb0: `v1 = 7`") && shown.contains("v3 itself"),
+        "{shown}"
+    );
+}

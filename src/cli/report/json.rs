@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Summary;
+use super::{Rendered, Summary, joined};
 use crate::diagnostic::Diagnostic;
 use crate::read::Lines;
 
@@ -44,6 +44,6 @@ pub fn printable(value: &Value) -> String {
     text
 }
 
-pub fn document(diagnostics: &[String], summary: Summary) -> String {
-    format!("{{\"diagnostics\":[{}],\"summary\":{}}}\n", diagnostics.join(",\n"), json!(summary))
+pub(super) fn document(diagnostics: &[Rendered], summary: Summary) -> String {
+    format!("{{\"diagnostics\":[{}],\"summary\":{}}}\n", joined(diagnostics, ",\n"), json!(summary))
 }

@@ -3,7 +3,7 @@
 mod excerpt;
 mod github;
 pub mod human;
-mod json;
+pub mod json;
 mod sarif;
 mod short;
 
@@ -24,8 +24,8 @@ use crate::read::Lines;
 pub const MAX_SHOWN: usize = 100;
 
 impl Format {
-    fn is_one_document(self) -> bool {
-        matches!(self, Format::Json | Format::Sarif)
+    fn waits_for_all(self) -> bool {
+        matches!(self, Format::Json | Format::Sarif | Format::Github)
     }
 }
 
@@ -41,13 +41,22 @@ pub struct Summary {
     pub functions: usize,
     pub errors: usize,
     pub warnings: usize,
+    /// The findings that a baseline has taken out, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known: Option<usize>,
 }
 
 /// One file's diagnostics, rendered while its text is still in memory.
 #[derive(Clone)]
 pub struct FileReport {
     summary: Summary,
-    rendered: Vec<String>,
+    rendered: Vec<Rendered>,
+}
+
+#[derive(Clone)]
+struct Rendered {
+    is_error: bool,
+    text: String,
 }
 
 impl FileReport {
@@ -61,23 +70,26 @@ impl FileReport {
         let found = found.into_iter().filter_map(|diagnostic| levels.apply(diagnostic));
         let mut found: Vec<_> = found.filter(|diagnostic| diagnostic.severity > Severity::Hint).collect();
         let errors = found.iter().filter(|diagnostic| diagnostic.is_error()).count();
-        let summary = Summary { files: 1, functions, errors, warnings: found.len() - errors };
+        let summary = Summary { files: 1, functions, errors, warnings: found.len() - errors, known: None };
         if found.is_empty() {
             return Self { summary, rendered: Vec::new() };
         }
-        let omitted =
-            if style.format.is_one_document() { 0 } else { flood::cap(&mut found, MAX_SHOWN).len() };
+        let omitted = if style.format.waits_for_all() { 0 } else { flood::cap(&mut found, MAX_SHOWN).len() };
+        if style.format == Format::Github {
+            github::keep_shown(&mut found, Diagnostic::is_error);
+        }
         let mut rendered = render(input, &found, style);
         if omitted > 0 {
             let name = Printable(&input.name);
-            let notice = format!("{name}: {omitted} more not shown; `--format json` lists them all");
-            rendered.push(if style.format == Format::Github {
-                github::notice(&notice)
-            } else {
-                notice + "\n"
-            });
+            let text = format!("{name}: {omitted} more not shown; `--format json` lists them all\n");
+            rendered.push(Rendered { is_error: false, text });
         }
         Self { summary, rendered }
+    }
+
+    pub fn with_known(mut self, known: usize) -> Self {
+        self.summary.known = Some(known);
+        self
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,17 +98,18 @@ impl FileReport {
 }
 
 /// A person is shown the MIR of a source, and told the line. A tool is given the line, since only that is in a file.
-fn render(input: &Input, found: &[Diagnostic], style: Style) -> Vec<String> {
+fn render(input: &Input, found: &[Diagnostic], style: Style) -> Vec<Rendered> {
     let render_all = |name: &str, text: &str, found: &[Diagnostic]| {
         let lines = Lines::new(text);
-        let render = |diagnostic| match style.format {
+        let mut fingerprints = sarif::Fingerprints::default();
+        let mut render = |diagnostic| match style.format {
             Format::Human => human::render(name, &lines, diagnostic, style.has_color),
             Format::Short => short::render(name, &lines, diagnostic),
             Format::Json => json::render(name, &lines, diagnostic),
-            Format::Sarif => sarif::render(name, &lines, diagnostic),
+            Format::Sarif => sarif::render(name, &lines, diagnostic, &mut fingerprints),
             Format::Github => github::render(name, &lines, diagnostic),
         };
-        found.iter().map(render).collect()
+        found.iter().map(|found| Rendered { is_error: found.is_error(), text: render(found) }).collect()
     };
     match &input.compiled_from {
         None => render_all(&input.name, &input.source.text, found),
@@ -113,12 +126,16 @@ fn render(input: &Input, found: &[Diagnostic], style: Style) -> Vec<String> {
     }
 }
 
+fn joined<'a>(rendered: impl IntoIterator<Item = &'a Rendered>, separator: &str) -> String {
+    Vec::from_iter(rendered.into_iter().map(|rendered| rendered.text.as_str())).join(separator)
+}
+
 pub struct Reporter {
     style: Style,
     out: Box<dyn Write>,
     summary: Summary,
-    /// The diagnostics of a format that is one document.
-    held: Vec<String>,
+    /// The diagnostics of a format that cannot be written until all are known.
+    held: Vec<Rendered>,
 }
 
 impl Reporter {
@@ -151,34 +168,40 @@ impl Reporter {
         self.summary.functions += report.summary.functions;
         self.summary.errors += report.summary.errors;
         self.summary.warnings += report.summary.warnings;
-        match self.style.format.is_one_document() {
-            true => self.held.extend(report.rendered),
-            false => self.write(&report.rendered.concat())?,
+        if let Some(known) = report.summary.known {
+            *self.summary.known.get_or_insert(0) += known;
+        }
+        if self.style.format.waits_for_all() {
+            self.held.extend(report.rendered);
+        } else {
+            self.write(&joined(&report.rendered, ""))?;
         }
         Ok(())
     }
 
     pub fn finish(mut self) -> Result<Summary> {
-        let Summary { files, functions, errors, warnings } = self.summary;
+        let Summary { files, functions, errors, warnings, known } = self.summary;
         match self.style.format {
             Format::Json => self.write(&json::document(&self.held, self.summary))?,
             Format::Sarif => self.write(&sarif::document(&self.held))?,
+            Format::Github => self.write(&github::document(&self.held, self.summary))?,
             Format::Human if files > 0 => {
+                let known = known.map(|known| format!(", {known} known")).unwrap_or_default();
                 let checked = format!("{} in {}", counted(functions, "function"), counted(files, "file"));
                 self.write(&format!(
-                    "Checked {checked}: {}, {}\n",
+                    "Checked {checked}: {}, {}{known}\n",
                     counted(errors, "error"),
                     counted(warnings, "warning")
                 ))?;
             }
-            Format::Human | Format::Short | Format::Github => {}
+            Format::Human | Format::Short => {}
         }
         Ok(self.summary)
     }
 
     /// Ends a report that is not the outcome of a check, where a count of errors would mislead.
     pub fn finish_without_summary(self) -> Result<()> {
-        if self.style.format.is_one_document() { self.finish().map(drop) } else { Ok(()) }
+        if self.style.format.waits_for_all() { self.finish().map(drop) } else { Ok(()) }
     }
 
     fn write(&mut self, text: &str) -> Result<()> {

@@ -1,7 +1,7 @@
 //! An instruction: its compact form, a PHI's inputs or a call's target, and its own IR.
 
 use super::{MIR, definition, function, listing};
-use crate::analysis::{Analysis, NewObject, Target};
+use crate::analysis::{Analysis, NewObject, Sources, Target};
 use crate::diagnostic::wording::{abridged, counted, listed};
 use crate::engine::{FunctionEntry, Snapshot};
 use crate::ide::ir::Part;
@@ -44,6 +44,14 @@ pub fn phi_table(page: &mut Page, analysis: &Analysis, site: Site) {
         rows.sort_by_key(|row| row.status == Status::Ok);
         rows.truncate(MAX_ROWS);
     }
+    let sources = Sources::new(analysis);
+    let really = |value| match analysis.function[site].dst {
+        Some(dst) if analysis.defs.origin(value) == dst.id || sources.of(value) == dst.id => {
+            format!("{dst} itself, unchanged")
+        }
+        _ if sources.of(value) == value => String::new(),
+        _ => definition(page, analysis, sources.of(value)),
+    };
     let cells = |row: &Row| {
         let fault = page.strong(row.status.name());
         let status = match row.status {
@@ -55,10 +63,15 @@ pub fn phi_table(page: &mut Page, analysis: &Analysis, site: Site) {
         };
         let value = row.value.map(|value| (value.to_string(), definition(page, analysis, value)));
         let (value, defined) = value.unwrap_or_default();
-        [row.from.to_string(), value, defined, status]
+        [row.from.to_string(), value, defined, row.value.map(really).unwrap_or_default(), status]
     };
-    let cells = rows.iter().map(cells).collect();
-    page.table(["From", "Value", "Defined", "Status"], cells);
+    let cells: Vec<_> = rows.iter().map(cells).collect();
+    if cells.iter().all(|[.., really, _]| really.is_empty()) {
+        let cells = cells.into_iter().map(|[from, value, defined, _, status]| [from, value, defined, status]);
+        page.table(["From", "Value", "Defined", "Status"], cells.collect());
+    } else {
+        page.table(["From", "Value", "Defined", "Really", "Status"], cells);
+    }
     if omitted > 0 {
         page.paragraph(format!("… and {}", counted(omitted, "more row")));
     }

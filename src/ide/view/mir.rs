@@ -33,6 +33,7 @@ pub fn mir_view(functions: &[Placed<'_>], diagnostics: &[Diagnostic], is_whole_f
 
 fn write_function(writer: &mut Writer, placed: Placed<'_>, faults: &[Diagnostic]) {
     let function = &placed.analysis.function;
+    let reading = placed.reading(faults);
     let mut by_place: FxHashMap<(Option<BlockIdx>, Option<Site>), Vec<&Diagnostic>> = FxHashMap::default();
     for fault in faults {
         let place = if placed.is_stale {
@@ -47,7 +48,7 @@ fn write_function(writer: &mut Writer, placed: Placed<'_>, faults: &[Diagnostic]
         let start = writer.line(placed, origin, line).start;
         let faults = by_place.remove(&place).unwrap_or_default();
         let tokens: FxHashMap<_, _> = match place.1 {
-            Some(site) if !faults.is_empty() => function[site].compact().tokens.into_iter().collect(),
+            Some(site) if !faults.is_empty() => reading.line(site).tokens.into_iter().collect(),
             _ => FxHashMap::default(),
         };
         for fault in faults {
@@ -77,8 +78,8 @@ fn write_function(writer: &mut Writer, placed: Placed<'_>, faults: &[Diagnostic]
         let origin = Origin { block: Some((label.id, function[block].span)), inst: None };
         let line = format!("{label}:  ; {}", ways_in(placed.analysis, block));
         write(origin, (Some(block), None), &line, Span::new(0, label.to_string().len()));
-        for (site, inst) in function.insts_in(block) {
-            let line = format!("{:INDENT$}{inst}", "");
+        for (site, inst) in function.insts_in(block).filter(|&(site, _)| reading.shows(site)) {
+            let line = format!("{:INDENT$}{}", "", reading.line(site).text);
             write(
                 Origin { inst: Some(inst.span), ..origin },
                 (Some(block), Some(site)),

@@ -1,0 +1,116 @@
+//! `--baseline`, `--write-baseline` and `--stdin-filename`.
+
+use std::fs::File;
+
+use serde_json::json;
+
+use crate::support::{Outcome, Project, VALID, faulty, module};
+
+/// A function with this many errors, whose ids start at `first`.
+fn with_errors(name: &str, count: u32, first: u32) -> String {
+    let reads = (first..first + count).map(|id| json!({"op": "print", "value": id}));
+    module(name, reads.chain([json!({"op": "ret"})]))
+}
+
+fn lines(project: &Project) -> Vec<String> {
+    let text = String::from_utf8(project.read("ci/known.txt")).unwrap();
+    text.lines().skip(1).map(str::to_owned).collect()
+}
+
+fn recorded() -> Project {
+    let project = Project::with("out/b.json", with_errors("main", 2, 1))
+        .and("out/a b.json", with_errors("odd\n\"name", 1, 1))
+        .and("out/broken.mir.json", "{")
+        .and("out/clean.json", VALID);
+    project.run("--check . --write-baseline ci/known.txt").succeeded();
+    project
+}
+
+#[test]
+fn a_baseline_is_sorted_text_and_counts_from_its_own_folder() {
+    let project = recorded();
+    let expected = [
+        r#""../out/a b.json" "odd\n\"name" undefined-value 1"#,
+        "../out/b.json main undefined-value 2",
+        "../out/broken.mir.json - json-syntax 1",
+    ];
+    assert_eq!(lines(&project), expected);
+    let elsewhere =
+        Outcome::of(project.command("--check . --baseline ../ci/known.txt").current_dir(project.path("out")));
+    assert!(
+        elsewhere.stderr.is_empty() && elsewhere.succeeded().ends_with("0 errors, 0 warnings, 4 known\n")
+    );
+}
+
+#[test]
+fn only_new_findings_fail() {
+    let project = recorded();
+    project.write("out/b.json", with_errors("main", 2, 70));
+    let report = project.run("--check . --baseline ci/known.txt --format json");
+    assert_eq!((report.status, &report.json()["summary"]["known"]), (0, &json!(4)));
+
+    project.write("out/b.json", with_errors("main", 3, 1));
+    let report = project.run("--check . --baseline ci/known.txt");
+    assert!(
+        report.status == 1 && report.stdout.contains("knows 2 of this code here, and there are now 3"),
+        "{report:?}"
+    );
+
+    project.write("out/b.json", with_errors("other", 1, 1));
+    assert_eq!(project.findings(". --baseline ci/known.txt"), ["./out/b.json error undefined-value"]);
+}
+
+#[test]
+fn findings_that_have_gone_are_listed_and_then_dropped() {
+    let project = recorded();
+    project.write("out/b.json", with_errors("main", 1, 1));
+    std::fs::remove_file(project.path("out/broken.mir.json")).unwrap();
+    // The file that is not checked keeps its line.
+    let gone = "2 known findings gone; `--write-baseline ci/known.txt` drops:\n  \
+                ../out/b.json main undefined-value 1\n  ../out/broken.mir.json - json-syntax 1\n";
+    project.run("--check out/b.json --baseline ci/known.txt").failed(0, gone);
+    project.run("--check out/b.json --write-baseline ci/known.txt").succeeded();
+    assert_eq!(lines(&project)[1..], ["../out/b.json main undefined-value 1"]);
+}
+
+#[test]
+fn the_configuration_names_a_baseline_which_need_not_exist_to_be_written() {
+    let project = Project::with("sub/a.json", faulty("unknown-function"))
+        .and("sub/nyllvm.toml", "baseline = 'known.txt'\ndeny-warnings = true");
+    project.run("--check .").failed(2, "cannot read the baseline");
+    project.run("--check . --write-baseline sub/known.txt").succeeded();
+    project.run("--check .").succeeded();
+    let saved = format!(
+        "\u{feff}{}",
+        String::from_utf8(project.read("sub/known.txt")).unwrap().replace('\n', "\r\n")
+    );
+    project.write("sub/known.txt", saved);
+    project.run("--check .").succeeded();
+}
+
+#[test]
+fn a_spoilt_baseline_is_named_and_can_be_written_again_but_no_other_file_is_lost() {
+    let project = recorded();
+    project.write("ci/known.txt", [project.read("ci/known.txt"), b"<<<<<<< HEAD\n".to_vec()].concat());
+    project.run("--check . --baseline ci/known.txt").failed(2, "ci/known.txt:5: expected a file, a function");
+    project.run("--check . --write-baseline ci/known.txt").succeeded();
+    project.run("--check --write-baseline out/clean.json out/b.json").failed(2, "is not a baseline");
+    assert_eq!(project.run("--check out absent.json --write-baseline new.txt").status, 2);
+    assert!(!project.path("new.txt").exists());
+}
+
+#[test]
+fn standard_input_takes_the_name_and_the_configuration_of_its_file() {
+    let project =
+        Project::with("a.json", faulty("unknown-function")).and("sub/nyllvm.toml", "deny-warnings = true");
+    let piped =
+        |args: &str| Outcome::of(project.command(args).stdin(File::open(project.path("a.json")).unwrap()));
+    piped("--check -").succeeded();
+    let named = piped("--check - --stdin-filename sub/new.json --format short");
+    assert!(named.status == 1 && named.stdout.starts_with("sub/new.json:"), "{named:?}");
+    piped("- --stdin-filename sub/new.json --emit mir").failed(1, "sub/new.json:");
+
+    piped("--check - --stdin-filename sub/new.json --write-baseline known.txt").succeeded();
+    piped("--check - --stdin-filename sub/new.json --baseline known.txt").succeeded();
+    piped("--check a.json --stdin-filename b.json").failed(2, "--stdin-filename");
+}
