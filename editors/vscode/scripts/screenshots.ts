@@ -29,13 +29,12 @@ async function capture({ page }: Workbench, name: string): Promise<void> {
 }
 
 async function photograph(session: Session): Promise<void> {
-  session.write(FILE, NOT_DOMINATED);
-  const code = await session.start(SETTINGS, { width: 1440, height: 900 });
-  await code.open(FILE);
+  const code = await session.openFolder("project");
+  await code.open(FILE, NOT_DOMINATED);
   await code.command("View: Close Primary Side Bar");
   await code.goTo(lineOf(NOT_DOMINATED, '"rhs": 9'), 69);
   await code.command("nyllvm: Show LLVM IR");
-  await code.line("steps-0.mir.ll", "bb5").waitFor();
+  await code.line("collatz · steps-0.mir.ll", "bb5").waitFor();
   await code.command("Go to Next Problem (Error");
   await code.page.locator(".marker-widget").waitFor();
   await code.editor(FILE).hover({ position: { x: 20, y: 20 } });
@@ -47,7 +46,7 @@ async function photograph(session: Session): Promise<void> {
   await code.webview.locator(".block.error").waitFor();
   await capture(code, "graph.png");
 
-  session.write(FILE, COLLATZ);
+  code.folder.write(FILE, COLLATZ);
   await code.command("Preferences: Color Theme");
   await code.pick("Light Modern");
   await code.webview.locator(".block.error").waitFor({ state: "detached" });
@@ -59,5 +58,5 @@ async function photograph(session: Session): Promise<void> {
 
 const tools = findTools();
 if (typeof tools === "string") throw new Error(`Cannot take screenshots: ${tools}`);
-const session = new Session(tools);
+const session = new Session(tools, SETTINGS, { width: 1440, height: 900 });
 void photograph(session).finally(() => session.stop());

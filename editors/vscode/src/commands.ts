@@ -3,22 +3,12 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { emitObject } from "./emit";
-import { functionAtCursor, pickFunction } from "./functions";
+import { reporting } from "./failures";
+import type { Features } from "./features";
 import type { Graphs } from "./graph/graphs";
 import type { ViewKind } from "./protocol";
-import type { Runner } from "./run";
-import type { Server } from "./server/server";
 import { type Address, fromUri } from "./views/address";
 import { withOtherFunction, withOtherKind } from "./views/pickers";
-import type { Views } from "./views/views";
-import { reason, withoutLinks } from "./wording";
-
-export interface Features {
-  server: Server;
-  views: Views;
-  graphs: Graphs;
-  runner: Runner;
-}
 
 /** What a command acts on. Only a view or a graph has a function of its own. */
 type Subject = Pick<Address, "source"> & Partial<Address>;
@@ -34,19 +24,16 @@ export function subjectOf(graphs: Graphs, argument?: unknown): Subject | undefin
   return (uri && fromUri(uri)) ?? shown;
 }
 
-async function reporting(action: string, work: () => Promise<unknown>): Promise<unknown> {
-  try {
-    return await work();
-  } catch (error) {
-    void vscode.window.showErrorMessage(withoutLinks(`${action}: ${reason(error)}`));
-    return undefined;
-  }
-}
-
-export function registerFileCommands({ server, views, graphs, runner }: Features): vscode.Disposable {
+export function registerFileCommands({
+  server,
+  functions,
+  views,
+  graphs,
+  runner,
+}: Features): vscode.Disposable {
   const command = (name: string, action: string, work: (subject: Subject) => Promise<unknown>) =>
     vscode.commands.registerCommand(`nyllvm.${name}`, (argument: unknown) =>
-      reporting(action, () => {
+      reporting(server, action, () => {
         const subject = subjectOf(graphs, argument);
         if (!subject) throw new Error("open a MIR file first.");
         return work(subject);
@@ -55,7 +42,7 @@ export function registerFileCommands({ server, views, graphs, runner }: Features
   const viewCommand = (name: string, kind: ViewKind) =>
     command(name, "Show View", async ({ source, kind: shown, function: name }) => {
       // An open view keeps its scope. Compact MIR is for reading a file, so it starts with all of it.
-      if (!shown && kind !== "mir") name ??= await functionAtCursor(server, source);
+      if (!shown && kind !== "mir") name ??= await functions.atCursor(source);
       await views.show({ source, kind, function: name });
     });
   const changeView = (name: string, pick: (address: Address) => Promise<Address | undefined>) =>
@@ -70,10 +57,10 @@ export function registerFileCommands({ server, views, graphs, runner }: Features
     viewCommand("showAssembly", "asm"),
     viewCommand("showCompactMir", "mir"),
     changeView("switchView", withOtherKind),
-    changeView("selectFunction", (address) => withOtherFunction(server, address)),
+    changeView("selectFunction", (address) => withOtherFunction(functions, address)),
     command("showControlFlow", "Show Graph", async ({ source, function: name }) => {
       name ??= views.functionAtCursor();
-      name ??= (await functionAtCursor(server, source)) ?? (await pickFunction(server, source));
+      name ??= (await functions.atCursor(source)) ?? (await functions.pick(source));
       if (name !== undefined) await graphs.show(source, name);
     }),
     command("emit", "Emit Object", ({ source }) => emitObject(server, source)),
@@ -92,13 +79,13 @@ export function interceptCommands(features: () => Features): Middleware["execute
     const source = () => vscode.Uri.parse(uri);
     switch (command) {
       case "nyllvm.showView":
-        return reporting("Show View", () =>
+        return reporting(server, "Show View", () =>
           views.show({ source: source(), kind: first as ViewKind, function: second ?? undefined }),
         );
       case "nyllvm.showGraph":
-        return reporting("Show Graph", () => graphs.show(source(), first ?? ""));
+        return reporting(server, "Show Graph", () => graphs.show(source(), first ?? ""));
       case "nyllvm.emitObject":
-        return reporting("Emit Object", () => emitObject(server, source(), first));
+        return reporting(server, "Emit Object", () => emitObject(server, source(), first));
       default:
         return next(command, args);
     }

@@ -16,6 +16,13 @@ export function fileName(uri: vscode.Uri): string {
   return uri.path.slice(uri.path.lastIndexOf("/") + 1);
 }
 
+/** How a view's title names its file. `a.mir.json`, `a.mir` and `a.hako` stay apart. */
+export function shortName(uri: vscode.Uri): string {
+  return fileName(uri)
+    .replace(/\.mir$/, ".dump")
+    .replace(/(\.mir)?\.json$/, "");
+}
+
 export function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
   return vscode.window.visibleTextEditors.filter((editor) => sameUri(editor.document.uri, uri));
 }
@@ -32,9 +39,25 @@ export function columnBeside(source: vscode.Uri): vscode.ViewColumn {
   return next?.viewColumn ?? vscode.ViewColumn.Beside;
 }
 
-export async function jumpTo(source: vscode.Uri, { start }: Range): Promise<void> {
-  await vscode.window.showTextDocument(source, {
-    viewColumn: editorsOf(source)[0]?.viewColumn ?? vscode.ViewColumn.One,
+function tabsOf(uri: vscode.Uri): vscode.Tab[] {
+  return vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, uri));
+}
+
+export async function closeTabs(uri: vscode.Uri, onlyIn?: vscode.ViewColumn): Promise<void> {
+  const tabs = tabsOf(uri).filter(({ group }) => group.viewColumn === (onlyIn ?? group.viewColumn));
+  await vscode.window.tabGroups.close(tabs, true);
+}
+
+/** Shows a place where its file already is, and never in the column of the view that it is reached `from`. */
+export async function jumpTo(uri: vscode.Uri, { start }: Range, from?: vscode.ViewColumn): Promise<void> {
+  const { One, Two } = vscode.ViewColumn;
+  const open = [...editorsOf(uri), ...tabsOf(uri).map(({ group }) => group)].map(
+    ({ viewColumn }) => viewColumn,
+  );
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: [...open, One, Two].find((column) => column !== undefined && column !== from),
     selection: toRange({ start, end: start }),
   });
 }

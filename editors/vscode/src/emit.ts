@@ -9,7 +9,7 @@ export async function emitObject(server: Server, source: vscode.Uri, outPath?: s
     outPath = (await vscode.window.showSaveDialog({ filters: { "Object file": ["o"] } }))?.fsPath;
     if (outPath === undefined) return undefined;
   }
-  const { uri } = await server.identify(source);
+  const uri = source.toString();
   return vscode.window.withProgress(
     { title: `Compiling ${fileName(source)}`, location: vscode.ProgressLocation.Window },
     () =>

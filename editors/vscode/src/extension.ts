@@ -1,37 +1,59 @@
 import * as vscode from "vscode";
 import { startWhenNeeded } from "./autostart";
-import { type Features, interceptCommands, registerFileCommands, subjectOf } from "./commands";
+import { interceptCommands, registerFileCommands, subjectOf } from "./commands";
+import { followCursor } from "./cursor";
+import { recogniseDumps } from "./dumps";
+import { enableCompiler } from "./failures";
+import type { Features } from "./features";
+import { MirFiles } from "./files";
+import { reportFollowed } from "./followed";
+import { Functions } from "./functions";
 import { Graphs } from "./graph/graphs";
-import { linkToManual, registerManual } from "./manual";
+import { revealHiddenFaults } from "./long-lines";
+import { registerManual } from "./manual";
+import { adjustments } from "./middleware";
+import { followProject, toggleStrict } from "./mode";
+import { keepBuffersFresh } from "./reload";
 import { Runner } from "./run";
 import { Server } from "./server/server";
-import { toggleStrict } from "./server/settings";
 import { StatusItem } from "./status";
 import { Views } from "./views/views";
 
 let activeServer: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const server = (activeServer = new Server(context, {
-    handleDiagnostics: (uri, diagnostics, next) => next(uri, linkToManual(diagnostics)),
-    executeCommand: interceptCommands(() => features),
-  }));
-  const views = new Views(server);
-  const graphs = new Graphs(server, vscode.Uri.joinPath(context.extensionUri, "dist", "webview"));
+  const executeCommand = interceptCommands(() => features);
+  const server = (activeServer = new Server(context, { ...adjustments, executeCommand }));
+  const files = new MirFiles(server);
+  const functions = new Functions(server, files);
+  const views = new Views(server, files);
+  const assets = vscode.Uri.joinPath(context.extensionUri, "dist", "webview");
+  const graphs = new Graphs({ server, files, functions, views }, assets);
   const runner = new Runner(server);
-  const features: Features = { server, views, graphs, runner };
-  const status = new StatusItem(server, () => subjectOf(graphs)?.source);
+  const features: Features = { server, files, functions, views, graphs, runner };
+  const activeSource = () => subjectOf(graphs)?.source;
 
   context.subscriptions.push(
+    files,
+    functions,
     views,
     graphs,
     runner,
-    status,
+    new StatusItem(server, files, activeSource),
+    keepBuffersFresh(files),
+    reportFollowed(server, graphs),
+    followCursor(features),
+    revealHiddenFaults(features),
     registerManual(server),
     registerFileCommands(features),
-    vscode.commands.registerCommand("nyllvm.toggleStrict", () => toggleStrict(status.current?.mode)),
+    vscode.commands.registerCommand("nyllvm.toggleStrict", () =>
+      toggleStrict(files.get(activeSource()) ?? files.latest),
+    ),
+    vscode.commands.registerCommand("nyllvm.followProjectMode", followProject),
+    vscode.commands.registerCommand("nyllvm.enableCompiler", enableCompiler),
     vscode.commands.registerCommand("nyllvm.restartServer", () => server.restart()),
     vscode.commands.registerCommand("nyllvm.showLog", () => server.log.show()),
+    recogniseDumps(),
     startWhenNeeded(server),
   );
 }

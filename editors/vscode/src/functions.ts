@@ -1,24 +1,72 @@
 // Which function a command is about.
 
 import * as vscode from "vscode";
-import { cursorOf, editorsOf, fileName } from "./editors";
+import { cursorOf, editorsOf, fileName, sameUri } from "./editors";
+import type { MirFiles } from "./files";
+import type { Functions as Listing } from "./protocol";
 import { contains } from "./ranges";
-import type { Server } from "./server/server";
+import { inDocument, type Server } from "./server/server";
+import { counted } from "./wording";
 
-export async function functionsOf(server: Server, source: vscode.Uri) {
-  const textDocument = await server.identify(source);
-  return (await server.request("textDocument/documentSymbol", { textDocument })) ?? [];
-}
+export class Functions implements vscode.Disposable {
+  /** Each move of the cursor asks, so the last file's answer is kept until that file changes. */
+  private last: { source: vscode.Uri; listing: Listing } | undefined;
+  private changes = 0;
+  private readonly subscriptions: vscode.Disposable;
 
-export async function functionAtCursor(server: Server, source: vscode.Uri): Promise<string | undefined> {
-  const editor = editorsOf(source)[0];
-  if (!editor) return undefined;
-  const cursor = cursorOf(editor);
-  return (await functionsOf(server, source)).find(({ range }) => contains(range, cursor))?.name;
-}
+  constructor(
+    private readonly server: Server,
+    files: MirFiles,
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      files.onChange((uri) => this.forget(uri)),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.forget(document.uri)),
+    );
+  }
 
-export async function pickFunction(server: Server, source: vscode.Uri): Promise<string | undefined> {
-  const names = (await functionsOf(server, source)).map(({ name }) => name);
-  if (names.length === 0) throw new Error(`${fileName(source)} has no MIR functions.`);
-  return names.length === 1 ? names[0] : vscode.window.showQuickPick(names, { placeHolder: "Function" });
+  async atCursor(source: vscode.Uri): Promise<string | undefined> {
+    const editor = editorsOf(source)[0];
+    if (!editor) return undefined;
+    const { uri, functions } = await this.list(source);
+    const cursor = cursorOf(editor);
+    if (sameUri(vscode.Uri.parse(uri), source))
+      return functions.find(({ range }) => contains(range, cursor))?.name;
+    // Of a function in a source, only the place of its declaration is known.
+    const above = functions.flatMap(({ name, declaration }) =>
+      declaration && declaration.start.line <= cursor.line ? { name, line: declaration.start.line } : [],
+    );
+    return above.sort((a, b) => b.line - a.line)[0]?.name;
+  }
+
+  /** Each function as an item of a quick pick. */
+  async choices(source: vscode.Uri): Promise<vscode.QuickPickItem[]> {
+    return (await this.list(source)).functions.map(({ name, errors }) => ({
+      label: name,
+      description: errors > 0 ? `$(error) ${counted(errors, "error")}` : undefined,
+    }));
+  }
+
+  async pick(source: vscode.Uri): Promise<string | undefined> {
+    const choices = await this.choices(source);
+    if (choices.length === 0) throw new Error(`${fileName(source)} has no MIR functions.`);
+    if (choices.length === 1) return choices[0]?.label;
+    return (await vscode.window.showQuickPick(choices, { placeHolder: "Function" }))?.label;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async list(source: vscode.Uri): Promise<Listing> {
+    if (this.last && sameUri(this.last.source, source)) return this.last.listing;
+    const { changes } = this;
+    const listing = await this.server.request("nyllvm/functions", inDocument(source));
+    if (changes === this.changes) this.last = { source, listing };
+    return listing;
+  }
+
+  private forget(uri: vscode.Uri): void {
+    this.changes++;
+    if (this.last && sameUri(this.last.source, uri)) this.last = undefined;
+  }
 }

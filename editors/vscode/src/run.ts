@@ -1,51 +1,66 @@
+import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { fileName } from "./editors";
-import type { RunResult } from "./protocol";
-import type { Server } from "./server/server";
+import { inDocument, type Server } from "./server/server";
+import { maxSteps } from "./server/settings";
 import { withoutLinks } from "./wording";
 
-/** Runs one program at a time in the server's interpreter, and shows what it printed. */
+/** Runs one program at a time in the server's interpreter, and shows what it prints as it prints it. */
 export class Runner implements vscode.Disposable {
   private readonly output = vscode.window.createOutputChannel("nyllvm Run", "plaintext");
-  private current: vscode.CancellationTokenSource | undefined;
+  private readonly subscriptions: vscode.Disposable;
+  private current: { stream: string; cancellation: vscode.CancellationTokenSource } | undefined;
+  private isMidLine = false;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Server) {
+    this.subscriptions = vscode.Disposable.from(
+      this.output,
+      server.onOutput(({ token, text }) => {
+        if (token === this.current?.stream) this.print(text);
+      }),
+    );
+  }
 
   async run(source: vscode.Uri): Promise<void> {
-    this.current?.cancel();
-    const cancellation = (this.current = new vscode.CancellationTokenSource());
-    const textDocument = await this.server.identify(source);
-    const maxSteps =
-      vscode.workspace.getConfiguration("nyllvm").get<number | null>("run.maxSteps") ?? undefined;
+    this.current?.cancellation.cancel();
+    const run = (this.current = { stream: randomUUID(), cancellation: new vscode.CancellationTokenSource() });
+    const { stream, cancellation } = run;
+    const remark = (text: string) => {
+      if (this.current === run) this.print(`${this.isMidLine ? "\n" : ""}[${text}]\n`);
+    };
     const title = `Running ${fileName(source)}`;
     this.output.replace(`[${title}]\n`);
+    this.isMidLine = false;
     this.output.show(true);
     try {
-      const result = await vscode.window.withProgress(
-        { title: withoutLinks(title), location: vscode.ProgressLocation.Notification, cancellable: true },
-        (_, button) => {
-          button.onCancellationRequested(() => cancellation.cancel());
-          return this.server.request("nyllvm/run", { textDocument, maxSteps }, cancellation.token);
-        },
-      );
-      if (this.current === cancellation) this.output.append(transcript(result));
+      const { truncated, exitCode } = await cancellable(title, (button) => {
+        button.onCancellationRequested(() => cancellation.cancel());
+        const params = { ...inDocument(source), maxSteps: maxSteps(), stream };
+        return this.server.request("nyllvm/run", params, cancellation.token);
+      });
+      if (truncated) remark("The output was cut short");
+      remark(exitCode === null ? "Ended by a signal" : `Exited with status ${exitCode}`);
     } catch (error) {
       const cancelled = cancellation.token.isCancellationRequested;
-      if (this.current === cancellation) this.output.appendLine(cancelled ? "[Cancelled]" : "[Failed]");
+      remark(cancelled ? "Cancelled" : "Failed");
       if (!cancelled) throw error;
     }
   }
 
   dispose(): void {
-    this.current?.cancel();
-    this.output.dispose();
+    this.current?.cancellation.cancel();
+    this.subscriptions.dispose();
+  }
+
+  private print(text: string): void {
+    this.output.append(text);
+    this.isMidLine = !text.endsWith("\n");
   }
 }
 
-function transcript({ stdout, stderr, exitCode, truncated }: RunResult): string {
-  const ending = `[Exited with status ${exitCode}]`;
-  return [stdout, stderr, truncated ? "[The output was cut short]" : "", ending]
-    .filter((part) => part !== "")
-    .map((part) => (part.endsWith("\n") ? part : `${part}\n`))
-    .join("");
+export function cancellable<T>(title: string, work: (button: vscode.CancellationToken) => Promise<T>) {
+  return vscode.window.withProgress(
+    { title: withoutLinks(title), location: vscode.ProgressLocation.Notification, cancellable: true },
+    (_, button) => work(button),
+  );
 }

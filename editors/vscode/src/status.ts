@@ -1,90 +1,137 @@
-// The status item, and the list of MIR files that decides where menus appear.
+// The status item: the state of the server, and of the file in front.
 
 import * as vscode from "vscode";
+import type { MirFiles } from "./files";
+import { modeOf } from "./mode";
 import type { Status } from "./protocol";
 import type { Server } from "./server/server";
 import { counted } from "./wording";
 
 const NAMES_SHOWN = 8;
-const LINKS = [
-  "[Toggle Strict](command:nyllvm.toggleStrict)",
-  "[Restart Server](command:nyllvm.restartServer)",
-  "[Show Log](command:nyllvm.showLog)",
-];
+const LINKS = {
+  "nyllvm.toggleStrict": "Toggle Strict",
+  "nyllvm.followProjectMode": "Use the Project's Mode",
+  "nyllvm.restartServer": "Restart Server",
+  "nyllvm.showLog": "Show Log",
+};
+
+interface Look {
+  text: string;
+  command: string;
+  details?: string[];
+  background?: "error" | "warning";
+}
 
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
-  private readonly statuses = new Map<string, Status>();
-  private latest: Status | undefined;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
     private readonly server: Server,
+    private readonly files: MirFiles,
     private readonly activeSource: () => vscode.Uri | undefined,
   ) {
     this.item.name = "nyllvm";
     this.subscriptions = vscode.Disposable.from(
       this.item,
-      server.onStatus((status) => this.record(status)),
+      files.onChange(() => this.render()),
+      vscode.workspace.onDidChangeConfiguration(() => this.render()),
       server.onHealth(() => this.render()),
       vscode.window.onDidChangeActiveTextEditor(() => this.render()),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.render()),
     );
-  }
-
-  /** The last update of the file in front, else of any file. */
-  get current(): Status | undefined {
-    return this.statuses.get(this.activeSource()?.toString() ?? "") ?? this.latest;
   }
 
   dispose(): void {
     this.subscriptions.dispose();
   }
 
-  private record(status: Status): void {
-    this.latest = status;
-    // A workspace may hold thousands of closed files, and only open ones need remembering.
-    const uri = vscode.Uri.parse(status.uri);
-    const known = this.statuses.has(uri.toString());
-    if (known || status.version !== null) this.statuses.set(uri.toString(), status);
-    if (!known && status.version !== null) {
-      const paths = [...this.statuses.keys()].map((key) => vscode.Uri.parse(key).fsPath);
-      void vscode.commands.executeCommand("setContext", "nyllvm.mirFiles", paths);
-    }
-    this.render();
+  private render(): void {
+    if (this.server.health === "idle") return;
+    const { item } = this;
+    const { text, command, details = [], background } = this.look();
+    const tooltip = new vscode.MarkdownString();
+    tooltip.isTrusted = { enabledCommands: Object.keys(LINKS) };
+    for (const detail of details) tooltip.appendText(detail).appendMarkdown("\n\n");
+    const links = Object.entries(LINKS).map(([command, title]) => `[${title}](command:${command})`);
+    item.text = text;
+    item.command = command;
+    item.tooltip = tooltip.appendMarkdown(links.join(" · "));
+    item.backgroundColor = background && new vscode.ThemeColor(`statusBarItem.${background}Background`);
+    item.show();
   }
 
-  private render(): void {
-    const { item, current } = this;
+  private look(): Look {
     const { health } = this.server;
-    if (health === "idle") return;
-    const tooltip = new vscode.MarkdownString();
-    tooltip.isTrusted = {
-      enabledCommands: ["nyllvm.toggleStrict", "nyllvm.restartServer", "nyllvm.showLog"],
-    };
-    item.command = "nyllvm.showLog";
-    item.backgroundColor = undefined;
     if (health === "failed") {
-      item.text = "$(error) nyllvm: stopped";
-      item.command = "nyllvm.restartServer";
-      item.backgroundColor = new vscode.ThemeColor("statusBarItem.errorBackground");
-    } else if (health === "starting") {
-      item.text = "$(loading~spin) nyllvm";
-    } else if (current) {
-      const { mode, recompiled, functions, millis } = current;
-      const time = millis < 1 ? "<1" : Math.round(millis);
-      item.text = `nyllvm ${mode}: ${recompiled.length} of ${counted(functions, "function")}, ${time} ms`;
-      item.command = "nyllvm.toggleStrict";
-      tooltip.appendText(describeRecompiled(recompiled)).appendMarkdown("\n\n");
-    } else {
-      item.text = "nyllvm";
+      return { text: "$(error) nyllvm: stopped", command: "nyllvm.restartServer", background: "error" };
     }
-    item.tooltip = tooltip.appendMarkdown(LINKS.join(" · "));
-    item.show();
+    if (health === "starting") return { text: "$(loading~spin) nyllvm", command: "nyllvm.showLog" };
+    const status = this.files.get(this.activeSource());
+    if (status?.outdated) {
+      return {
+        text: "$(warning) nyllvm: the file has changed on disk",
+        command: "workbench.action.files.revert",
+        details: ["VS Code has not noticed, so the text and its diagnostics are old. Click to reload them."],
+        background: "warning",
+      };
+    }
+    if (status) return withoutMir(status) ?? checked(status);
+    const { latest } = this.files;
+    return latest ? ofMode(latest) : { text: "nyllvm", command: "nyllvm.showLog" };
   }
 }
 
-function describeRecompiled(names: string[]): string {
-  if (names.length === 0) return "The last update recompiled nothing.";
-  const rest = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return `The last update recompiled ${names.slice(0, NAMES_SHOWN).join(", ")}${rest}.`;
+function ofMode(status: Status): Required<Omit<Look, "background">> {
+  const { mode, origin } = modeOf(status);
+  const overridden = origin === "setting" && status.project;
+  return {
+    text: `nyllvm ${mode} (${origin})`,
+    command: "nyllvm.toggleStrict",
+    details: overridden
+      ? [`The setting nyllvm.mode overrides nyllvm.toml, by which it is ${overridden.mode}.`]
+      : [],
+  };
+}
+
+function checked(status: Status): Look {
+  const { errors, warnings, functions, recompiled, millis } = status;
+  const { text, command, details } = ofMode(status);
+  const faults = [errors > 0 && counted(errors, "error"), warnings > 0 && counted(warnings, "warning")];
+  const time = millis < 1 ? "<1" : Math.round(millis);
+  const rest = recompiled.length > NAMES_SHOWN ? ` and ${recompiled.length - NAMES_SHOWN} more` : "";
+  const names = recompiled.slice(0, NAMES_SHOWN).join(", ") || "none";
+  return {
+    text: `${text}: ${faults.filter(Boolean).join(", ") || "no faults"} · recompiled ${recompiled.length} in ${time} ms`,
+    command,
+    details: [
+      ...details,
+      `Of ${counted(functions, "function")}, the last update recompiled ${names}${rest}.`,
+    ],
+  };
+}
+
+/** A source has no MIR to speak of until it has been compiled. */
+function withoutMir({ compile }: Status): Look | undefined {
+  const details = compile?.message ? [compile.message] : [];
+  switch (compile?.state) {
+    case "running":
+      return { text: "$(loading~spin) nyllvm: compiling", command: "nyllvm.showLog" };
+    case "failed":
+      return {
+        text: "$(error) nyllvm: the compile failed",
+        command: "workbench.actions.view.problems",
+        background: "error",
+        details,
+      };
+    case "off":
+      return {
+        text: `nyllvm: not compiled${vscode.workspace.isTrusted ? "" : " in Restricted Mode"}`,
+        command: "nyllvm.enableCompiler",
+        details: ["Starting the compiler runs this folder's plugins and macros. Click to allow it."],
+      };
+    case "done":
+    case undefined:
+      return undefined;
+  }
 }

@@ -18,6 +18,7 @@ const smooth = curve<Point>(
 export interface Actions {
   jump: (range: Range) => void;
   goTo: (block: number) => void;
+  reveal: (block: number) => void;
 }
 
 export interface Drawing {
@@ -56,7 +57,7 @@ function drawBox(
   { block, lines, faults }: Box,
   rect: Rect,
   isEntry: boolean,
-  { jump, goTo }: Actions,
+  { jump, goTo, reveal }: Actions,
 ): SVGElement {
   const { x, y, width, height } = rect;
   const name = `bb${block.id}`;
@@ -97,6 +98,9 @@ function drawBox(
   });
   element.addEventListener("click", () => jump(block.range));
   element.addEventListener("dblclick", () => goTo(block.id));
+  element.addEventListener("keyup", ({ key }) => {
+    if (key === "Tab") reveal(block.id);
+  });
   element.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") jump(block.range);
   });
@@ -117,6 +121,7 @@ function drawArrow(
         "edge",
         !edge && "dominates",
         edge?.back && "back",
+        edge?.phiInputs.some(({ status }) => status !== "ok") && "faulty",
         edge?.count === 0 && "idle",
         !!edge?.count && "taken",
       ),

@@ -1,7 +1,7 @@
 // The graph's page: toolbar, fault list, and messages from the extension.
 
 import type { FromWebview, GraphAddress, ToWebview } from "../src/graph/messages";
-import type { Cfg, Fault, Range } from "../src/protocol";
+import type { Cfg, Fault, Position, Range } from "../src/protocol";
 import { counted, reason } from "../src/wording";
 import "./graph.css";
 import { Scene } from "./scene";
@@ -28,13 +28,16 @@ let shown: Cfg | undefined;
 /** Which fault's path is drawn. It outlasts edits that leave the fault alone. */
 let tracedMessage: string | undefined;
 
-function notify(text: string): void {
+/** `state` dims or hides a graph that is no longer the program's. */
+function notify(text: string, state?: "pending" | "unavailable"): void {
+  for (const name of ["pending", "unavailable"]) document.body.classList.toggle(name, name === state);
   const notice = byId("notice", HTMLElement);
   notice.textContent = text;
   notice.hidden = text === "";
 }
 
-function render(cfg: Cfg, afresh: boolean): void {
+function render(cfg: Cfg, cursor?: Position): void {
+  const afresh = cfg.function !== shown?.function;
   shown = cfg;
   byId("function", HTMLElement).textContent = cfg.function;
   byId("summary", HTMLElement).textContent =
@@ -46,8 +49,8 @@ function render(cfg: Cfg, afresh: boolean): void {
         `it has more than ${counted(MAX_BLOCKS, "block")}. Use Show Compact MIR, or nyllvm-lsp --emit dot.`,
       );
     }
-    scene.show(cfg, dominators.checked);
     notify("");
+    scene.show(cfg, dominators.checked);
   } catch (error) {
     scene.clear();
     notify(`Cannot draw this function: ${reason(error)}`);
@@ -56,8 +59,8 @@ function render(cfg: Cfg, afresh: boolean): void {
     cfg.faults.find(({ message }) => message === tracedMessage) ??
     cfg.faults.find(({ path }) => path.length > 0);
   trace(traced);
-  if (afresh)
-    scene.open((traced ?? cfg.faults.find(({ severity }) => severity === "error"))?.block ?? cfg.entry);
+  const fault = traced ?? cfg.faults.find(({ severity }) => severity === "error");
+  if (afresh) scene.open(cursor, fault?.block ?? cfg.entry);
 }
 
 function faultRow(fault: Fault): HTMLElement {
@@ -84,6 +87,11 @@ function trace(fault: Fault | undefined): void {
   );
 }
 
+function goToBlock(): void {
+  const id = /^(?:bb)?(\d+)$/.exec(find.value.trim())?.[1];
+  find.ariaInvalid = String(find.value !== "" && !scene.goTo(Number(id)));
+}
+
 function onClick(id: string, action: () => void): void {
   byId(id, HTMLElement).addEventListener("click", action);
 }
@@ -93,21 +101,24 @@ onClick("zoom-in", () => scene.viewport.scaleBy(1.5));
 onClick("zoom-out", () => scene.viewport.scaleBy(1 / 1.5));
 onClick("fit", () => scene.fit());
 onClick("dominators", () => {
-  if (shown) render(shown, true);
+  if (shown) render(shown);
 });
-find.addEventListener("input", () => {
-  const id = /^(?:bb)?(\d+)$/.exec(find.value.trim())?.[1];
-  find.ariaInvalid = String(find.value !== "" && !scene.goTo(Number(id)));
+find.addEventListener("input", goToBlock);
+find.addEventListener("keydown", ({ key }) => {
+  if (key === "Enter") goToBlock();
 });
 
 window.addEventListener("message", ({ data: message }: MessageEvent<ToWebview>) => {
   switch (message.type) {
     case "graph":
       host.setState(message.address);
-      render(message.cfg, message.cfg.function !== shown?.function);
+      render(message.cfg, message.cursor);
       break;
     case "unavailable":
-      notify(`The graph is not up to date: ${message.reason}`);
+      notify(`The graph is not available: ${message.reason}`, "unavailable");
+      break;
+    case "compiling":
+      notify("Compiling…", "pending");
       break;
     case "cursor":
       scene.followCursor(message.position);

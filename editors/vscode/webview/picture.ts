@@ -7,6 +7,7 @@ import { overlaps } from "../src/ranges";
 const MAX_INSTRUCTIONS = 14;
 const MAX_PHI_INPUTS = 4;
 const MAX_COLUMNS = 44;
+const IDS = /\b(?:v|bb)\d+\b/g;
 
 export type Severity = Fault["severity"];
 
@@ -75,14 +76,39 @@ export function picture(cfg: Cfg, dominators: boolean): Picture {
 }
 
 function box(block: Block, faults: Fault[]): Box {
-  const lines = block.instructions.map(({ text, range }): Line => {
+  const lines = block.instructions.flatMap(({ text, range }): Line[] => {
     const own = faults.filter((fault) => overlaps(fault.range, range));
-    const characters = Array.from(text);
-    const shown =
-      characters.length > MAX_COLUMNS ? `${characters.slice(0, MAX_COLUMNS - 1).join("")}…` : text;
-    return { text: shown, tooltip: [text, ...own.map(describe)].join("\n"), severity: worst(own), range };
+    const line = { tooltip: [text, ...own.map(describe)].join("\n"), range };
+    if (own.length === 0) return [{ ...line, text: shortened(text) }];
+    // A fault may lie anywhere in a long instruction, so that is wrapped and the rows in question marked.
+    const named = new Set(own.flatMap(({ message }) => message.match(IDS) ?? []));
+    return wrapped(text).map((row, index) => {
+      const isFaulty = index === 0 || row.match(IDS)?.some((id) => named.has(id));
+      return { ...line, text: shortened(row), severity: isFaulty ? worst(own) : undefined };
+    });
   });
   return { block, faults, lines: abridge(lines, MAX_INSTRUCTIONS) };
+}
+
+function shortened(text: string): string {
+  const characters = Array.from(text);
+  return characters.length > MAX_COLUMNS ? `${characters.slice(0, MAX_COLUMNS - 1).join("")}…` : text;
+}
+
+/** Breaks between operands, but not inside a PHI's `[value, block]`. */
+function wrapped(text: string): string[] {
+  const [first = "", ...operands] = text.split(/(?<=,) (?!bb\d+\])/);
+  const rows = [];
+  let row = first;
+  for (const operand of operands) {
+    if (row.length + operand.length < MAX_COLUMNS) {
+      row += ` ${operand}`;
+    } else {
+      rows.push(row);
+      row = `    ${operand}`;
+    }
+  }
+  return [...rows, row];
 }
 
 function edgeLines({ label, back, count, phiInputs }: Edge): Line[] {
@@ -92,7 +118,8 @@ function edgeLines({ label, back, count, phiInputs }: Edge): Line[] {
 }
 
 function phiLine({ dst, value, status }: PhiInput): Line {
-  const text = `v${dst} ← ${value === null ? "missing" : `v${value}`}${status === "unavailable" ? " unavailable" : ""}`;
+  const input = [value !== null && `v${value}`, status !== "ok" && status];
+  const text = `v${dst} ← ${input.filter(Boolean).join(" ")}`;
   return { text, tooltip: text, severity: status === "ok" ? undefined : "error" };
 }
 

@@ -3,7 +3,7 @@
 import type { Cfg, Fault, Position, Range } from "../src/protocol";
 import { contains } from "../src/ranges";
 import { draw, type Drawing } from "./draw";
-import { arrange, type Layout, outline } from "./layout";
+import { arrange, type Layout, outline, type Rect } from "./layout";
 import { picture } from "./picture";
 import { Viewport } from "./viewport";
 
@@ -21,15 +21,26 @@ export class Scene {
     this.viewport = new Viewport(canvas, root);
   }
 
+  /** Keeps the user's place, however the blocks move. */
   show(cfg: Cfg, dominators: boolean): void {
     const shown = picture(cfg, dominators);
     const sizes = outline(shown, textMeasurer(this.root));
     const key = JSON.stringify(sizes);
+    const [before, anchor] = [this.arranged, this.anchor()];
     if (this.arranged?.key !== key) this.arranged = { key, layout: arrange(sizes) };
-    this.drawing = draw(shown, this.arranged.layout, { jump: this.jump, goTo: (block) => this.goTo(block) });
+    this.drawing = draw(shown, this.arranged.layout, {
+      jump: this.jump,
+      goTo: (block) => this.goTo(block),
+      reveal: (block) => this.reveal(block),
+    });
     const parts = [...this.drawing.arrows, ...this.drawing.boxes.values()];
     this.root.replaceChildren(...parts.map(({ element }) => element));
     this.select(this.current);
+
+    if (!before || before === this.arranged || !anchor) return;
+    const moved = this.drawing.boxes.get(anchor.box.block.id);
+    if (!moved || this.viewport.shows(before.layout.bounds)) this.lookAt(anchor.box.block.id);
+    else this.viewport.keep(anchor.rect, moved.rect);
   }
 
   clear(): void {
@@ -37,10 +48,10 @@ export class Scene {
     this.root.replaceChildren();
   }
 
-  /** The first view of a graph. */
-  open(focus: number | null): void {
-    const bounds = this.arranged?.layout.bounds;
-    if (bounds) this.viewport.open(bounds, this.drawing.boxes.get(focus ?? NaN)?.rect ?? bounds);
+  /** The first view of a graph: at the cursor if that is in a block, else at `fallback`. */
+  open(cursor: Position | undefined, fallback: number | null): void {
+    this.select(cursor && this.blockAt(cursor));
+    this.lookAt(this.current ?? fallback);
   }
 
   fit(): void {
@@ -57,10 +68,8 @@ export class Scene {
   }
 
   followCursor(position: Position): void {
-    const found = [...this.drawing.boxes.values()].find(({ box }) => contains(box.block.range, position));
-    if (found?.box.block.id === this.current) return;
-    this.select(found?.box.block.id);
-    if (found) this.viewport.reveal(found.rect);
+    const block = this.blockAt(position);
+    if (block !== this.current) this.reveal(block);
   }
 
   /** Draws the path by which control reaches a fault without passing the definition. */
@@ -70,6 +79,30 @@ export class Scene {
     for (const { arrow, element } of this.drawing.arrows) {
       element.classList.toggle("on-path", !!arrow.edge && steps.has(`${arrow.from}-${arrow.to}`));
     }
+  }
+
+  private blockAt(position: Position): number | undefined {
+    return [...this.drawing.boxes.values()].find(({ box }) => contains(box.block.range, position))?.box.block
+      .id;
+  }
+
+  private reveal(block: number | undefined): void {
+    this.select(block);
+    const rect = this.drawing.boxes.get(block ?? NaN)?.rect;
+    if (rect) this.viewport.reveal(rect);
+  }
+
+  private lookAt(block: number | null): void {
+    const bounds = this.arranged?.layout.bounds;
+    if (bounds) this.viewport.open(bounds, this.drawing.boxes.get(block ?? NaN)?.rect ?? bounds);
+  }
+
+  /** The block that the user is looking at: the current one if it is in sight, else the most central. */
+  private anchor() {
+    const current = this.drawing.boxes.get(this.current ?? NaN);
+    if (current && this.viewport.shows(current.rect)) return current;
+    const offCentre = ({ rect }: { rect: Rect }) => this.viewport.distanceTo(rect);
+    return [...this.drawing.boxes.values()].sort((a, b) => offCentre(a) - offCentre(b))[0];
   }
 
   private select(block: number | undefined): void {

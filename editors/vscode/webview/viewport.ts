@@ -68,12 +68,28 @@ export class Viewport {
 
   /** Moves only if `rect` is out of sight. */
   reveal(rect: Rect): void {
+    if (!this.shows(rect)) this.centre(rect, zoomTransform(this.canvas).k);
+  }
+
+  /** Puts a box that has moved where it was on the screen. */
+  keep(before: Rect, after: Rect): void {
+    const across = before.x - after.x + (before.width - after.width) / 2;
+    this.zoom.translateBy(this.selection, across, before.y - after.y);
+    this.reveal(after);
+  }
+
+  shows({ x, y, width, height }: Rect): boolean {
     const transform = zoomTransform(this.canvas);
-    const [left, top] = transform.apply([rect.x, rect.y]);
-    const [right, bottom] = transform.apply([rect.x + rect.width, rect.y + rect.height]);
-    const inSight =
-      left >= 0 && top >= 0 && right <= this.canvas.clientWidth && bottom <= this.canvas.clientHeight;
-    if (!inSight) this.centre(rect, transform.k);
+    const [left, top] = transform.apply([x, y]);
+    const [right, bottom] = transform.apply([x + width, y + height]);
+    // A graph that has been fitted touches the edges, give or take rounding.
+    return Math.max(-left, -top, right - this.canvas.clientWidth, bottom - this.canvas.clientHeight) < 1;
+  }
+
+  /** From the middle of the screen. */
+  distanceTo({ x, y, width, height }: Rect): number {
+    const [across, down] = zoomTransform(this.canvas).apply([x + width / 2, y + height / 2]);
+    return Math.hypot(across - this.canvas.clientWidth / 2, down - this.canvas.clientHeight / 2);
   }
 
   private panBy(x: number, y: number): void {

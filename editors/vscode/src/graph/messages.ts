@@ -3,7 +3,8 @@
 import type { Cfg, Position, Range } from "../protocol";
 
 export type ToWebview =
-  | { type: "graph"; cfg: Cfg; address: GraphAddress }
+  | { type: "graph"; cfg: Cfg; address: GraphAddress; cursor: Position | undefined }
+  | { type: "compiling" }
   | { type: "unavailable"; reason: string }
   | { type: "cursor"; position: Position };
 

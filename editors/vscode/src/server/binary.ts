@@ -35,13 +35,19 @@ export function findServer({ setting, trustedFolder, searchPath, bundled }: Plac
 }
 
 function resolveSetting(setting: string, trustedFolder: string | undefined, searchPath: string) {
-  if (path.isAbsolute(setting)) return setting;
-  if (setting.startsWith("~/")) return path.join(homedir(), setting.slice(2));
   if (path.basename(setting) === setting) return findOnPath(setting, searchPath);
-  if (trustedFolder) return path.resolve(trustedFolder, setting.replace("${workspaceFolder}", "."));
+  const file = expand(setting, trustedFolder);
+  if (file) return file;
   throw new Error(
     `nyllvm.server.path is "${setting}", and a relative path needs a trusted workspace. Trust this one, or give an absolute path.`,
   );
+}
+
+/** A setting's path made absolute. A bare name stays as it is, and a relative path needs a folder. */
+export function expand(setting: string, trustedFolder: string | undefined): string | undefined {
+  if (path.isAbsolute(setting) || path.basename(setting) === setting) return setting;
+  if (setting.startsWith("~/")) return path.join(homedir(), setting.slice(2));
+  return trustedFolder && path.resolve(trustedFolder, setting.replace("${workspaceFolder}", "."));
 }
 
 export function findOnPath(name: string, searchPath: string): string | undefined {

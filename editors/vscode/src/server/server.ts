@@ -4,7 +4,6 @@ import * as vscode from "vscode";
 import {
   CloseAction,
   type CloseHandlerResult,
-  DidChangeConfigurationNotification,
   ErrorAction,
   LanguageClient,
   LSPErrorCodes,
@@ -13,26 +12,53 @@ import {
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
-import type { Requests, Status } from "../protocol";
+import type { EmitResult, Notifications, Output, Requests as Extensions, Status } from "../protocol";
 import { Refresher } from "../refresher";
-import { reason, withoutLinks } from "../wording";
+import { DUMP_LANGUAGE, JSON_LANGUAGES } from "../sniff";
+import { reason } from "../wording";
 import { findServer, versionOf } from "./binary";
-import { serverSettings } from "./settings";
+import { Notice } from "./notice";
+import { serverSettings, trustedFolder } from "./settings";
+
+interface Requests extends Extensions {
+  "workspace/executeCommand": [{ command: "nyllvm.emitObject"; arguments: string[] }, EmitResult];
+}
+
+interface Outgoing extends Pick<Notifications, "nyllvm/follow"> {
+  "workspace/didChangeConfiguration": { settings: object };
+}
 
 export type Health = "idle" | "starting" | "running" | "failed";
 
-export const JSON_LANGUAGES = ["json", "jsonc"];
+const DOCUMENTS = [
+  ...[...JSON_LANGUAGES, DUMP_LANGUAGE].flatMap((language) => [
+    { language, scheme: "file" },
+    { language, scheme: "untitled" },
+  ]),
+  // The language of a source is another extension's to define.
+  { pattern: "**/*.hako", scheme: "file" },
+];
 const CRASH_LIMIT = 3;
 const CRASH_WINDOW_MILLIS = 3 * 60_000;
+
+/** The server's own notice tells the user of this, so it needs no other message. */
+export class ServerStopped extends Error {
+  constructor() {
+    super('the server is not running. Use "nyllvm: Restart Server".');
+  }
+}
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("nyllvm");
   private readonly statusEmitter = new vscode.EventEmitter<Status>();
   readonly onStatus = this.statusEmitter.event;
+  private readonly outputEmitter = new vscode.EventEmitter<Output>();
+  readonly onOutput = this.outputEmitter.event;
   private readonly healthEmitter = new vscode.EventEmitter<Health>();
   readonly onHealth = this.healthEmitter.event;
 
   health: Health = "idle";
+  readonly notice = new Notice();
   private client: LanguageClient | undefined;
   private crashTimes: number[] = [];
   private readonly launcher = new Refresher(() => this.launch());
@@ -44,6 +70,8 @@ export class Server {
   ) {
     context.subscriptions.push(
       this.log,
+      this.notice,
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSettings()),
       vscode.workspace.onDidChangeConfiguration((change) => {
         if (this.health === "idle") return;
         if (change.affectsConfiguration("nyllvm.server")) void this.restart();
@@ -85,17 +113,15 @@ export class Server {
     return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
   }
 
-  /** Names a file in a request. The server answers only for open documents, so this opens it. */
-  async identify(uri: vscode.Uri): Promise<{ uri: string }> {
-    const client = await this.running();
-    const document = await vscode.workspace.openTextDocument(uri);
-    return client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+  /** A server that is not running gets nothing, and is told again when it starts. */
+  notify<Method extends keyof Outgoing>(method: Method, params: Outgoing[Method]): void {
+    if (this.client?.isRunning()) void this.client.sendNotification(method, params);
   }
 
   async running(): Promise<LanguageClient> {
     await this.start();
     if (this.client && this.health !== "failed") return this.client;
-    throw new Error('the server is not running. Use "nyllvm: Restart Server".');
+    throw new ServerStopped();
   }
 
   private async launch(): Promise<void> {
@@ -116,9 +142,7 @@ export class Server {
     const setting = vscode.workspace.getConfiguration("nyllvm").get<string | null>("server.path");
     return findServer({
       setting: setting ?? "",
-      trustedFolder: vscode.workspace.isTrusted
-        ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath
-        : undefined,
+      trustedFolder: trustedFolder(),
       searchPath: process.env.PATH ?? "",
       bundled: this.context.asAbsolutePath("dist/nyllvm-lsp"),
     });
@@ -130,10 +154,7 @@ export class Server {
       "nyllvm",
       { command, args: ["--stdio"] },
       {
-        documentSelector: JSON_LANGUAGES.flatMap((language) => [
-          { language, scheme: "file" },
-          { language, scheme: "untitled" },
-        ]),
+        documentSelector: DOCUMENTS,
         // The server falls back on these, so a mode given here could never return to "project".
         initializationOptions: () => ({ ...serverSettings(), mode: undefined }),
         outputChannel: this.log,
@@ -149,6 +170,7 @@ export class Server {
       },
     );
     client.onNotification("nyllvm/status", (status: Status) => this.statusEmitter.fire(status));
+    client.onNotification("nyllvm/output", (output: Output) => this.outputEmitter.fire(output));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.setHealth("running");
     });
@@ -156,10 +178,7 @@ export class Server {
   }
 
   private sendSettings(): void {
-    if (!this.client?.isRunning()) return;
-    void this.client.sendNotification(DidChangeConfigurationNotification.type, {
-      settings: { nyllvm: serverSettings() },
-    });
+    this.notify("workspace/didChangeConfiguration", { settings: { nyllvm: serverSettings() } });
   }
 
   private crashed(): CloseHandlerResult {
@@ -178,21 +197,19 @@ export class Server {
   private fail(message: string): void {
     this.log.appendLine(message);
     this.setHealth("failed");
-    const remedies = [
-      { title: "Restart Server", run: () => this.restart() },
-      { title: "Show Log", run: () => this.log.show() },
-      {
-        title: "Open Settings",
-        run: () => vscode.commands.executeCommand("workbench.action.openSettings", "nyllvm.server.path"),
-      },
-    ];
-    void vscode.window.showErrorMessage(withoutLinks(message), ...remedies).then((remedy) => remedy?.run());
+    this.notice.post(message);
   }
 
   private setHealth(health: Health): void {
     this.health = health;
+    if (health !== "failed") this.notice.withdraw();
     this.healthEmitter.fire(health);
   }
+}
+
+/** Names a file in a request. The server reads one that is not open from the disk. */
+export function inDocument(uri: vscode.Uri): { textDocument: { uri: string } } {
+  return { textDocument: { uri: uri.toString() } };
 }
 
 /** Whether a request failed only because the text changed, in which case a new status follows. */

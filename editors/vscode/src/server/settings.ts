@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
+import { expand } from "./binary";
 
 /** The settings in the form that the server reads. */
 export function serverSettings(): object {
   const settings = vscode.workspace.getConfiguration("nyllvm");
   const mode = settings.get<string>("mode");
+  const compiler = settings.get<string | null>("compiler.path");
   return {
     mode: mode === "project" ? undefined : mode,
     allow: settings.get("allow"),
@@ -11,17 +13,20 @@ export function serverSettings(): object {
     watch: settings.get("watch"),
     inlayHints: settings.get("inlayHints"),
     codeLens: settings.get("codeLens"),
+    compiler: {
+      // The compiler loads the plugins and runs the macros of the folder that it starts in.
+      enabled: vscode.workspace.isTrusted && settings.get("compiler.enabled"),
+      path: compiler ? (expand(compiler, trustedFolder()) ?? compiler) : undefined,
+    },
     // The views, the graph and the status item all refresh on `nyllvm/status`.
     status: true,
   };
 }
 
-/** `reported` is the mode that the server last used, which may have come from `nyllvm.toml`. */
-export async function toggleStrict(reported: string | undefined): Promise<void> {
-  const settings = vscode.workspace.getConfiguration("nyllvm");
-  const chosen = settings.get<string>("mode");
-  const current = chosen === "project" ? reported : chosen;
-  const { Workspace, Global } = vscode.ConfigurationTarget;
-  const target = vscode.workspace.workspaceFolders ? Workspace : Global;
-  await settings.update("mode", current === "lenient" ? "strict" : "lenient", target);
+export function trustedFolder(): string | undefined {
+  return vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
+}
+
+export function maxSteps(): number | undefined {
+  return vscode.workspace.getConfiguration("nyllvm").get<number | null>("run.maxSteps") ?? undefined;
 }

@@ -10,7 +10,7 @@ import type { View } from "./view";
 const OTHER = { source: "target", target: "source" } as const;
 
 function editorsOn(view: View, side: Side): vscode.TextEditor[] {
-  return editorsOf(side === "source" ? view.address.source : view.uri);
+  return editorsOf(side === "source" ? view.content.mir : view.uri);
 }
 
 export class Links implements vscode.Disposable {
@@ -46,13 +46,13 @@ export class Links implements vscode.Disposable {
   private linksOf({ document }: vscode.TextEditor): { view: View; side: Side }[] {
     return this.visibleViews().flatMap((view): { view: View; side: Side }[] => {
       if (sameUri(view.uri, document.uri)) return [{ view, side: "target" }];
-      return sameUri(view.address.source, document.uri) ? [{ view, side: "source" }] : [];
+      return sameUri(view.content.mir, document.uri) ? [{ view, side: "source" }] : [];
     });
   }
 
   private colour(editor: vscode.TextEditor): void {
     const link = this.linksOf(editor)[0];
-    if (link) this.painter.colourBlocks(editor, link.side, link.view.map);
+    if (link) this.painter.colourBlocks(editor, link.side, link.view.content.map);
     else this.painter.clear(editor);
   }
 
@@ -71,7 +71,7 @@ export class Links implements vscode.Disposable {
     const leader = this.leaders.get(view) ?? "source";
     const editors = editorsOn(view, leader);
     const editor = editors.find((editor) => editor === vscode.window.activeTextEditor) ?? editors[0];
-    const mappings = editor ? view.map.at(leader, cursorOf(editor)) : [];
+    const mappings = editor ? view.content.map.at(leader, cursorOf(editor)) : [];
     for (const side of ["source", "target"] as const) {
       for (const editor of editorsOn(view, side)) this.painter.highlight(editor, side, mappings);
     }

@@ -1,29 +1,31 @@
 // Changing what an open view shows.
 
 import * as vscode from "vscode";
-import { functionsOf } from "../functions";
+import type { Functions } from "../functions";
 import type { ViewKind } from "../protocol";
-import type { Server } from "../server/server";
 import { type Address, KINDS } from "./address";
 
 export async function withOtherKind(address: Address): Promise<Address | undefined> {
   const items = (Object.keys(KINDS) as ViewKind[]).map((kind) =>
-    choice(KINDS[kind].label, address, { kind }),
+    choice({ label: KINDS[kind].label }, address, { kind }),
   );
   return (await vscode.window.showQuickPick(items, { placeHolder: "View" }))?.address;
 }
 
-export async function withOtherFunction(server: Server, address: Address): Promise<Address | undefined> {
-  const functions = await functionsOf(server, address.source);
+export async function withOtherFunction(
+  functions: Functions,
+  address: Address,
+): Promise<Address | undefined> {
+  const choices = await functions.choices(address.source);
   const items = [
-    choice("Whole module", address, { function: undefined }),
-    ...functions.map(({ name }) => choice(name, address, { function: name })),
+    choice({ label: "Whole module" }, address, { function: undefined }),
+    ...choices.map((item) => choice(item, address, { function: item.label })),
   ];
   return (await vscode.window.showQuickPick(items, { placeHolder: "Function" }))?.address;
 }
 
-function choice(label: string, current: Address, change: Partial<Address>) {
+function choice(item: vscode.QuickPickItem, current: Address, change: Partial<Address>) {
   const address = { ...current, ...change };
   const isCurrent = address.kind === current.kind && address.function === current.function;
-  return { label, address, description: isCurrent ? "shown now" : undefined };
+  return { ...item, address, description: isCurrent ? "shown now" : item.description };
 }

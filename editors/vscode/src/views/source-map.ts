@@ -1,4 +1,4 @@
-import type { Mapping, Position, Range } from "../protocol";
+import type { FaultMapping, Mapping, Position, Range } from "../protocol";
 import { compare, contains, equal, overlaps } from "../ranges";
 
 export type Side = "source" | "target";
@@ -10,7 +10,10 @@ export class SourceMap {
   /** Each block with its place in the document's order, so that neighbours differ in colour. */
   private readonly blocks: { mapping: Mapping; ordinal: number }[] = [];
 
-  constructor(private readonly mappings: Mapping[]) {
+  constructor(
+    private readonly mappings: Mapping[],
+    private readonly faults: FaultMapping[],
+  ) {
     const blocks = mappings.filter(({ kind }) => kind === "block");
     blocks.sort((a, b) => compare(a.source.start, b.source.start));
     for (const mapping of blocks) {
@@ -31,6 +34,13 @@ export class SourceMap {
     if (!innermost) return [];
     const { kind, source } = innermost;
     return this.mappings.filter((mapping) => mapping.kind === kind && equal(mapping.source, source));
+  }
+
+  /** Where a place in the view comes from. A line that tells of a fault comes from that fault's token. */
+  sourceOf(position: Position): Range | undefined {
+    const isHere = ({ target }: FaultMapping) =>
+      target.start.line <= position.line && position.line <= target.end.line;
+    return (this.faults.find(isHere) ?? this.at("target", position)[0])?.source;
   }
 
   blocksIn(side: Side, window: Range): { range: Range; ordinal: number }[] {

@@ -1,16 +1,24 @@
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
+import { explained } from "../failures";
 import { linkToManual } from "../manual";
 import { Refresher } from "../refresher";
-import { isSuperseded, type Server } from "../server/server";
-import { reason } from "../wording";
+import { inDocument, isSuperseded, type Server } from "../server/server";
 import { type Address, KINDS } from "./address";
 import { SourceMap } from "./source-map";
 
+interface Content {
+  text: string;
+  /** The document that `map` leads to. For a `.hako` file that is its MIR. */
+  mir: vscode.Uri;
+  map: SourceMap;
+  diagnostics: vscode.Diagnostic[];
+}
+
 /** The server's latest answer for one view. */
 export class View {
-  text = "";
-  map = new SourceMap([]);
-  diagnostics: vscode.Diagnostic[] = [];
+  content: Content;
+  /** When `content` last changed its text, or 0 before it has any. */
+  loadedAt = 0;
   /** The source has changed, and nobody has looked at this view since. */
   stale = true;
   private readonly refresher = new Refresher(() => this.load());
@@ -19,8 +27,10 @@ export class View {
     private readonly server: Server,
     readonly uri: vscode.Uri,
     readonly address: Address,
-    private readonly onLoad: (view: View) => void,
-  ) {}
+    private readonly onLoad: () => void,
+  ) {
+    this.content = this.plain("");
+  }
 
   refresh(): Promise<void> {
     this.stale = false;
@@ -28,21 +38,33 @@ export class View {
   }
 
   private async load(): Promise<void> {
-    const { source, kind, function: name } = this.address;
+    const before = this.content.text;
     try {
-      const textDocument = await this.server.identify(source);
-      const result = await this.server.request("nyllvm/view", { textDocument, kind, function: name });
-      const converter = (await this.server.running()).protocol2CodeConverter;
-      this.diagnostics = linkToManual(await converter.asDiagnostics(result.diagnostics));
-      this.text = result.text;
-      this.map = new SourceMap(result.map);
+      this.content = await this.fetch();
     } catch (error) {
       if (isSuperseded(error)) return;
-      const { label, comment } = KINDS[kind];
-      this.diagnostics = [];
-      this.text = `${label} is not available: ${reason(error)}`.replace(/^/gm, `${comment} `);
-      this.map = new SourceMap([]);
+      const { label, comment } = KINDS[this.address.kind];
+      this.content = this.plain(
+        `${label} is not available: ${explained(error)}`.replace(/^/gm, `${comment} `),
+      );
     }
-    this.onLoad(this);
+    if (this.content.text !== before) this.loadedAt = Math.max(Date.now(), this.loadedAt + 1);
+    this.onLoad();
+  }
+
+  private async fetch(): Promise<Content> {
+    const { source, kind, function: name } = this.address;
+    const result = await this.server.request("nyllvm/view", { ...inDocument(source), kind, function: name });
+    const converter = (await this.server.running()).protocol2CodeConverter;
+    return {
+      text: result.text,
+      mir: vscode.Uri.parse(result.uri),
+      map: new SourceMap(result.map, result.faults),
+      diagnostics: linkToManual(await converter.asDiagnostics(result.diagnostics)),
+    };
+  }
+
+  private plain(text: string): Content {
+    return { text, mir: this.address.source, map: new SourceMap([], []), diagnostics: [] };
   }
 }

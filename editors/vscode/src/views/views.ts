@@ -1,41 +1,51 @@
 // The read-only documents that show IR, assembly or compact MIR, kept up to date.
 
 import * as vscode from "vscode";
-import { columnBeside, cursorOf, editorsOf, sameUri, toRange } from "../editors";
+import { closeTabs, columnBeside, cursorOf, editorsOf, sameUri } from "../editors";
+import type { MirFiles } from "../files";
+import type { Position } from "../protocol";
 import type { Server } from "../server/server";
 import { type Address, fromUri, SCHEME, toUri } from "./address";
+import { registerDefinitions } from "./definition";
+import { ViewFileSystem } from "./file-system";
 import { Links } from "./links";
+import { Marks } from "./marks";
 import { View } from "./view";
 
-export class Views
-  implements vscode.TextDocumentContentProvider, vscode.DefinitionProvider, vscode.Disposable
-{
+export class Views implements vscode.Disposable {
   private readonly views = new Map<string, View>();
   private readonly links = new Links(() => this.visible());
-  private readonly diagnostics = vscode.languages.createDiagnosticCollection("nyllvm-views");
-  private readonly changeEmitter = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changeEmitter.event;
+  private readonly marks = new Marks();
+  private readonly fileSystem = new ViewFileSystem((uri) => this.viewAt(uri));
   private readonly subscriptions: vscode.Disposable;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly files: MirFiles,
+  ) {
     this.subscriptions = vscode.Disposable.from(
       this.links,
-      this.diagnostics,
-      vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
-      vscode.languages.registerDefinitionProvider({ scheme: SCHEME }, this),
-      server.onStatus(({ uri }) => this.sourceChanged(vscode.Uri.parse(uri))),
-      vscode.window.onDidChangeVisibleTextEditors(() => this.visibilityChanged()),
+      this.marks,
+      vscode.workspace.registerFileSystemProvider(SCHEME, this.fileSystem, {
+        isCaseSensitive: true,
+        isReadonly: true,
+      }),
+      registerDefinitions((uri) => this.viewAt(uri)),
+      files.onChange((uri) => this.invalidate(({ source }) => sameUri(source, uri))),
+      server.onHealth((health) => this.invalidate(() => health === "running")),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.update()),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.views.delete(uri.toString())),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (document.uri.scheme === SCHEME) this.present();
       }),
     );
+    this.update();
   }
 
   /** Opens a view beside its source, in place of the one that is there. */
   async show(address: Address): Promise<void> {
     const uri = toUri(address);
-    const replaced = this.visible().find((view) => sameUri(view.address.source, address.source));
+    const replaced = this.visibleFor(address.source);
     const viewColumn = (replaced && editorsOf(replaced.uri)[0]?.viewColumn) ?? columnBeside(address.source);
     const preserveFocus = vscode.window.activeTextEditor?.document.uri.scheme !== SCHEME;
     await vscode.window.withProgress({ title: "Compiling", location: vscode.ProgressLocation.Window }, () =>
@@ -45,70 +55,66 @@ export class Views
     this.links.revealInViews(address.source);
   }
 
-  async provideTextDocumentContent(uri: vscode.Uri): Promise<string | undefined> {
-    const known = this.views.get(uri.toString());
-    if (known) return known.text;
-    const address = fromUri(uri);
-    if (!address) return undefined;
-    const view = new View(this.server, uri, address, () => this.loaded(view));
-    this.views.set(uri.toString(), view);
-    await view.refresh();
-    return view.text;
-  }
-
-  /** Go to Definition in a view leads to the JSON that made the line. */
-  provideDefinition({ uri }: vscode.TextDocument, position: vscode.Position): vscode.Location | undefined {
-    const view = this.views.get(uri.toString());
-    const mapping = view?.map.at("target", position)[0];
-    return view && mapping && new vscode.Location(view.address.source, toRange(mapping.source).start);
+  /** What is on screen of a file. */
+  shownFor(source: vscode.Uri): Address | undefined {
+    return this.visibleFor(source)?.address;
   }
 
   /** The function under the cursor, if the focus is in a view. */
   functionAtCursor(): string | undefined {
     const editor = vscode.window.activeTextEditor;
-    const view = editor && this.views.get(editor.document.uri.toString());
-    return editor && view?.map.at("target", cursorOf(editor))[0]?.function;
+    return (
+      editor && this.viewAt(editor.document.uri)?.content.map.at("target", cursorOf(editor))[0]?.function
+    );
+  }
+
+  /** The place in `mir` that an editor's cursor stands for, if it shows that document or a view of it. */
+  placeIn(mir: vscode.Uri, editor: vscode.TextEditor): Position | undefined {
+    if (sameUri(editor.document.uri, mir)) return cursorOf(editor);
+    const content = this.viewAt(editor.document.uri)?.content;
+    return content && sameUri(content.mir, mir) ? content.map.sourceOf(cursorOf(editor))?.start : undefined;
   }
 
   dispose(): void {
     this.subscriptions.dispose();
   }
 
+  private viewAt(uri: vscode.Uri): View | undefined {
+    const key = uri.toString();
+    const address = this.views.has(key) ? undefined : fromUri(uri);
+    if (address) this.views.set(key, new View(this.server, uri, address, () => this.present()));
+    return this.views.get(key);
+  }
+
   private visible(): View[] {
-    return [...this.views.values()].filter(({ uri }) => editorsOf(uri).length > 0);
+    return [
+      ...new Set(vscode.window.visibleTextEditors.flatMap(({ document }) => this.viewAt(document.uri) ?? [])),
+    ];
   }
 
-  private sourceChanged(source: vscode.Uri): void {
-    for (const view of this.views.values()) view.stale ||= sameUri(view.address.source, source);
-    this.refreshVisible();
+  private visibleFor(source: vscode.Uri): View | undefined {
+    return this.visible().find(({ address }) => sameUri(address.source, source));
   }
 
-  private visibilityChanged(): void {
-    this.refreshVisible();
+  private invalidate(isAffected: (address: Address) => boolean): void {
+    const affected = [...this.views.values()].filter(({ address }) => isAffected(address));
+    for (const view of affected) view.stale = true;
+    if (affected.length > 0) this.update();
+  }
+
+  private update(): void {
+    for (const view of this.visible()) if (view.stale) void view.refresh();
     this.present();
   }
 
-  private refreshVisible(): void {
-    for (const view of this.visible()) if (view.stale) void view.refresh();
-  }
-
-  private loaded(view: View): void {
-    const document = vscode.workspace.textDocuments.find(({ uri }) => sameUri(uri, view.uri));
-    // New text is presented once VS Code has taken it.
-    if (document && document.getText() !== view.text) this.changeEmitter.fire(view.uri);
-    else this.present();
-  }
-
   private present(): void {
-    this.diagnostics.clear();
-    for (const { uri, diagnostics } of this.visible()) this.diagnostics.set(uri, diagnostics);
+    const visible = this.visible();
+    // New text is presented again once VS Code has taken it.
+    for (const { uri, content, loadedAt } of visible) {
+      if (loadedAt > 0 && editorsOf(uri)[0]?.document.getText() !== content.text)
+        this.fileSystem.changed(uri);
+    }
+    this.marks.show(visible, (source) => this.files.isCompiling(source));
     this.links.repaint();
   }
-}
-
-async function closeTabs(uri: vscode.Uri): Promise<void> {
-  const tabs = vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, uri));
-  await vscode.window.tabGroups.close(tabs, true);
 }

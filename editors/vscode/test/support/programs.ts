@@ -4,8 +4,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as path from "node:path";
 
+function fixture(name: string): string {
+  return readFileSync(path.join(__dirname, "../fixtures", name), "utf8");
+}
+
 /** Prints the 111 Collatz steps from 27, and returns 27. */
-export const COLLATZ = readFileSync(path.join(__dirname, "../fixtures/collatz.mir.json"), "utf8");
+export const COLLATZ = fixture("collatz.mir.json");
 
 export function edited(text: string, from: string, to: string): string {
   assert.ok(text.includes(from), from);
@@ -24,8 +28,30 @@ export const NOT_DOMINATED = edited(COLLATZ, '"lhs": 5, "rhs": 2', '"lhs": 5, "r
 /** The PHI of bb5 names bb2, which is not its predecessor, in place of bb4. */
 export const STALE_PHI = edited(COLLATZ, "[[10, 3], [11, 4]]", "[[10, 3], [4, 2]]");
 
+/** The same from 7, which takes 16 steps. */
+export const FROM_SEVEN = edited(COLLATZ, '"value": 27', '"value": 7');
+
+/** The last of a long PHI's inputs gives bb4 a second value. */
+export const CONFLICTING_PHI = edited(COLLATZ, "[[10, 3], [11, 4]]", "[[10, 3], [11, 4], [10, 3], [4, 4]]");
+
+/** Prints, and then never ends. */
 export const ENDLESS = JSON.stringify({
-  functions: [{ name: "main", blocks: [{ id: 0, instructions: [{ op: "jump", target: 0 }] }] }],
+  functions: [
+    {
+      name: "main",
+      blocks: [
+        {
+          id: 0,
+          instructions: [
+            { op: "const", dst: 0, value: "so far so good" },
+            { op: "print", value: 0 },
+            { op: "jump", target: 1 },
+          ],
+        },
+        { id: 1, instructions: [{ op: "jump", target: 1 }] },
+      ],
+    },
+  ],
 });
 
 /** One function of `count` blocks, in which each may skip the next, on one line. */
@@ -38,3 +64,17 @@ export function ladder(count: number): string {
   }));
   return JSON.stringify({ functions: [{ name: "ladder", params: [0], blocks }] });
 }
+
+/** Counts to 5 and returns that. */
+export const SOURCE = fixture("last.hako");
+
+/** The same as the compiler's text dump. */
+export const DUMP = fixture("last.mir");
+
+/** bb3 returns a value of the loop's body. */
+export const FAULTY_DUMP = edited(DUMP, "ret %2", "ret %5");
+
+export const LLVM_MIR =
+  "--- |\n  define i32 @f() {\n  bb0:\n    ret i32 0\n  }\n...\n---\nname: f\nbody: |\n  bb.0:\n    RET 0\n";
+export const RUSTC_MIR =
+  "fn f() -> i32 {\n    let mut _0: i32;\n\n    bb0: {\n        _0 = const 0_i32;\n        return;\n    }\n}\n";

@@ -1,13 +1,14 @@
-// A real VS Code on loopback, with the packaged extension installed and a folder of its own.
+// A real VS Code on loopback, with the packaged extension installed.
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
-import { type Browser, chromium } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 import { buildVsix } from "../../scripts/vsix";
 import { findOnPath } from "../../src/server/binary";
+import { Folder } from "./folder";
 import type { Tools } from "./tools";
 import { PATIENCE, Workbench } from "./workbench";
 
@@ -44,35 +45,24 @@ const BROWSER_FLAGS = [
 
 export class Session {
   private readonly home = realpathSync(mkdtempSync(path.join(tmpdir(), "nyllvm-e2e-")));
-  readonly folder = path.join(this.home, "project");
   private editor: ChildProcess | undefined;
   private browser: Browser | undefined;
+  private started: Promise<{ url: string; page: Page }> | undefined;
 
-  constructor(private readonly tools: Tools) {}
+  constructor(
+    private readonly tools: Tools,
+    private readonly settings: object,
+    private readonly viewport = { width: 1500, height: 950 },
+  ) {}
 
-  write(name: string, text: string, mode?: number): string {
-    const file = path.resolve(this.folder, name);
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, text, { mode });
-    return file;
-  }
-
-  /** The folder starts untrusted, as a fresh clone does. */
-  async start(settings: object = {}, viewport = { width: 1500, height: 950 }): Promise<Workbench> {
-    mkdirSync(this.folder, { recursive: true });
-    this.write(path.join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
-    const vsix = path.join(this.home, "nyllvm.vsix");
-    await buildVsix(vsix);
-    const url = await this.serve(vsix);
-    this.browser = await chromium.launch({
-      executablePath: this.tools.chromium,
-      args: BROWSER_FLAGS,
-    });
-    const page = await this.browser.newPage({ viewport });
-    page.setDefaultTimeout(PATIENCE);
-    await page.goto(`${url}?folder=${encodeURIComponent(this.folder)}`);
+  /** Turns the window to a new folder. That starts untrusted, as a fresh clone does. */
+  async openFolder(name: string, files: Record<string, string> = {}): Promise<Workbench> {
+    const { url, page } = await (this.started ??= this.start());
+    const folder = new Folder(path.join(this.home, name.replaceAll(" ", "-")));
+    for (const [file, text] of Object.entries(files)) folder.write(file, text);
+    await page.goto(`${url}?folder=${encodeURIComponent(folder.root)}`);
     await page.locator(".explorer-folders-view").waitFor();
-    return new Workbench(page);
+    return new Workbench(page, folder);
   }
 
   async stop(): Promise<void> {
@@ -84,6 +74,18 @@ export class Session {
     }
     await this.browser?.close();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private async start(): Promise<{ url: string; page: Page }> {
+    new Folder(this.home).write("data/User/settings.json", JSON.stringify({ ...QUIET, ...this.settings }));
+    const vsix = path.join(this.home, "nyllvm.vsix");
+    await buildVsix(vsix);
+    const url = await this.serve(vsix);
+    this.browser = await chromium.launch({ executablePath: this.tools.chromium, args: BROWSER_FLAGS });
+    const page = await this.browser.newPage({ viewport: this.viewport });
+    page.setDefaultTimeout(PATIENCE);
+    page.on("dialog", (leaving) => void leaving.accept());
+    return { url, page };
   }
 
   private async serve(vsix: string): Promise<string> {

@@ -1,10 +1,12 @@
 // What a user does in VS Code, and where a user looks.
 
+import * as path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { FrameLocator, Locator, Page } from "playwright-core";
+import type { Folder } from "./folder";
 
 /** Generous, for a loaded machine: a passing test never waits this long. */
-export const PATIENCE = 90_000;
+export const PATIENCE = Number(process.env.NYLLVM_PATIENCE ?? 90) * 1000;
 
 /** Repeats `attempt` until it no longer throws. */
 export async function eventually<T>(attempt: () => Promise<T> | T): Promise<T> {
@@ -23,15 +25,44 @@ export async function eventually<T>(attempt: () => Promise<T> | T): Promise<T> {
 export const BRIEFLY = { timeout: 5000 };
 
 export class Workbench {
-  constructor(readonly page: Page) {}
+  constructor(
+    readonly page: Page,
+    readonly folder: Folder,
+  ) {}
 
   async command(title: string): Promise<void> {
     await this.quickOpen(`>${title}`, title);
   }
 
-  async open(name: string): Promise<void> {
-    await this.quickOpen(name, name);
+  /** Writes a file, which may lie outside the folder, and opens it. */
+  async open(file: string, text?: string): Promise<void> {
+    if (text !== undefined) this.folder.write(file, text);
+    const name = path.basename(file);
+    await this.quickOpen(this.folder.path(file), name);
     await this.editor(name).locator(".view-line").first().waitFor();
+  }
+
+  async showHover(text: string | RegExp): Promise<void> {
+    await eventually(async () => {
+      await this.command("Show or Focus Hover");
+      await this.hover.filter({ hasText: text }).waitFor(BRIEFLY);
+    });
+  }
+
+  async trustFolder(): Promise<void> {
+    await this.command("Workspaces: Manage Workspace Trust");
+    await this.page
+      .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(?! Parent)/ })
+      .first()
+      .click();
+    await this.statusBar("Restricted Mode").first().waitFor({ state: "detached" });
+    await this.page.getByRole("button", { name: /^Close Modal Editor/ }).click();
+  }
+
+  /** Shows the Problems panel, with only the files of one name. */
+  async showProblems(file: string): Promise<void> {
+    await this.command("Problems: Focus on Problems View");
+    await this.page.getByPlaceholder(/^Filter \(e\.g\. text, \*\*/).fill(`**/${file}`);
   }
 
   async goTo(line: number, column: number): Promise<void> {
@@ -44,12 +75,23 @@ export class Workbench {
   }
 
   async reset(): Promise<void> {
-    await this.command("View: Close All Editor Groups");
-    await this.page.locator(".editor-group-container .tab").first().waitFor({ state: "detached" });
+    await this.page.keyboard.press("Escape");
+    if (await this.page.locator(".part.panel").isVisible())
+      await this.command("View: Toggle Panel Visibility");
+    if ((await this.tabs.count()) > 0) await this.command("View: Close All Editor Groups");
+    await this.tabs.first().waitFor({ state: "detached" });
+  }
+
+  get tabs(): Locator {
+    return this.page.locator(".editor-group-container .tab");
   }
 
   editor(name: string): Locator {
-    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="/${name}"]`);
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="/${encodeURIComponent(name)}"]`);
+  }
+
+  squiggle(editor: string, severity = "error"): Locator {
+    return this.editor(editor).locator(`.squiggly-${severity}`).first();
   }
 
   line(editor: string, text: string | RegExp): Locator {
@@ -75,6 +117,13 @@ export class Workbench {
 
   get webview(): FrameLocator {
     return this.page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
+  }
+
+  /** The graph's edges that match a selector, each as `from-to`. */
+  edges(selector: string): Promise<(string | undefined)[]> {
+    return this.webview
+      .locator(`.edge${selector}`)
+      .evaluateAll((found) => found.map((edge) => edge.dataset.edge).sort());
   }
 
   get hover(): Locator {
@@ -104,10 +153,10 @@ export class Workbench {
   /** The list does not update when a command or file appears, so this asks until it is there. */
   private async quickOpen(query: string, label: string): Promise<void> {
     await eventually(async () => {
+      if (await this.page.locator(".quick-input-box").isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(query, BRIEFLY);
-      await this.choice(label).waitFor(BRIEFLY);
+      await this.choice(label).click(BRIEFLY);
     });
-    await this.pick(label);
   }
 }

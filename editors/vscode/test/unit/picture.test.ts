@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import type { Block, Cfg, Edge } from "../../src/protocol";
+import type { Block, Cfg, Edge, Fault } from "../../src/protocol";
 import { arrange, outline } from "../../webview/layout";
 import { picture } from "../../webview/picture";
 
@@ -16,6 +16,7 @@ function edge(from: number, to: number, back = false): Edge {
 }
 
 const cfg = (parts: Partial<Cfg>): Cfg => ({
+  uri: "untitled:a",
   function: "main",
   entry: 0,
   blocks: [],
@@ -24,20 +25,33 @@ const cfg = (parts: Partial<Cfg>): Cfg => ({
   ...parts,
 });
 
+const FAULT: Fault = {
+  code: "undefined-value",
+  severity: "error",
+  message: "",
+  block: 0,
+  range: onLine(50),
+  path: [],
+  edge: null,
+};
+
 describe("the graph's picture", () => {
   it("cuts a long block, but keeps its fault and its terminator", () => {
-    const fault = {
-      code: "undefined-value",
-      severity: "error" as const,
-      message: "",
-      block: 0,
-      range: onLine(50),
-      path: [],
-    };
-    const { boxes } = picture(cfg({ blocks: [block(0, 100)], faults: [fault] }), false);
+    const { boxes } = picture(cfg({ blocks: [block(0, 100)], faults: [FAULT] }), false);
     assert.deepEqual(
       boxes[0]?.lines.slice(-4).map(({ text }) => text),
       ["… 38 more", "v50 = 0", "… 48 more", "v99 = 0"],
+    );
+  });
+
+  it("wraps a faulty instruction, and keeps the rows that its fault names", () => {
+    const inputs = Array.from({ length: 90 }, (_, id) => `[v${id}, bb${id}]`);
+    const instructions = [{ text: `v99 = phi ${inputs.join(", ")}`, range: onLine(0) }];
+    const fault = { ...FAULT, message: "bb70 is no predecessor", range: onLine(0) };
+    const { boxes } = picture(cfg({ blocks: [{ ...block(0), instructions }], faults: [fault] }), false);
+    assert.deepEqual(
+      boxes[0]?.lines.filter(({ severity }) => severity).map(({ text }) => text.trim()),
+      ["v99 = phi [v0, bb0], [v1, bb1], [v2, bb2],", "[v69, bb69], [v70, bb70], [v71, bb71],"],
     );
   });
 

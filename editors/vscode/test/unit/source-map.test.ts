@@ -17,7 +17,10 @@ describe("a source map", () => {
   const first: Mapping = { ...place, kind: "block", source: lines(1, 4), target: lines(5, 9) };
   const scattered: Mapping = { ...first, target: lines(12, 14) };
   const instruction: Mapping = { ...place, kind: "instruction", source: lines(2), target: lines(6, 7) };
-  const map = new SourceMap([instruction, whole, second, first, scattered]);
+  const map = new SourceMap(
+    [instruction, whole, second, first, scattered],
+    [{ source: lines(3), target: lines(8) }],
+  );
 
   it("finds the innermost mapping from either side", () => {
     assert.deepEqual(map.at("source", at(2)), [instruction]);
@@ -32,6 +35,11 @@ describe("a source map", () => {
       map.blocksIn("target", lines(0, 19)).map(({ ordinal }) => ordinal),
       [0, 0, 1],
     );
+  });
+
+  it("leads from a line that tells of a fault to the fault, and from any other to its origin", () => {
+    assert.deepEqual(map.sourceOf(at(8)), lines(3));
+    assert.deepEqual(map.sourceOf(at(9)), first.source);
   });
 
   it("counts the indentation and the comma as part of the line's instruction", () => {

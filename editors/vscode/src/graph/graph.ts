@@ -1,0 +1,80 @@
+// One graph panel, and the function that it draws.
+
+import * as vscode from "vscode";
+import { editorsOf, jumpTo, shortName } from "../editors";
+import { explained } from "../failures";
+import type { MirFiles } from "../files";
+import type { Functions } from "../functions";
+import { Refresher } from "../refresher";
+import { inDocument, isSuperseded, type Server } from "../server/server";
+import type { Views } from "../views/views";
+import type { FromWebview, ToWebview } from "./messages";
+
+export interface Services {
+  server: Server;
+  files: MirFiles;
+  functions: Functions;
+  views: Views;
+}
+
+export class Graph {
+  private readonly refresher = new Refresher(() => this.load());
+  private closed = false;
+  /** The document that the graph's ranges are in. For a `.hako` file that is its MIR. */
+  private mir: vscode.Uri;
+
+  constructor(
+    private readonly services: Services,
+    readonly panel: vscode.WebviewPanel,
+    readonly source: vscode.Uri,
+    public name: string,
+  ) {
+    this.mir = source;
+    panel.webview.onDidReceiveMessage((message: FromWebview) =>
+      this.receive(message).catch((error: unknown) => this.fail(error)),
+    );
+    panel.onDidChangeViewState(() => this.refresh());
+    panel.onDidDispose(() => (this.closed = true));
+  }
+
+  async refresh(): Promise<void> {
+    if (this.closed) return;
+    this.panel.title = `Graph: ${shortName(this.source)} · ${this.name}`;
+    if (this.services.files.isCompiling(this.source)) this.post({ type: "compiling" });
+    if (this.panel.visible) await this.refresher.request();
+  }
+
+  followCursor(editor: vscode.TextEditor): void {
+    const position = this.services.views.placeIn(this.mir, editor);
+    if (position) this.post({ type: "cursor", position });
+  }
+
+  private post(message: ToWebview): void {
+    if (!this.closed) void this.panel.webview.postMessage(message);
+  }
+
+  private async receive(message: FromWebview): Promise<void> {
+    if (message.type === "jump") return jumpTo(this.mir, message.range, this.panel.viewColumn);
+    if (message.type === "pickFunction")
+      this.name = (await this.services.functions.pick(this.source)) ?? this.name;
+    return this.refresh();
+  }
+
+  private async load(): Promise<void> {
+    const { server, views } = this.services;
+    const address = { source: this.source.toString(), function: this.name };
+    try {
+      const cfg = await server.request("nyllvm/cfg", { ...inDocument(this.source), function: this.name });
+      const mir = (this.mir = vscode.Uri.parse(cfg.uri));
+      const editors = [vscode.window.activeTextEditor, ...editorsOf(mir)];
+      const cursor = editors.map((editor) => editor && views.placeIn(mir, editor)).find(Boolean);
+      this.post({ type: "graph", cfg, address, cursor });
+    } catch (error) {
+      if (!isSuperseded(error)) this.fail(error);
+    }
+  }
+
+  private fail(error: unknown): void {
+    this.post({ type: "unavailable", reason: explained(error) });
+  }
+}
