@@ -105,11 +105,16 @@ impl Cfg {
 
     /// A shortest path from the entry to `goal` that does not pass through `avoided`.
     pub fn path_avoiding(&self, goal: BlockIdx, avoided: BlockIdx) -> Option<Vec<BlockIdx>> {
+        self.path(self.entry, goal, avoided)
+    }
+
+    /// The same from `start`.
+    pub fn path(&self, start: BlockIdx, goal: BlockIdx, avoided: BlockIdx) -> Option<Vec<BlockIdx>> {
         // Searching backwards visits only the blocks that can lead to the goal.
         let mut next_step = FxHashMap::from_iter([(goal, goal)]);
         let mut queue = VecDeque::from([goal]);
         while let Some(block) = queue.pop_front() {
-            if block == self.entry {
+            if block == start {
                 let step = |&block: &BlockIdx| (block != goal).then(|| next_step[&block]);
                 return Some(std::iter::successors(Some(block), step).collect());
             }

@@ -22,3 +22,36 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
             .help("move the terminator to the end of the block"),
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_definition_after_the_terminator_is_one_error() {
+        check(
+            "
+            bb0:
+                %2 = copy %1
+                ret %2
+                %1 = const 1
+                ;    ^^^^^ after-terminator
+            ",
+        );
+    }
+
+    #[test]
+    fn the_edge_that_it_hides_is_not_missed() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %2 = phi [%0, bb0], [%1, bb2]; ret %2
+            bb2:
+                %1 = const 1
+                ret %1
+                br label bb1
+              ; ^^ after-terminator
+            ",
+        );
+    }
+}

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Cfg};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{
     Block, BlockId, BlockIdx, CompareOp, Function, Inst, Kinds, Label, Op, Operand, Site, Span,
@@ -17,7 +17,7 @@ pub struct Context<'a> {
     /// The blocks that a jump names and that do not exist.
     pub unknown_targets: FxHashSet<BlockId>,
     /// How many more blocks the searches for example paths may visit.
-    pub search_budget: usize,
+    search_budget: usize,
     /// The kinds of values whose type the function tests although it is certain. What follows such a
     /// test may be ruled out by it, so an operation that does not fit these kinds is no sign of a fault.
     pub guarded_kinds: Kinds,
@@ -48,6 +48,13 @@ impl<'a> Context<'a> {
             && function.entry.is_none_or(|entry| analysis.cfg.position(entry.id).is_some())
             && cx.reachable_blocks().all(|block| cx.ends_soundly(block));
         cx
+    }
+
+    /// The graph, for one search through it, while the budget for those lasts.
+    pub fn search(&mut self) -> Option<&'a Cfg> {
+        let cfg = &self.analysis.cfg;
+        self.search_budget = self.search_budget.checked_sub(cfg.block_count())?;
+        Some(cfg)
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

@@ -27,3 +27,23 @@ pub fn check(cx: &mut Context<'_>) {
         cx.report(fault.strict("use whichever definition it lowered last").help(help));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn the_uses_of_the_value_are_not_blamed() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2:
+                %1 = const 2
+              ; ^^ duplicate-def
+                br label bb3
+            bb3: ret %1
+            ",
+        );
+    }
+}

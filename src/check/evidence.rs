@@ -2,12 +2,12 @@
 
 use super::Context;
 use crate::analysis::Def;
-use crate::diagnostic::wording::{MAX_LISTED, listed};
+use crate::diagnostic::wording::{MAX_LISTED, abridged, listed};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::mir::{BlockIdx, Span};
+use crate::mir::{BlockIdx, Site, Span};
 
 /// A longer path is shown by its two ends.
-const MAX_STEPS: usize = 24;
+const MAX_STEPS: usize = 12;
 
 impl Context<'_> {
     /// Points to a definition; `lead` says what the reader should notice about it.
@@ -24,6 +24,15 @@ impl Context<'_> {
         target.unwrap_or(self.label(from)).span
     }
 
+    /// A line of a listing: `bb3: jump bb5`.
+    fn line(&self, site: Site) -> String {
+        format!("{}: {}", self.label(site.block), abridged(&self.function[site]))
+    }
+
+    pub fn ending(&self, block: BlockIdx) -> String {
+        self.terminator(block).map_or_else(|| format!("{}:", self.label(block)), |(site, _)| self.line(site))
+    }
+
     pub fn list_blocks(&self, blocks: &[BlockIdx]) -> String {
         listed(blocks.iter().map(|&block| self.label(block)))
     }
@@ -33,14 +42,18 @@ impl Context<'_> {
         let predecessors = self.analysis.cfg.predecessors(block);
         let label = self.label(block);
         for &from in predecessors.iter().take(MAX_LISTED) {
-            fault = fault
-                .related(self.edge_span(from, block), format!("{} jumps to {label} here", self.label(from)));
+            fault = fault.related_edge(
+                self.edge_span(from, block),
+                format!("{} jumps to {label} here", self.label(from)),
+            );
         }
-        fault.note(match predecessors {
+        let listing = predecessors.iter().take(MAX_LISTED).map(|&from| self.ending(from)).collect();
+        let fault = fault.note(match predecessors {
             [] => format!("{label} has no predecessors"),
             [only] => format!("the only predecessor of {label} is {}", self.label(*only)),
             _ => format!("the predecessors of {label} are {}", self.list_blocks(predecessors)),
-        })
+        });
+        fault.listing(listing)
     }
 
     /// Says which values an input for the edge that leaves `from` could name.
@@ -72,24 +85,30 @@ impl Context<'_> {
             return fault
                 .note(format!("nothing leads to {}, so the definition never runs", self.label(avoided)));
         }
-        let Some(budget) = self.search_budget.checked_sub(cfg.block_count()) else { return fault };
-        self.search_budget = budget;
-        let Some(mut path) = cfg.path_avoiding(goal, avoided) else { return fault };
+        let Some(mut path) = self.search().and_then(|cfg| cfg.path_avoiding(goal, avoided)) else {
+            return fault;
+        };
         path.extend(beyond);
         let is_shown = |step: usize| step < MAX_STEPS / 2 || step + MAX_STEPS / 2 >= path.len();
-        let mut names = Vec::new();
+        let (mut names, mut listing) = (Vec::new(), Vec::new());
         for (step, &block) in path.iter().enumerate() {
             if !is_shown(step) {
-                names.extend(is_shown(step - 1).then(|| "…".to_owned()));
+                if is_shown(step - 1) {
+                    names.push("…".to_owned());
+                    listing.push("…".to_owned());
+                }
                 continue;
             }
             names.push(self.label(block).to_string());
             if let Some(&next) = path.get(step + 1) {
                 let message = format!("step {}: {} → {}", step + 1, self.label(block), self.label(next));
-                fault = fault.related(self.edge_span(block, next), message);
+                fault = fault.related_edge(self.edge_span(block, next), message);
+                listing.push(self.ending(block));
+            } else {
+                listing.extend(fault.place.site.map(|site| self.line(site)));
             }
         }
         fault.path = path.iter().map(|&block| self.label(block).id).collect();
-        fault.note(format!("the path {} avoids the definition", names.join(" → ")))
+        fault.note(format!("the path {} avoids the definition", names.join(" → "))).listing(listing)
     }
 }

@@ -26,3 +26,21 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
         fault.strict("return 0 here").help("end it with `jump`, `branch` or `ret`; there is no fall-through"),
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn the_edge_that_it_lacks_is_not_missed() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %2 = phi [%0, bb0], [%1, bb2]; ret %2
+            bb2:
+          ; ^^^ missing-terminator
+                %1 = const 1
+            ",
+        );
+    }
+}

@@ -38,7 +38,7 @@ mod evidence;
 #[cfg(test)]
 mod loop_tests;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 pub use duplicate_function::check as duplicate_functions;
 

@@ -30,3 +30,37 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         cx.report(fault.strict("keep one of them, not always the first as the VM does").help(help));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_repeated_label_is_not_also_a_missing_input() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %3 = phi [%1, bb1], [%2, bb1]
+                ;                        ^^^ phi-duplicate-incoming
+                ret %3
+            ",
+        );
+    }
+
+    #[test]
+    fn an_exact_repeat_is_valid() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %3 = phi [%2, bb2], [%1, bb1], [%1, bb1]
+                ret %3
+            ",
+        );
+    }
+}

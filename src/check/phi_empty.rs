@@ -15,3 +15,23 @@ pub fn check(cx: &mut Context<'_>, site: Site) -> bool {
     }
     inputs.is_empty()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn it_is_not_also_missing_inputs() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %3 = phi
+                ;    ^^^ phi-empty
+                ret %3
+            ",
+        );
+    }
+}

@@ -18,3 +18,21 @@ pub fn check(cx: &mut Context<'_>, site: Site) -> bool {
     cx.report(fault.about(dst.id).strict(&format!("start {dst} at 0")).help(help));
     true
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn it_is_that_alone_wherever_it_stands() {
+        check(
+            "
+            bb0:
+                %1 = const 1
+                %2 = phi
+                ;    ^^^ phi-in-entry
+                ret %2
+            ",
+        );
+    }
+}

@@ -52,3 +52,44 @@ fn unexplained(cx: &Context<'_>, wiring: &Wiring) -> Vec<BlockIdx> {
     let unspent = (wiring.stale.len() + wiring.conflicts.len()).saturating_sub(explained.len());
     rest.split_off(unspent.min(rest.len()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn each_reachable_predecessor_needs_an_input() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %3 = phi [%1, bb1]
+                ;    ^^^ phi-missing-incoming: no input for bb2
+                ret %3
+            ",
+        );
+    }
+
+    #[test]
+    fn an_unreachable_predecessor_may_be_listed_or_left_out() {
+        check(
+            "
+            bb0: br label bb2
+            bb1: br label bb2
+            bb2: %1 = phi [%0, bb0]; %2 = phi [%0, bb0], [%9, bb1]; ret %1
+            ",
+        );
+    }
+
+    #[test]
+    fn a_branch_with_equal_arms_is_one_edge() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb1
+            bb1: %1 = phi [%0, bb0]; ret %1
+            ",
+        );
+    }
+}

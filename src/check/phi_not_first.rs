@@ -25,3 +25,24 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn its_earlier_uses_are_not_blamed() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %4 = copy %3
+                %3 = phi [%1, bb1], [%2, bb2]
+                ;    ^^^ phi-not-first
+                ret %4
+            ",
+        );
+    }
+}

@@ -44,3 +44,47 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         cx.report(fault.strict("move this input to the nearest predecessor, or drop it").help(help));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_wrong_label_is_not_also_a_missing_input() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %3 = phi [%1, bb1], [%2, bb0]
+                ;                        ^^^ phi-not-predecessor: name bb2
+                ret %3
+            ",
+        );
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %3 = phi [%1, bb1], [%2, bb9]
+                ;                        ^^^ phi-not-predecessor: no such block
+                ret %3
+            ",
+        );
+    }
+
+    #[test]
+    fn a_pair_written_block_first_is_recognised() {
+        check(
+            "
+            bb5: %1 = const 1; br label bb6
+            bb6:
+                %2 = phi [%5, bb1]
+                ;             ^^^ phi-not-predecessor: changed places: v1 from bb5
+                ret %2
+            ",
+        );
+    }
+}

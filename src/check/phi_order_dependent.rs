@@ -36,3 +36,18 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         .help(format!("copy {value} at the end of {}, and make the copy the input", input.block));
     cx.report(fault);
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_phi_that_keeps_its_value_may_be_read_by_a_later_one() {
+        check(
+            "
+            bb0: br label bb1
+            bb1: %1 = phi [%0, bb0], [%1, bb1]; %2 = phi [%0, bb0], [%1, bb1]; br label bb1
+            ",
+        );
+    }
+}

@@ -70,3 +70,24 @@ fn mismatch(cx: &Context<'_>, site: Site) -> Option<(Operand, String)> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn the_operand_that_cannot_work_is_blamed_once() {
+        check(
+            r#"
+            bb0:
+                %1 = const "a"; %2 = const 1
+                %3 = %1 Sub %2
+                ;    ^^ type-mismatch
+                %4 = %2 Sub %1
+                ;           ^^ type-mismatch
+                %5 = %3 Mul %3
+                ret %5
+            "#,
+        );
+    }
+}

@@ -16,3 +16,23 @@ pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
         .help("define it, or list it in `params`; value ids are local to their function");
     cx.report(fault);
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_phis_input_is_a_use() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; br label bb3
+            bb2: %2 = const 2; br label bb3
+            bb3:
+                %3 = phi [%1, bb1], [%9, bb2]
+                ;                    ^^ undefined-value
+                ret %3
+            ",
+        );
+    }
+}

@@ -35,3 +35,48 @@ fn unknown(cx: &Context<'_>, label: Label) -> Option<Diagnostic> {
             .note(format!("its blocks are {blocks}"))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn the_edge_that_it_lacks_is_not_missed() {
+        check(
+            "
+            bb0: br %0, label bb1, label bb2
+            bb1: %2 = phi [%0, bb0], [%1, bb2]; ret %2
+            bb2:
+                %1 = const 1
+                br label bb9
+                ;        ^^^ unknown-block
+            ",
+        );
+    }
+
+    #[test]
+    fn a_phi_may_name_the_same_block() {
+        check(
+            "
+            bb0:
+                br %0, label bb1, label bb2
+                ;                       ^^^ unknown-block
+            bb1: br label bb3
+            bb3: %1 = phi [%0, bb1], [%0, bb2]; ret %1
+            ",
+        );
+    }
+
+    #[test]
+    fn a_handler_must_exist() {
+        check(
+            "
+            bb0:
+                catch * %1 -> bb7
+              ; ^^^^^ unsupported
+                ;             ^^^ unknown-block
+                ret %0
+            ",
+        );
+    }
+}

@@ -7,13 +7,10 @@ use super::navigation::{block_references, value_references};
 use crate::engine::Snapshot;
 use crate::mir::{BlockId, Function, Span, ValueId};
 use crate::read::json::{self, Json, Keep};
+use crate::read::keys::{self, Role};
 use crate::read::spelling::EXACT_ROUTES;
 use crate::read::{read_cfg, read_function_text};
 use crate::repair::{TextEdit, apply_edits};
-
-/// The keys of a terminator that name a value, and those that name a block.
-const VALUE_KEYS: &[&str] = &["cond", "condition", "value"];
-const BLOCK_KEYS: &[&str] = &["target", "then", "else", "then_bb", "else_bb"];
 
 /// The digits that a rename at `offset` would replace.
 pub fn prepare_rename(snapshot: &Snapshot, offset: u32) -> Result<Span> {
@@ -49,7 +46,7 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<(Vec<S
             ensure!(is_free || new == label.id, "{new} is already in use in this function");
             let mut spans: Vec<_> =
                 block_references(function, label.id).iter().map(|found| found.span).collect();
-            spans.extend(in_terminators(&json, BLOCK_KEYS, label.id.0));
+            spans.extend(in_terminators(&json, Role::Block, label.id.0));
             (new.0, spans, cfg_spans(snapshot, function, label.id)?)
         }
         Token::Callee(_) | Token::FunctionName(_) => unreachable!("`renamable` refuses names"),
@@ -85,15 +82,13 @@ fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Cursor<'_>, Token)> {
 
 fn value_spans(function: &Function, json: &Json<'_>, id: ValueId) -> Vec<Span> {
     let mut spans: Vec<_> = value_references(function, id).iter().map(|found| found.span).collect();
-    spans.extend(in_terminators(json, VALUE_KEYS, id.0));
+    spans.extend(in_terminators(json, Role::Value, id.0));
     for member in json.get("metadata").and_then(Json::members).unwrap_or_default() {
         if member.key.name == "value_types" {
             let keys = member.json.members().unwrap_or_default().iter().map(|entry| &entry.key);
             spans.extend(keys.filter(|key| key.name.parse() == Ok(id.0)).map(|key| key.span));
         } else if EXACT_ROUTES.contains(&&*member.key.name) {
-            spans.extend(
-                member.json.children().flat_map(|route| numbers(route, &["dst", "lhs", "rhs"], id.0)),
-            );
+            spans.extend(member.json.children().flat_map(|route| numbers(route, keys::ROUTE_VALUES, id.0)));
         }
     }
     spans.sort_unstable();
@@ -124,9 +119,12 @@ fn ensure_same_params(
 }
 
 /// A block's `terminator` may repeat its last instruction, and the reader keeps only one of the two.
-fn in_terminators(function: &Json<'_>, keys: &[&str], id: u32) -> Vec<Span> {
+fn in_terminators(function: &Json<'_>, role: Role, id: u32) -> Vec<Span> {
     let blocks = function.get("blocks").into_iter().flat_map(Json::children);
-    blocks.filter_map(|block| block.get("terminator")).flat_map(|inst| numbers(inst, keys, id)).collect()
+    let members = blocks.filter_map(|block| block.get("terminator")?.members()).flatten();
+    let mentions = members
+        .filter(|member| keys::role(&member.key.name) == Some(role) && member.json.as_number() == Some(id));
+    mentions.map(|member| member.json.span).collect()
 }
 
 /// The mentions of a block in the module's `cfg`, which is where the compiler records the entry block.

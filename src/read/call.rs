@@ -2,6 +2,7 @@
 
 use super::fields::{self, Fields, Read};
 use super::json::Json;
+use super::keys;
 use super::metadata::type_hint;
 use crate::mir::{Callee, Op, Operand};
 
@@ -28,18 +29,18 @@ const CALLEE_TYPES: &[(&[&str], CalleeType)] = &[
 pub fn unified(inst: Fields<'_>) -> Read<Op> {
     let call = inst.optional(&["mir_call"], |json| Fields::of(json, "call"))?.unwrap_or(inst);
     let callee = call.required(&["callee"], |json| Fields::of(json, "callee"))?;
-    let args = if call.find(&["args"]).is_some() { call } else { inst }.values(&["args"])?;
+    let args = if call.find(keys::ARGS).is_some() { call } else { inst }.values(keys::ARGS)?;
     let callee =
         match callee.required(&["type"], |json| fields::keyword(json, "a callee type", CALLEE_TYPES))? {
             CalleeType::Global => Callee::Global(callee.name(&["name"])?),
             CalleeType::Extern => Callee::Extern(callee.name(&["name"])?),
             CalleeType::Constructor => Callee::Constructor(callee.name(&["name", "box_type", "box_name"])?),
-            CalleeType::Value => Callee::Value(callee.value(&["value", "func", "function_value"])?),
+            CalleeType::Value => Callee::Value(callee.value(keys::CALLED_VALUE)?),
             CalleeType::Closure => return closure(callee, args),
             CalleeType::Method => Callee::Method {
                 name: callee.name(&["name", "method"])?,
                 class: callee.optional(&["box_name"], fields::name)?.map(|class| class.node),
-                receiver: callee.optional(&["receiver"], fields::operand)?,
+                receiver: callee.optional(keys::RECEIVER, fields::operand)?,
                 certain: callee.find(&["certainty"]).and_then(Json::as_str) == Some("Known"),
             },
         };
@@ -59,13 +60,13 @@ pub fn legacy(inst: Fields<'_>) -> Read<Op> {
 }
 
 pub fn boxcall(inst: Fields<'_>) -> Read<Op> {
-    let receiver = Some(inst.value(&["box", "recv"])?);
+    let receiver = Some(inst.value(keys::BOX)?);
     to(inst, Callee::Method { name: inst.name(&["method"])?, class: None, receiver, certain: false })
 }
 
 /// A call of `callee` with the instruction's own `args`.
 pub fn to(inst: Fields<'_>, callee: Callee) -> Read<Op> {
-    Ok(with_args(inst, callee, inst.values(&["args"])?))
+    Ok(with_args(inst, callee, inst.values(keys::ARGS)?))
 }
 
 pub fn with_args(inst: Fields<'_>, callee: Callee, args: Vec<Operand>) -> Op {

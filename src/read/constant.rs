@@ -2,6 +2,7 @@
 
 use super::fields::{self, Fields, Read, expected, malformed};
 use super::json::{Json, Value};
+use super::keys;
 use super::spelling::{self, TYPES};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::abridged;
@@ -14,7 +15,7 @@ pub fn read(inst: Fields<'_>) -> Read<Constant> {
         Some(nested) => Fields::of(nested, "constant")?,
         None => inst,
     };
-    match typed.optional(&["type", "ty"], constant_type)? {
+    match typed.optional(keys::CONSTANT_TYPE, constant_type)? {
         Some(Kinds::NULL) => Ok(Constant::Null),
         Some(kind) => typed.required(&["value"], |value| of_kind(kind, value)),
         None => typed.required(&["value"], untyped),

@@ -3,14 +3,12 @@
 use std::str::FromStr;
 
 use super::json::{Json, Value};
+use super::keys::Keys;
 use super::spelling;
 use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::mir::{BlockId, Label, Name, Operand, Span, Spanned, ValueId};
 
 pub type Read<T> = Result<T, Box<Diagnostic>>;
-
-/// The spellings of one key, the canonical one first.
-pub type Keys = &'static [&'static str];
 
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::fields::{self, Fields, Read, expected, malformed};
 use super::json::{Json, Keep, Value};
+use super::keys;
 use super::metadata::{self, Metadata};
 use super::model::ReadFunction;
 use super::spelling::OPS;
@@ -111,10 +112,8 @@ impl Reader {
         let mut block = Block::new(label, json.span);
         let terminator = fields.find(&["terminator"]).filter(|json| json.members().is_some());
         let insts = match terminator {
-            Some(_) => {
-                fields.optional(&["instructions", "inst"], fields::array).map(Option::unwrap_or_default)
-            }
-            None => fields.called("block", label.span).required(&["instructions", "inst"], fields::array),
+            Some(_) => fields.optional(keys::INSTRUCTIONS, fields::array).map(Option::unwrap_or_default),
+            None => fields.called("block", label.span).required(keys::INSTRUCTIONS, fields::array),
         };
         let insts = insts.inspect_err(|_| block.insts.push(Inst::unread(json.span.opening(), 0)));
         let insts = self.attempt(insts).unwrap_or_default();
@@ -173,7 +172,7 @@ impl Reader {
         inst.op_span = name.span;
         let fields = fields.of_op(name);
         if name.node == "while" {
-            return Ok(Some((fields.value(&["cond"])?, fields.required(&["body"], fields::array)?)));
+            return Ok(Some((fields.value(keys::COND)?, fields.required(&["body"], fields::array)?)));
         }
         let (op, dst) = inst::read(fields, name)?;
         if is_in_while && (op.is_phi() || op.targets().next().is_some()) {

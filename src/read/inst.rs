@@ -1,13 +1,12 @@
 //! One instruction object, read into an [`Op`].
 
-use super::fields::{self, Fields, Keys, Read};
+use super::fields::{self, Fields, Read};
 use super::json::Json;
+use super::keys::{self, Keys, OPERATION};
 use super::spelling::{self, BINARY, COMPARE, IS_CAST, UNARY};
 use super::{call, constant, phi};
 use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::mir::{Callee, Op, Operand, Printable, Spanned};
-
-const OPERATION: Keys = &["operation", "cmp", "op_kind", "kind"];
 
 /// Reads the op called `name`, and the value that it defines.
 pub fn read(inst: Fields<'_>, name: Spanned<&str>) -> Read<(Op, Option<Operand>)> {
@@ -33,95 +32,97 @@ fn op(inst: Fields<'_>, name: Spanned<&str>) -> Read<Op> {
         Ok(call::with_args(inst, Callee::Extern(named(function)), operands(args)?))
     };
     let text = |keys| inst.find(keys).and_then(Json::as_str).unwrap_or_default();
-    let cell = || inst.value(&["ptr"]).map(|ptr| Spanned { node: ptr.id, span: ptr.span });
+    let cell = || inst.value(keys::PTR).map(|ptr| Spanned { node: ptr.id, span: ptr.span });
 
     Ok(match name.node {
         "const" => Op::Const(constant::read(inst)?),
-        "copy" => Op::Copy { src: inst.value(&["src"])? },
+        "copy" => Op::Copy { src: inst.value(keys::SRC)? },
         "phi" => phi::read(inst)?,
         "binop" => binop(inst)?,
         "compare" => compare(inst)?,
         "unop" | "unaryop" => Op::Unary {
             op: inst.required(OPERATION, |json| fields::keyword(json, "a unary operator", UNARY))?,
-            src: inst.value(&["src", "operand"])?,
+            src: inst.value(keys::SRC)?,
         },
         "select" => Op::Select {
-            cond: inst.value(&["cond"])?,
-            then_value: inst.value(&["then_val"])?,
-            else_value: inst.value(&["else_val"])?,
+            cond: inst.value(keys::COND)?,
+            then_value: inst.value(keys::THEN_VALUE)?,
+            else_value: inst.value(keys::ELSE_VALUE)?,
         },
-        "jump" => Op::Jump { target: inst.required(&["target"], fields::label)? },
+        "jump" => Op::Jump { target: inst.required(keys::TARGET, fields::label)? },
         "branch" => Op::Branch {
-            cond: inst.value(&["cond", "condition"])?,
-            then_block: inst.required(&["then", "then_bb"], fields::label)?,
-            else_block: inst.required(&["else", "else_bb"], fields::label)?,
+            cond: inst.value(keys::COND)?,
+            then_block: inst.required(keys::THEN, fields::label)?,
+            else_block: inst.required(keys::ELSE, fields::label)?,
         },
-        "ret" => Op::Return { value: inst.optional(&["value"], fields::operand)? },
+        "ret" => Op::Return { value: inst.optional(keys::VALUE, fields::operand)? },
 
         "mir_call" => call::unified(inst)?,
         "call" => call::legacy(inst)?,
         "boxcall" => call::boxcall(inst)?,
         "externcall" => call::to(inst, Callee::Extern(inst.name(&["func", "name"])?))?,
         "newbox" => call::to(inst, Callee::Constructor(inst.name(&["type", "box_type"])?))?,
-        "array_get" => return method("get", &["array"], &[&["index"]]),
-        "array_set" => return method("set", &["array"], &[&["index"], &["value"]]),
-        "map_get" => return method("get", &["map"], &[&["key"]]),
-        "map_set" => return method("set", &["map"], &[&["key"], &["value"]]),
-        "print" => return builtin("print", &[&["value"]]),
-        "future_new" => return builtin(spelling::FUTURE_NEW, &[&["value"]]),
-        "future_set" => return builtin(spelling::FUTURE_SET, &[&["future"], &["value"]]),
-        "await" => return builtin(spelling::FUTURE_AWAIT, &[&["future"]]),
+        "array_get" => return method("get", keys::ARRAY, &[keys::INDEX]),
+        "array_set" => return method("set", keys::ARRAY, &[keys::INDEX, keys::VALUE]),
+        "map_get" => return method("get", keys::MAP, &[keys::MAP_KEY]),
+        "map_set" => return method("set", keys::MAP, &[keys::MAP_KEY, keys::VALUE]),
+        "print" => return builtin("print", &[keys::VALUE]),
+        "future_new" => return builtin(spelling::FUTURE_NEW, &[keys::VALUE]),
+        "future_set" => return builtin(spelling::FUTURE_SET, &[keys::FUTURE, keys::VALUE]),
+        "await" => return builtin(spelling::FUTURE_AWAIT, &[keys::FUTURE]),
 
         "typeop" => typeop(inst)?,
         "field_get" | "ref_get" => {
-            Op::FieldGet { object: inst.value(&["box", "reference"])?, field: inst.name(&["field"])?.node }
+            Op::FieldGet { object: inst.value(keys::OBJECT)?, field: inst.name(&["field"])?.node }
         }
         "field_set" | "ref_set" => Op::FieldSet {
-            object: inst.value(&["box", "reference"])?,
+            object: inst.value(keys::OBJECT)?,
             field: inst.name(&["field"])?.node,
-            value: inst.value(&["value"])?,
+            value: inst.value(keys::VALUE)?,
         },
         "variant_make" => Op::VariantMake {
             enum_name: inst.name(&["enum"])?.node,
             variant: inst.name(&["variant"])?.node,
             tag: inst.required(&["tag"], fields::integer)?,
-            payload: inst.optional(&["payload"], fields::operand)?,
+            payload: inst.optional(keys::PAYLOAD, fields::operand)?,
         },
-        "variant_tag" => Op::VariantTag { value: inst.value(&["value"])?, enum_name: text(&["enum"]).into() },
+        "variant_tag" => {
+            Op::VariantTag { value: inst.value(keys::VALUE)?, enum_name: text(&["enum"]).into() }
+        }
         "variant_project" => Op::VariantProject {
-            value: inst.value(&["value"])?,
+            value: inst.value(keys::VALUE)?,
             enum_name: text(&["enum"]).into(),
             variant: inst.name(&["variant"])?.node,
             tag: inst.required(&["tag"], fields::integer)?,
         },
         "static_data_load" => {
-            Op::StaticLoad { symbol: inst.name(&["symbol", "source_name"])?, index: inst.value(&["index"])? }
+            Op::StaticLoad { symbol: inst.name(&["symbol", "source_name"])?, index: inst.value(keys::INDEX)? }
         }
-        "weak_new" => Op::WeakNew { target: inst.value(&["box_val"])? },
-        "weak_load" => Op::WeakLoad { weak: inst.value(&["weak_ref"])? },
-        "ref_new" => Op::RefNew { target: inst.value(&["box_val"])? },
+        "weak_new" => Op::WeakNew { target: inst.value(keys::REFERENT)? },
+        "weak_load" => Op::WeakLoad { weak: inst.value(keys::WEAK_REF)? },
+        "ref_new" => Op::RefNew { target: inst.value(keys::REFERENT)? },
         "load" => Op::Load { cell: cell()? },
-        "store" => Op::Store { cell: cell()?, value: inst.value(&["value"])? },
+        "store" => Op::Store { cell: cell()?, value: inst.value(keys::VALUE)? },
 
         "nop" => Op::Nop,
-        "keepalive" => Op::KeepAlive { values: inst.values(&["values"])? },
-        "release_strong" => Op::ReleaseStrong { values: inst.values(&["values"])? },
-        "safepoint" => Op::Safepoint { live: inst.values(&["live"])? },
-        "debug_log" => Op::Debug { values: inst.values(&["values"])?, message: text(&["message"]).into() },
+        "keepalive" => Op::KeepAlive { values: inst.values(keys::VALUES)? },
+        "release_strong" => Op::ReleaseStrong { values: inst.values(keys::VALUES)? },
+        "safepoint" => Op::Safepoint { live: inst.values(keys::LIVE)? },
+        "debug_log" => Op::Debug { values: inst.values(keys::VALUES)?, message: text(&["message"]).into() },
         "debug" => Op::Debug {
-            values: Vec::from_iter(inst.optional(&["value"], fields::operand)?),
+            values: Vec::from_iter(inst.optional(keys::VALUE, fields::operand)?),
             message: text(&["message"]).into(),
         },
         "barrier" => Op::Barrier {
             is_write: text(&["kind", "op_kind"]).eq_ignore_ascii_case("write"),
-            ptr: inst.optional(&["ptr"], fields::operand)?,
+            ptr: inst.optional(keys::PTR, fields::operand)?,
         },
         "new_closure" => call::closure(inst, Vec::new())?,
         "loopform" => Op::LoopForm,
-        "throw" => Op::Throw { value: inst.value(&["value"])? },
+        "throw" => Op::Throw { value: inst.value(keys::VALUE)? },
         "catch" => Op::Catch {
             class: inst.optional(&["type"], fields::name)?.map(|class| class.node),
-            handler: inst.required(&["handler"], fields::label)?,
+            handler: inst.required(keys::HANDLER, fields::label)?,
         },
         _ => return Err(Box::new(unknown_op(name))),
     })
@@ -133,17 +134,17 @@ fn binop(inst: Fields<'_>) -> Read<Op> {
         return compare(inst);
     }
     let op = fields::keyword(operator, "a binary operator", BINARY)?;
-    Ok(Op::Binary { op, lhs: inst.value(&["lhs"])?, rhs: inst.value(&["rhs"])?, exact: None })
+    Ok(Op::Binary { op, lhs: inst.value(keys::LHS)?, rhs: inst.value(keys::RHS)?, exact: None })
 }
 
 fn compare(inst: Fields<'_>) -> Read<Op> {
     let op = inst.required(OPERATION, |json| fields::keyword(json, "a comparison operator", COMPARE))?;
-    Ok(Op::Compare { op, lhs: inst.value(&["lhs"])?, rhs: inst.value(&["rhs"])?, exact: None })
+    Ok(Op::Compare { op, lhs: inst.value(keys::LHS)?, rhs: inst.value(keys::RHS)?, exact: None })
 }
 
 fn typeop(inst: Fields<'_>) -> Read<Op> {
     let is_cast = inst.required(OPERATION, |json| fields::keyword(json, "a type operation", IS_CAST))?;
-    let src = inst.value(&["src", "value"])?;
+    let src = inst.value(keys::TESTED)?;
     let name = inst.required(&["target_type", "ty"], |json| {
         fields::name(json.get("box_type").or_else(|| json.get("kind")).unwrap_or(json))
     })?;

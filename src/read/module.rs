@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::fields::{self, Fields, Read, expected};
 use super::json::{self, Json, Keep, Parser, SyntaxError, Value};
 use super::model::{ReadFunction, ReadModule};
-use super::{dump, function, syntax_error};
+use super::{dump, function, keys, syntax_error};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, Span, StaticTable};
 
@@ -182,8 +182,9 @@ impl Reader {
 }
 
 fn holds_instructions(blocks: &Json<'_>) -> bool {
-    let is_block =
-        |block: &Json<'_>| ["instructions", "inst", "terminator"].iter().any(|key| block.get(key).is_some());
+    let is_block = |block: &Json<'_>| {
+        keys::INSTRUCTIONS.iter().chain(&["terminator"]).any(|key| block.get(key).is_some())
+    };
     blocks.children().any(is_block)
 }
 

@@ -2,6 +2,7 @@
 
 use super::fields::{self, Fields, Read, expected};
 use super::json::Json;
+use super::keys;
 use super::metadata::type_hint;
 use crate::mir::{Op, PhiInput, Spanned};
 
@@ -9,18 +10,19 @@ pub fn read(inst: Fields<'_>) -> Read<Op> {
     let list = |json, block_first| -> Read<Vec<PhiInput>> {
         fields::array(json)?.iter().map(|element| input(element, block_first)).collect()
     };
-    let inputs = if let Some(json) = inst.find(&["incoming", "values"]) {
-        list(json, false)?
-    } else if let Some(json) = inst.find(&["inputs"]) {
-        list(json, true)?
-    } else if inst.find(&["pred"]).is_some() {
-        vec![named_input(inst)?]
-    } else {
-        inst.required(&["incoming"], |json| list(json, false))?
+    let inputs = match inputs_list(inst.json) {
+        Some((key, json)) => list(json, keys::is_block_first(key))?,
+        None if inst.find(&["pred"]).is_some() => vec![named_input(inst)?],
+        None => inst.required(keys::PHI_INPUTS, |json| list(json, false))?,
     };
     let declared =
         inst.find(&["dst_type"]).and_then(|json| Some(Spanned { node: type_hint(json)?, span: json.span }));
     Ok(Op::Phi { inputs, declared })
+}
+
+/// A PHI's list of inputs, and its key. One with a single input may have none.
+pub fn inputs_list<'j, 'a>(phi: &'j Json<'a>) -> Option<(&'static str, &'j Json<'a>)> {
+    keys::PHI_INPUTS.iter().find_map(|&key| Some((key, phi.get(key).filter(|list| !list.is_null())?)))
 }
 
 fn input<'a>(json: &'a Json<'a>, block_first: bool) -> Read<PhiInput> {
@@ -35,8 +37,5 @@ fn input<'a>(json: &'a Json<'a>, block_first: bool) -> Read<PhiInput> {
 }
 
 fn named_input(input: Fields<'_>) -> Read<PhiInput> {
-    Ok(PhiInput {
-        value: input.value(&["value"])?,
-        block: input.required(&["block", "pred"], fields::label)?,
-    })
+    Ok(PhiInput { value: input.value(keys::VALUE)?, block: input.required(keys::PHI_BLOCK, fields::label)? })
 }

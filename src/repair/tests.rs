@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::*;
 use crate::analysis::Analysis;
-use crate::check::tests::module_text;
 use crate::read::read_module;
+use crate::testing::{checked, json};
 
 const SIZE: usize = 10_000;
 
@@ -83,11 +83,6 @@ fn one_phi_with_every_pair_of_inputs_crossed() {
     assert!(count_repairs((0..SIZE).flat_map(step).chain([(merge, phi)])) >= SIZE / 2);
 }
 
-fn checked(blocks: &str) -> Checked {
-    let function = read_module(&module_text(blocks)).functions.remove(0).function;
-    Checked::new(Analysis::new(function, &ModuleIndex::default()))
-}
-
 /// Checks that `Policy::All` makes `after` of `before`, and that `Policy::Safe` does so too or does nothing.
 #[track_caller]
 fn check_repair(before: &str, after: &str, is_safe: bool) {
@@ -104,17 +99,17 @@ fn check_repair(before: &str, after: &str, is_safe: bool) {
 
 #[test]
 fn an_exchange_with_an_available_input_is_safe_if_no_other_fits() {
-    let looping = "bb0: v1 = 1; jump bb1 | bb1: v2 = phi INPUTS; branch v2 bb2 bb3 \
-                   | bb2: v3 = v2 - v1; jump bb1 | bb3: ret v2";
-    let no_else = "bb0: v1 = 1; branch v0 bb1 bb2 | bb1: v2 = 2; jump bb2 | bb2: v3 = phi INPUTS; ret v3";
-    let three_ways = "bb0: v1 = 1; branch v0 bb1 bb3 | bb1: v2 = 2; branch v0 bb2 bb3 | bb2: jump bb3 \
-                      | bb3: v3 = phi INPUTS; ret v3";
+    let looping = "bb0: %1 = const 1; br label bb1; bb1: %2 = phi INPUTS; br %2, label bb2, label bb3; \
+                   bb2: %3 = %2 Sub %1; br label bb1; bb3: ret %2";
+    let no_else = "bb0: %1 = const 1; br %0, label bb1, label bb2; bb1: %2 = const 2; br label bb2; bb2: %3 = phi INPUTS; ret %3";
+    let three_ways = "bb0: %1 = const 1; br %0, label bb1, label bb3; bb1: %2 = const 2; br %0, label bb2, label bb3; bb2: br label bb3; \
+                      bb3: %3 = phi INPUTS; ret %3";
     for (blocks, before, after, is_safe) in [
-        (looping, "v3@bb0 v1@bb2", "v1@bb0 v3@bb2", true),
-        (looping, "v1@bb2 v3@bb0", "v3@bb2 v1@bb0", true),
-        (no_else, "v2@bb0 v1@bb1", "v1@bb0 v2@bb1", true),
-        (three_ways, "v2@bb0 v2@bb1 v1@bb2", "v1@bb0 v2@bb1 v2@bb2", true),
-        (three_ways, "v2@bb0 v1@bb1 v0@bb2", "v1@bb0 v2@bb1 v0@bb2", false),
+        (looping, "[%3, bb0], [%1, bb2]", "[%1, bb0], [%3, bb2]", true),
+        (looping, "[%1, bb2], [%3, bb0]", "[%3, bb2], [%1, bb0]", true),
+        (no_else, "[%2, bb0], [%1, bb1]", "[%1, bb0], [%2, bb1]", true),
+        (three_ways, "[%2, bb0], [%2, bb1], [%1, bb2]", "[%1, bb0], [%2, bb1], [%2, bb2]", true),
+        (three_ways, "[%2, bb0], [%1, bb1], [%0, bb2]", "[%1, bb0], [%2, bb1], [%0, bb2]", false),
     ] {
         check_repair(&blocks.replace("INPUTS", before), &blocks.replace("INPUTS", after), is_safe);
     }
@@ -122,8 +117,8 @@ fn an_exchange_with_an_available_input_is_safe_if_no_other_fits() {
 
 #[test]
 fn a_partner_that_two_inputs_want_is_not_safely_given_to_either() {
-    let blocks = "bb0: v1 = 1; branch v0 bb1 bb3 | bb1: branch v0 bb2 bb3 | bb2: v2 = 2; jump bb3 \
-                  | bb3: v3 = phi v2@bb0 v2@bb1 v1@bb2; ret v3";
+    let blocks = "bb0: %1 = const 1; br %0, label bb1, label bb3; bb1: br %0, label bb2, label bb3; bb2: %2 = const 2; br label bb3; \
+                  bb3: %3 = phi [%2, bb0], [%2, bb1], [%1, bb2]; ret %3";
     assert!(repair(&checked(blocks), &ModuleIndex::default(), Policy::Safe).repairs.is_empty());
 }
 
@@ -131,17 +126,17 @@ fn a_partner_that_two_inputs_want_is_not_safely_given_to_either() {
 fn an_operation_that_may_stop_does_not_safely_pass_an_effect() {
     // The kind of `v0` is unknown.
     for (definition, passed, is_safe) in [
-        ("v1 - v2", "print v1", false),
-        ("v0 + v2", "print v1", false),
-        ("v2 - v2", "print v1", true),
-        ("v1 + v2", "print v1", true),
-        ("v0", "print v1", true),
-        ("v0 + v2", "v5 = 5", true),
+        ("%1 Sub %2", "call_global print(%1)", false),
+        ("%0 Add %2", "call_global print(%1)", false),
+        ("%2 Sub %2", "call_global print(%1)", true),
+        ("%1 Add %2", "call_global print(%1)", true),
+        ("copy %0", "call_global print(%1)", true),
+        ("%0 Add %2", "%5 = const 5", true),
     ] {
-        let start = "bb0: v1 = \"a\"; v2 = 2; print v2";
+        let start = "bb0: %1 = const \"a\"; %2 = const 2; call_global print(%2)";
         check_repair(
-            &format!("{start}; v4 = v3; {passed}; v3 = {definition}; ret v4"),
-            &format!("{start}; v3 = {definition}; v4 = v3; {passed}; ret v4"),
+            &format!("{start}; %4 = copy %3; {passed}; %3 = {definition}; ret %4"),
+            &format!("{start}; %3 = {definition}; %4 = copy %3; {passed}; ret %4"),
             is_safe,
         );
     }
@@ -149,20 +144,24 @@ fn an_operation_that_may_stop_does_not_safely_pass_an_effect() {
 
 #[test]
 fn code_after_the_terminator_is_never_safely_brought_to_life() {
-    check_repair("bb0: ret v1; v1 = 1", "bb0: v1 = 1; ret v1", false);
-    check_repair("bb0: v2 = v1; ret v2; v1 = 1", "bb0: v1 = 1; v2 = v1; ret v2", false);
-    check_repair("bb0: v3 = v2; v2 = v1; ret v3; v1 = 1", "bb0: v1 = 1; v2 = v1; v3 = v2; ret v3", false);
+    check_repair("bb0: ret %1; %1 = const 1", "bb0: %1 = const 1; ret %1", false);
+    check_repair("bb0: %2 = copy %1; ret %2; %1 = const 1", "bb0: %1 = const 1; %2 = copy %1; ret %2", false);
+    check_repair(
+        "bb0: %3 = copy %2; %2 = copy %1; ret %3; %1 = const 1",
+        "bb0: %1 = const 1; %2 = copy %1; %3 = copy %2; ret %3",
+        false,
+    );
 }
 
 #[test]
 fn edits_that_do_not_read_back_are_not_handed_out() {
-    let text = module_text("bb0: v2 = v1; v1 = 1; v3 = 7; ret v2");
+    let text = json("bb0: %2 = copy %1; %1 = const 1; %3 = const 7; ret %2");
     let (read, index) = (&read_module(&text).functions[0], ModuleIndex::default());
     let written = Checked::new(Analysis::new(Arc::clone(&read.function), &index));
     let subject = Subject { span: read.span, written: &written };
     assert!(!quick_fixes(&text, subject, &written.diagnostics[0]).is_empty());
     // This text is not the one that was checked, so no edit of it gives the repaired function.
-    let other = text.replace('7', "8");
+    let other = text.replace(": 7", ": 8");
     assert!(quick_fixes(&other, subject, &written.diagnostics[0]).is_empty());
     let fix = fix_all(&other, &[subject], &index, Policy::Safe);
     assert!(fix.edits.is_empty() && !fix.is_complete);

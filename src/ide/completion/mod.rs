@@ -8,6 +8,7 @@ mod scan;
 
 use crate::engine::Snapshot;
 use crate::mir::Span;
+use crate::read::keys::{self, Role};
 use crate::read::spelling::{self, OPS};
 use ids::Scope;
 use scan::Frame;
@@ -83,7 +84,11 @@ pub fn completions(snapshot: &Snapshot, offset: u32) -> (Span, Vec<Completion>) 
 /// `frames` run from a block inwards.
 fn in_block(snapshot: &Snapshot, scope: &Scope<'_>, frames: &[Frame<'_>]) -> Vec<Completion> {
     let holds_inst = |at: usize| match (frames[at].key, frames.get(at + 1)) {
-        (Some("instructions" | "inst" | "body"), Some(list)) if !list.is_object => Some(at + 2),
+        (Some(key), Some(list))
+            if (keys::INSTRUCTIONS.contains(&key) || key == "body") && !list.is_object =>
+        {
+            Some(at + 2)
+        }
         (Some("terminator"), _) => Some(at + 1),
         _ => None,
     };
@@ -102,19 +107,21 @@ fn in_instruction(snapshot: &Snapshot, scope: &Scope<'_>, frames: &[Frame<'_>]) 
     let owner = frames.iter().rposition(|frame| frame.is_object).unwrap_or(0);
     let parent = frames[..owner].iter().rev().find_map(|frame| frame.key);
     let Some(key) = frames[owner].key else { return fields(innermost, field_names(op, parent)) };
-    let is_in_list = !innermost.is_object;
+    let (role, is_in_list) = (keys::role(key), !innermost.is_object);
     match (op, parent, key) {
         (_, None, "op") => ops(inst),
         (_, None, "dst") => scope.fresh_value(),
-        (_, None, "operation" | "op_kind" | "cmp") => keywords(spelling::operators(op)),
-        (_, None, "target" | "then" | "else" | "then_bb" | "else_bb") => scope.blocks(),
-        ("const", _, "type" | "ty") => keywords(spelling::constant_types()),
+        (_, None, _) if role == Some(Role::Operator) => keywords(spelling::operators(op)),
+        (_, None, _) if role == Some(Role::Block) => scope.blocks(),
+        ("const", ..) if keys::CONSTANT_TYPE.contains(&key) => keywords(spelling::constant_types()),
         ("const", ..) => Vec::new(),
-        ("phi", _, "block" | "pred") => scope.predecessors(),
-        ("phi", _, "value") => scope.incoming_values(innermost.number("block").or(innermost.number("pred"))),
-        ("phi", None, "incoming" | "values" | "inputs") if frames.len() == 3 => {
+        ("phi", ..) if keys::PHI_BLOCK.contains(&key) => scope.predecessors(),
+        ("phi", _, "value") => {
+            scope.incoming_values(keys::PHI_BLOCK.iter().find_map(|key| innermost.number(key)))
+        }
+        ("phi", None, _) if keys::PHI_INPUTS.contains(&key) && frames.len() == 3 => {
             let partner = innermost.members.first().and_then(|(_, text)| text.parse().ok());
-            match innermost.index == usize::from(key == "inputs") {
+            match innermost.index == usize::from(keys::is_block_first(key)) {
                 true => scope.incoming_values(partner),
                 false => scope.predecessors(),
             }
@@ -124,37 +131,11 @@ fn in_instruction(snapshot: &Snapshot, scope: &Scope<'_>, frames: &[Frame<'_>]) 
             functions(snapshot)
         }
         ("call", None, "func") => functions(snapshot).into_iter().chain(scope.available_values()).collect(),
-        (_, _, "args" | "values" | "live") if is_in_list && op != "phi" => scope.available_values(),
-        _ if VALUE_KEYS.contains(&key) => scope.available_values(),
+        _ if role == Some(Role::Values) && is_in_list && op != "phi" => scope.available_values(),
+        _ if role == Some(Role::Value) && op != "externcall" => scope.available_values(),
         _ => Vec::new(),
     }
 }
-
-/// The keys under which an instruction reads one value.
-const VALUE_KEYS: &[&str] = &[
-    "src",
-    "operand",
-    "lhs",
-    "rhs",
-    "cond",
-    "condition",
-    "then_val",
-    "else_val",
-    "value",
-    "box",
-    "recv",
-    "receiver",
-    "box_val",
-    "weak_ref",
-    "payload",
-    "index",
-    "array",
-    "map",
-    "key",
-    "future",
-    "reference",
-    "ptr",
-];
 
 /// The fields of an instruction, or of the object under its key `parent`.
 fn field_names(op: &str, parent: Option<&str>) -> &'static [&'static str] {
@@ -162,7 +143,7 @@ fn field_names(op: &str, parent: Option<&str>) -> &'static [&'static str] {
         ("", None) => &["op"],
         (_, None) => OPS.iter().find(|(name, _)| *name == op).map_or(&[], |(_, fields)| fields),
         ("const", Some("value")) => &["type", "value"],
-        ("phi", Some("incoming" | "values" | "inputs")) => &["value", "block"],
+        ("phi", Some(key)) if keys::PHI_INPUTS.contains(&key) => &["value", "block"],
         (_, Some("mir_call")) => &["callee", "args"],
         (_, Some("callee")) => &["type", "name", "receiver", "box_name"],
         _ => &[],

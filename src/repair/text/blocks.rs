@@ -8,16 +8,14 @@ use super::layout::{Layout, member_span};
 use super::lists::{self, Item};
 use crate::mir::{Block, Function, Span};
 use crate::read::json::Json;
+use crate::read::keys;
 
 pub fn all<'j, 'a>(function: &'j Json<'a>) -> Vec<&'j Json<'a>> {
     function.get("blocks").into_iter().flat_map(Json::children).collect()
 }
 
 pub fn instruction_list<'j, 'a>(block: &'j Json<'a>) -> Option<&'j Json<'a>> {
-    ["instructions", "inst"]
-        .into_iter()
-        .filter_map(|key| block.get(key))
-        .find(|list| list.elements().is_some())
+    keys::INSTRUCTIONS.iter().filter_map(|key| block.get(key)).find(|list| list.elements().is_some())
 }
 
 fn terminator<'j, 'a>(block: &'j Json<'a>) -> Option<&'j Json<'a>> {

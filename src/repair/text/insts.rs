@@ -7,10 +7,8 @@ use super::layout::{Layout, member_span};
 use super::lists::{self, Item};
 use crate::mir::{Function, Inst, Op, Origin, PhiInput, Span};
 use crate::read::json::Json;
+use crate::read::{keys, phi_inputs_list};
 use crate::write;
-
-/// The keys under which a PHI may list its inputs, in the order that the reader tries them.
-const INPUT_KEYS: [&str; 3] = ["incoming", "values", "inputs"];
 
 /// How a PHI spells its inputs.
 #[derive(Clone, Copy)]
@@ -45,7 +43,7 @@ impl<'j, 'a> Insts<'j, 'a> {
         let spellings = all.iter().filter(|inst| is_phi(inst)).filter_map(|phi| spelling(layout, phi));
         let usual_spelling =
             spellings.map(|(_, spelling)| spelling).find(|spelling| spelling.model.is_some());
-        let canonical = Spelling { key: INPUT_KEYS[0], model: None, is_split: layout.splits_insts };
+        let canonical = Spelling { key: keys::PHI_INPUTS[0], model: None, is_split: layout.splits_insts };
         let old = all.into_iter().map(|json| (json.span, json)).collect();
         Self { layout, function, old, usual_spelling: usual_spelling.unwrap_or(canonical) }
     }
@@ -89,7 +87,9 @@ impl<'j, 'a> Insts<'j, 'a> {
                 return renumbered(only);
             }
             let others = phi.members().unwrap_or_default().iter();
-            let others = others.filter(|member| !matches!(&*member.key.name, "pred" | "block" | "value"));
+            let others = others.filter(|member| {
+                !keys::PHI_BLOCK.iter().chain(keys::VALUE).any(|key| member.key.name == *key)
+            });
             let list = layout.member(self.usual_spelling.key, &self.new_inputs(inputs));
             let members = others.map(|member| Item::unchanged(member_span(member))).chain([Item::New(list)]);
             return lists::edits(layout, phi, members.collect(), layout.splits_insts);
@@ -114,9 +114,10 @@ impl<'j, 'a> Insts<'j, 'a> {
     fn new_input(&self, spelling: Spelling<'_, '_>, input: &PhiInput) -> String {
         let mut ids = [input.value.id.0.to_string(), input.block.id.0.to_string()];
         let model = spelling.model.and_then(|model| {
-            let block = || model.get("block").filter(|json| !json.is_null()).or(model.get("pred"));
+            let block =
+                || keys::PHI_BLOCK.iter().find_map(|key| model.get(key).filter(|json| !json.is_null()));
             let (value, block) = match model.elements() {
-                Some([block, value]) if spelling.key == "inputs" => (value, block),
+                Some([block, value]) if keys::is_block_first(spelling.key) => (value, block),
                 Some([value, block]) => (value, block),
                 _ => (model.get("value")?, block()?),
             };
@@ -125,7 +126,7 @@ impl<'j, 'a> Insts<'j, 'a> {
                 vec![TextEdit::new(value.span, &ids[0]), TextEdit::new(block.span, &ids[1])],
             ))
         });
-        if spelling.key == "inputs" {
+        if keys::is_block_first(spelling.key) {
             ids.reverse();
         }
         model.map_or_else(
@@ -150,8 +151,6 @@ fn is_phi(inst: &Json<'_>) -> bool {
 
 /// A PHI's list of inputs, if it has one, and how that is spelt.
 fn spelling<'j, 'a>(layout: &Layout<'_>, phi: &'j Json<'a>) -> Option<(&'j Json<'a>, Spelling<'j, 'a>)> {
-    INPUT_KEYS.into_iter().find_map(|key| {
-        let list = phi.get(key)?;
-        Some((list, Spelling { key, model: list.elements()?.last(), is_split: layout.is_split(list.span) }))
-    })
+    let (key, list) = phi_inputs_list(phi)?;
+    Some((list, Spelling { key, model: list.elements()?.last(), is_split: layout.is_split(list.span) }))
 }

@@ -4,12 +4,11 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use super::notation::{inst, main_of};
-use super::{File, NAME};
+use super::{File, NAME, main_of};
 use crate::support::{Outcome, Project, faulty};
 
 fn safe_and_unsafe() -> String {
-    format!("{:#}\n", main_of(&["2 = 1; 1 = #4; 3 = 2 + 9; ret 3"]))
+    format!("{:#}\n", main_of(&["%2 = copy %1; %1 = const 4; %3 = %2 Add %9; ret %3"]))
 }
 
 #[test]
@@ -22,9 +21,9 @@ fn fix_alone_makes_the_safe_repairs_and_reports_the_rest() {
     let file = File::new(safe_and_unsafe());
     let fixed = file.run("--check --fix --format short");
     let log =
-        "a.mir.json:12:22: fixed[use-before-def]: v1 is used before it is defined; moved the definition up\n";
+        "a.mir.json:13:22: fixed[use-before-def]: v1 is used before it is defined; moved the definition up\n";
     assert_eq!(fixed.stderr, log);
-    assert_eq!(fixed.stdout, "a.mir.json:27:22: error[undefined-value]: v9 is never defined\n");
+    assert_eq!(fixed.stdout, "a.mir.json:28:22: error[undefined-value]: v9 is never defined\n");
     assert_eq!(fixed.status, 1);
 }
 
@@ -33,20 +32,37 @@ fn a_repair_that_leaves_a_doubt_is_not_safe() {
     let is_fixed = |blocks: &[&str]| {
         File::new(main_of(blocks).to_string()).run("--check --fix").stderr.contains("fixed")
     };
-    let fork = "1 = #0; branch 1 1 2";
-    assert!(is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:0 1:2; ret 2"]));
-    assert!(!is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:0; ret 2"]), "two predecessors fit");
-    assert!(!is_fixed(&[fork, "jump 3", "jump 3", "2 = phi 1:9 1:2; ret 2"]), "bb9 leads nowhere");
-    assert!(!is_fixed(&["1 = #0; 3 = 2; print 1; 2 = 1 / 1; ret 3"]), "the division may stop the program");
-    assert!(!is_fixed(&["jump 1", "2 = 1; 1 = #0; branch 2 1 2", "ret 2"]), "the last turn may be meant");
-    let tangled = ["3 = #1; branch 3 1 2", "2 = 1; 1 = #0; jump 2", "branch 3 1 3", "ret 3"];
+    let fork = "%1 = const 0; br %1, label bb1, label bb2";
+    assert!(is_fixed(&[fork, "br label bb3", "br label bb3", "%2 = phi [%1, bb0], [%1, bb2]; ret %2"]));
+    assert!(
+        !is_fixed(&[fork, "br label bb3", "br label bb3", "%2 = phi [%1, bb0]; ret %2"]),
+        "two predecessors fit"
+    );
+    assert!(
+        !is_fixed(&[fork, "br label bb3", "br label bb3", "%2 = phi [%1, bb9], [%1, bb2]; ret %2"]),
+        "bb9 leads nowhere"
+    );
+    assert!(
+        !is_fixed(&["%1 = const 0; %3 = copy %2; call_global print(%1); %2 = %1 Div %1; ret %3"]),
+        "the division may stop the program"
+    );
+    assert!(
+        !is_fixed(&["br label bb1", "%2 = copy %1; %1 = const 0; br %2, label bb1, label bb2", "ret %2"]),
+        "the last turn may be meant"
+    );
+    let tangled = [
+        "%3 = const 1; br %3, label bb1, label bb2",
+        "%2 = copy %1; %1 = const 0; br label bb2",
+        "br %3, label bb1, label bb3",
+        "ret %3",
+    ];
     assert!(!is_fixed(&tangled), "a cycle with two entries is a loop too");
 }
 
 #[test]
 fn a_move_may_leave_a_terminator_key_as_a_mere_repeat() {
-    let mut module = main_of(&["2 = 1; ret 2; 1 = #4"]);
-    module["functions"][0]["blocks"][0]["terminator"] = inst("ret 2");
+    let mut module = main_of(&["%2 = copy %1; ret %2; %1 = const 4"]);
+    module["functions"][0]["blocks"][0]["terminator"] = serde_json::json!({"op": "ret", "value": 2});
     assert_eq!(File::new(module.to_string()).run("--check --fix --lenient").status, 0);
 }
 
@@ -110,7 +126,7 @@ fn a_pipe_and_a_read_only_file_cannot_be_fixed() {
 
 #[test]
 fn git_applies_a_diff_whatever_the_name_the_mark_and_the_line_ends() {
-    let one_line = main_of(&["2 = 1; 1 = #4; ret 2"]).to_string();
+    let one_line = main_of(&["%2 = copy %1; %1 = const 4; ret %2"]).to_string();
     for (name, content) in [
         ("marked.json", format!("\u{feff}{one_line}")),
         ("a\nb \"箱\".json", safe_and_unsafe()),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::notation::inst;
+use super::main_of;
 
 /// Variable 0 is fuel, which every block burns and every back edge needs.
 const VARIABLES: usize = 4;
@@ -44,7 +44,7 @@ impl Program {
         let block = |id: usize| {
             let assignments = (0..random.below(3)).map(|_| {
                 let [lhs, rhs] = [(); 2].map(|()| random.below(VARIABLES));
-                (1 + random.below(VARIABLES - 1), lhs, ["+", "-", "*", "^"][random.below(4)], rhs)
+                (1 + random.below(VARIABLES - 1), lhs, ["Add", "Sub", "Mul", "BitXor"][random.below(4)], rhs)
             });
             let assignments = assignments.collect();
             let targets = match count - 1 - id {
@@ -57,11 +57,11 @@ impl Program {
         Self((0..count).map(block).collect())
     }
 
-    /// A function of `VARIABLES` parameters. Block `n` of the program has the id `n + 1`.
-    pub fn function(&self, name: &str, form: Form) -> Value {
+    /// The dump of a function of `VARIABLES` parameters. Block `n` of the program has the id `n + 1`.
+    pub fn function(&self, name: &str, form: Form) -> String {
         // The ids of a block: PHIs from 0, their values at its end from 10, edge copies from 20, others from 30.
         let id = |block: usize, offset: usize| 100 * block + offset;
-        let mut blocks = Vec::new();
+        let mut blocks = String::new();
         let jumps = [vec![1]]
             .into_iter()
             .chain(self.0.iter().map(|block| block.targets.iter().map(|to| to + 1).collect()));
@@ -73,64 +73,68 @@ impl Program {
                 (0..VARIABLES).map(|v| if form == Form::Variables { v } else { id(here, v) }).collect();
             for (v, name) in names.iter().enumerate().filter(|_| here > 0) {
                 let sources = (0..jumps.len()).filter(|&from| jumps[from].contains(&here));
-                let inputs: String = sources.map(|from| format!(" {}:{from}", id(from, 10 + v))).collect();
+                let inputs: Vec<_> =
+                    sources.map(|from| format!("[%{}, bb{from}]", id(from, 10 + v))).collect();
                 match form {
-                    Form::Ssa => lines.push(format!("{name} = phi{inputs}")),
-                    Form::EdgeCopies => lines.push(format!("{name} = {}", id(here, 20 + v))),
+                    Form::Ssa => lines.push(format!("%{name} = phi {}", inputs.join(", "))),
+                    Form::EdgeCopies => lines.push(format!("%{name} = copy %{}", id(here, 20 + v))),
                     Form::Variables => {}
                 }
             }
             let [one, cond, sum] = [30, 31, 32].map(|offset| id(here, offset));
-            lines.push(format!("{one} = #1"));
+            lines.push(format!("%{one} = const 1"));
             let assignments = self.0.get(here.wrapping_sub(1)).map(|block| &block.assignments);
             for (step, &(dst, lhs, operation, rhs)) in assignments
                 .into_iter()
                 .flatten()
-                .chain(assignments.map(|_| &(0, 0, "-", VARIABLES)))
+                .chain(assignments.map(|_| &(0, 0, "Sub", VARIABLES)))
                 .enumerate()
             {
                 let (lhs, rhs) = (names[lhs], names.get(rhs).copied().unwrap_or(one));
                 names[dst] = if form == Form::Variables { dst } else { id(here, 40 + step) };
-                lines.push(format!("{} = {lhs} {operation} {rhs}", names[dst]));
+                lines.push(format!("%{} = %{lhs} {operation} %{rhs}", names[dst]));
             }
             for (v, name) in names.iter().enumerate() {
                 match form {
-                    Form::Ssa => lines.push(format!("{} = {name}", id(here, 10 + v))),
-                    Form::EdgeCopies => {
-                        lines.extend(jumps[here].iter().map(|&to| format!("{} = {name}", id(to, 20 + v))))
-                    }
+                    Form::Ssa => lines.push(format!("%{} = copy %{name}", id(here, 10 + v))),
+                    Form::EdgeCopies => lines
+                        .extend(jumps[here].iter().map(|&to| format!("%{} = copy %{name}", id(to, 20 + v)))),
                     Form::Variables => {}
                 }
             }
             lines.extend(match jumps[here][..] {
                 [then, otherwise] => {
                     let (lhs, rhs) = if then <= here { (names[0], one) } else { (names[1], names[2]) };
-                    vec![format!("{cond} = {lhs} > {rhs}"), format!("branch {cond} {then} {otherwise}")]
+                    vec![
+                        format!("%{cond} = icmp Gt %{lhs}, %{rhs}"),
+                        format!("br %{cond}, label bb{then}, label bb{otherwise}"),
+                    ]
                 }
-                [target] => vec![format!("jump {target}")],
+                [target] => vec![format!("br label bb{target}")],
                 _ => vec![
-                    format!("{cond} = {} * {}", names[1], names[2]),
-                    format!("{sum} = {cond} + {}", names[3]),
-                    format!("ret {sum}"),
+                    format!("%{cond} = %{} Mul %{}", names[1], names[2]),
+                    format!("%{sum} = %{cond} Add %{}", names[3]),
+                    format!("ret %{sum}"),
                 ],
             });
-            blocks.push(
-                json!({"id": here, "instructions": Vec::from_iter(lines.iter().map(|line| inst(line)))}),
-            );
+            blocks += &format!("bb{here}: {}\n", lines.join("; "));
         }
-        json!({"name": name, "params": Vec::from_iter(0..VARIABLES), "blocks": blocks})
+        let params: Vec<_> = (0..VARIABLES).map(|param| format!("? %{param}")).collect();
+        format!("define i64 @{name}({}) {{\n{blocks}}}\n", params.join(", "))
     }
 }
 
 /// A module whose `main` prints the result of each function.
 pub fn module(mut functions: Vec<Value>) -> Value {
-    let mut main = Vec::from(["0 = #25", "1 = #3", "2 = #5", "3 = #7"].map(inst));
-    for (function, dst) in functions.iter().zip(10..) {
-        main.push(json!({"op": "call", "dst": dst, "func": function["name"], "args": [0, 1, 2, 3]}));
-        main.push(inst(&format!("print {dst}")));
-    }
-    main.push(inst("ret 1"));
-    functions.push(json!({"name": "main", "blocks": [{"id": 0, "instructions": main}]}));
+    let calls = functions.iter().zip(10..).map(|(function, dst)| {
+        let name = function["name"].as_str().unwrap();
+        format!("%{dst} = call_global {name}(%0, %1, %2, %3); call_global print(%{dst}); ")
+    });
+    let main = format!(
+        "%0 = const 25; %1 = const 3; %2 = const 5; %3 = const 7; {}ret %1",
+        calls.collect::<String>()
+    );
+    functions.push(main_of(&[&main])["functions"][0].take());
     json!({"functions": functions})
 }
 
@@ -159,11 +163,15 @@ pub fn damage(function: &mut Value, random: &mut Random) {
         }
         (5, _) => drop(insts.remove(position)),
         (6, _) => drop(insts.pop()),
-        (7, _) => insts.insert(place, inst(&format!("jump {label}"))),
-        (8, _) => insts.insert(place, inst(&format!("{other} = phi {value}:{label}"))),
+        (7, _) => insts.insert(place, json!({"op": "jump", "target": label})),
+        (8, _) => insts.insert(place, json!({"op": "phi", "dst": other, "incoming": [[value, label]]})),
         (9, _) => insts.insert(
             place,
-            inst(&format!("while {value} do {other} = {other} + 98, 98 = 1, {value} = {other}")),
+            json!({"op": "while", "cond": value, "body": [
+                {"op": "binop", "dst": other, "operation": "+", "lhs": other, "rhs": 98},
+                {"op": "copy", "dst": 98, "src": 1},
+                {"op": "copy", "dst": value, "src": other},
+            ]}),
         ),
         _ => {
             let moved = insts.remove(position);

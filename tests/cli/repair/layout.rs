@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::File;
-use super::notation::main_of;
+use super::{File, main_of};
 
 /// Lines that begin with `-` are only in the file before its repair, and with `+` only after.
 #[track_caller]
@@ -113,7 +112,8 @@ fn a_while_becomes_blocks_under_their_own_keys() {
 fn the_compilers_layout_stays_as_the_compiler_would_write_it() {
     let record = |id: u32, successors: &[u32], terminator: &str| json!({"id": id, "reachable": true, "successors": successors, "terminator": terminator});
     let route = |dst: u32| json!({"declared_type": "u8", "dst": dst});
-    let mut module = main_of(&["2 = #1; 10 = 10 - 2; branch 10 0 1", "11 = 10 + 7"]);
+    let mut module =
+        main_of(&["%2 = const 1; %10 = %10 Sub %2; br %10, label bb0, label bb1", "%11 = %10 Add %7"]);
     module["functions"][0]["params"] = json!([10]);
     module["functions"][0]["metadata"] = json!({"exact_numeric_binary_op_routes": [route(10)], "value_types": {"10": {"kind": "i64"}, "2": "i64", "7": "i1"}});
     let blocks = [record(0, &[0, 1], "Branch"), record(1, &[], "None")];

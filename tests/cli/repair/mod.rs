@@ -4,15 +4,29 @@ mod files;
 mod generate;
 mod layout;
 mod lenient;
-mod notation;
 mod properties;
 
 use std::path::PathBuf;
 use std::process::Command;
 
+use serde_json::{Value, json};
+
 use crate::support::{Outcome, Project};
 
 const NAME: &str = "a.mir.json";
+
+/// The functions of a dump as JSON that has no metadata. A line may hold several instructions, parted by `; `.
+fn functions_of(dump: &str) -> Vec<Value> {
+    let module = Project::with("a.mir", dump.replace("; ", "\n")).run("a.mir --emit json").json();
+    let plain = |function: &Value| json!({"name": function["name"], "params": function["params"], "blocks": function["blocks"]});
+    module["functions"].as_array().unwrap().iter().map(plain).collect()
+}
+
+/// A module whose `main` has these blocks, numbered from 0.
+fn main_of(blocks: &[&str]) -> Value {
+    let blocks: String = blocks.iter().zip(0..).map(|(block, id)| format!("bb{id}: {block}\n")).collect();
+    json!({"functions": functions_of(&format!("define i64 @main() {{\n{blocks}}}"))})
+}
 
 /// A project of one file.
 pub struct File(Project);

@@ -4,12 +4,16 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::File;
 use super::generate::{Form, Program, Random, damage, module};
+use super::{File, functions_of};
 
 fn functions(seed: u64, count: usize, form: Form) -> Vec<Value> {
     let random = &mut Random(seed);
-    (0..count).map(|number| Program::new(random).function(&format!("f{number}"), form)).collect()
+    functions_of(
+        &(0..count)
+            .map(|number| Program::new(random).function(&format!("f{number}"), form))
+            .collect::<String>(),
+    )
 }
 
 fn damaged(seed: u64) -> Value {
