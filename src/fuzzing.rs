@@ -23,6 +23,20 @@ pub fn reader(bytes: &[u8]) {
     assert_printable(&source.text, &in_functions.chain(module.faults.clone()).collect::<Vec<_>>());
 }
 
+/// Any text after a function's heading can be read, and is as sound after it has been written as JSON.
+pub fn dump(text: &str) {
+    let text = format!("define ? @main(? %0) {{\nbb0:\n{text}");
+    reader(text.as_bytes());
+    let module = CheckedModule::new(read_module(&text), Mode::Strict);
+    let diagnostics = module.compiled_diagnostics();
+    assert!(diagnostics.iter().all(|found| found.code != Code::Internal), "{diagnostics:#?}");
+    assert_printable(&text, &diagnostics);
+    let json = module.to_json(&module.functions, &text);
+    let reread = CheckedModule::new(read_module(&json), Mode::Strict);
+    let is_infinite = reread.diagnostics().iter().any(|found| found.message.contains("infinite or NaN"));
+    assert!(is_infinite || module.program().is_some() == reread.program().is_some(), "{json}");
+}
+
 /// Whatever passes the checks, as written or repaired, passes LLVM's verifier too.
 pub fn pipeline(text: &str) {
     let read = read_module(text);
@@ -34,7 +48,7 @@ pub fn pipeline(text: &str) {
         assert_printable(text, &diagnostics);
         if let Some(program) = module.program() {
             lower_program(&Context::create(), &program, &ProgramOptions::default()).unwrap();
-            if mode == Mode::Lenient {
+            if mode == Mode::Lenient && module.root.syntax.why_not_editable().is_none() {
                 assert_fixable(text, &module);
             }
             return;
@@ -113,6 +127,7 @@ mod tests {
             eprintln!("{}", file.path().display());
             let bytes = std::fs::read(file.path()).unwrap();
             reader(&bytes);
+            dump(&String::from_utf8_lossy(&bytes));
             pipeline(&String::from_utf8_lossy(&bytes));
             edits(&String::from_utf8_lossy(&bytes));
         }

@@ -10,7 +10,7 @@ mod compiler;
 mod diagnostic;
 mod emit;
 mod engine;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod ide;

@@ -34,6 +34,10 @@ pub fn function(Written { function, text }: Written<'_>, declarations: &Declarat
         "blocks": blocks.collect::<Value>(),
         "metadata": metadata(function),
     });
+    if !function.complete {
+        // A dump's function that lacks a part must not pass for a whole one.
+        json["params"] = "unknown, since a part of this function could not be read".into();
+    }
     let entry = function.entry_block();
     if let Some(label) = function.entry.or_else(|| (entry != BlockIdx(0)).then(|| function[entry].label)) {
         json["entry_block"] = label.id.0.into();

@@ -7,8 +7,10 @@ pub mod json;
 mod sarif;
 mod short;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context as _, Result};
 use serde::Serialize;
 
@@ -147,10 +149,8 @@ impl Reporter {
         Self::new(format, io::stderr())
     }
 
-    fn new(format: Format, out: impl Write + IsTerminal + 'static) -> Self {
-        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let has_color = !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || out.is_terminal() && !is_dumb);
+    fn new(format: Format, out: impl RawStream + 'static) -> Self {
+        let has_color = AutoStream::choice(&out) != ColorChoice::Never;
         Self {
             style: Style { format, has_color },
             out: Box::new(out),
