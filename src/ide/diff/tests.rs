@@ -14,9 +14,9 @@ const SUM: &str = "bb0: %1 = const 0; %2 = const 1; br label bb1; \
 
 #[test]
 fn ids_order_copies_and_repeated_constants_are_no_difference() {
-    let same = "bb9: %20 = const 0; %21 = const 0; %22 = copy %21; br label bb5; bb4: %30 = phi [%11, bb5]; ret %30; \
+    let same = "bb2: %20 = const 0; %21 = const 0; %22 = copy %21; br label bb5; bb4: %30 = phi [%11, bb5]; ret %30; \
         bb7: %31 = copy %10; %12 = %11 Add %31; %32 = const 1; %13 = %31 Add %32; br label bb5; \
-        bb5: %11 = phi [%12, bb7], [%22, bb9]; %10 = phi [%13, bb7], [%20, bb9]; %14 = icmp Lt %10, %0; br %14, label bb7, label bb4";
+        bb5: %11 = phi [%12, bb7], [%22, bb2]; %10 = phi [%13, bb7], [%20, bb2]; %14 = icmp Lt %10, %0; br %14, label bb7, label bb4";
     assert_eq!(diff(SUM, same), [""; 0]);
 }
 
