@@ -7,7 +7,7 @@ use inkwell::context::Context;
 use crate::cli::report::human;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CheckedModule, Draft, Mode, Revision, discover};
-use crate::ide::{self, Format, ViewKind};
+use crate::ide::{self, Format, ViewKind, Wanted};
 use crate::lower::{ProgramOptions, lower_program};
 use crate::read::{Lines, Source, read_module};
 use crate::repair::{Policy, apply_edits, fix_all};
@@ -112,7 +112,8 @@ fn assert_like_a_cold_start(revision: &Arc<Revision>, text: &str, offset: usize)
     ide::references(snapshot, offset);
     ide::outline(snapshot);
     drop(ide::rename(snapshot, offset, "77"));
-    drop(ide::view(snapshot, &diagnostics, ViewKind::Mir, None));
+    let wanted = Wanted { kind: ViewKind::Mir, function: None, is_folded: offset.is_multiple_of(2) };
+    drop(ide::view(snapshot, &diagnostics, wanted, || unreachable!("MIR is shown uncompiled")));
 }
 
 #[cfg(test)]

@@ -3,12 +3,13 @@
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail};
+use globset::GlobBuilder;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtins::Constructor;
 use super::{Dispatch, Signature};
 use crate::diagnostic::wording;
-use crate::mir::{Declarations, Name, split_arity};
+use crate::mir::{Declarations, Name, Printable, split_arity};
 use crate::sync::lock;
 
 /// The names under which a program's entry function may go, in order of preference.
@@ -89,8 +90,33 @@ impl ModuleIndex {
         }
     }
 
-    pub fn position_named_by_user(&self, name: &str) -> Result<usize> {
-        self.named_by_user(name).map(|&(position, _)| position)
+    /// The position of the one function that `wanted` is the name of, a part of the name of, or a glob for.
+    pub fn position_named_by_user(&self, wanted: &str) -> Result<usize> {
+        let unnamed = match self.named_by_user(wanted) {
+            Ok(&(position, _)) => return Ok(position),
+            Err(error) => error,
+        };
+        let pattern = if wanted.contains(['*', '?', '[']) {
+            wanted.to_owned()
+        } else {
+            format!("*{}*", globset::escape(wanted))
+        };
+        let Ok(glob) = GlobBuilder::new(&pattern).case_insensitive(true).build() else { return Err(unnamed) };
+        let glob = glob.compile_matcher();
+        let mut found: Vec<_> = (self.functions.iter())
+            .filter(|(name, _)| glob.is_match(name.as_str()) || glob.is_match(split_arity(name).0))
+            .map(|(name, &(position, _))| (name, position))
+            .collect();
+        found.sort_unstable();
+        match found[..] {
+            [] => Err(unnamed),
+            [(_, position)] => Ok(position),
+            _ => {
+                let names: String =
+                    found.iter().map(|(name, _)| format!("\n  {}", Printable(name))).collect();
+                bail!("`{wanted}` is ambiguous; it matches {} functions:{names}", found.len())
+            }
+        }
     }
 
     /// The function at which the program starts.

@@ -14,6 +14,7 @@ use crate::compiler::{self, Compiler};
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
 use crate::engine::{Config, Levels, Mode};
+use crate::server::native::Product;
 
 const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
        nyllvm-lsp --check PATH...            check files, folders or `-`
@@ -114,7 +115,7 @@ pub struct Args {
     /// Add a global `i64(i64...)` wrapper for a function
     #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with_all = NOT_EMITTING)]
     pub export: Vec<String>,
-    /// Print, trace or compare only this function
+    /// Print, trace or compare only this function: its name, a part of that, or a glob
     #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with = "check")]
     pub function: Option<String>,
     /// With --emit mir or dot: leave out copies, and show constants where they are used
@@ -149,6 +150,9 @@ pub struct Args {
     /// For our own child processes: where to write counts and last values
     #[arg(long, hide = true, requires = "as_child")]
     pub profile: Option<PathBuf>,
+    /// For the server's child processes: what to make of the file
+    #[arg(long, hide = true, value_enum)]
+    pub for_server: Option<Product>,
 
     /// The input [default with --out: standard input]
     #[arg(long = "in", help_heading = "As ny-llvmc", value_name = "FILE", conflicts_with_all = ["paths", "check"])]

@@ -35,8 +35,10 @@ impl Candidate {
 
 pub fn run(args: &Args) -> Result<Status> {
     let mut candidates = candidates(args)?;
-    let found = candidates.len();
-    candidates.retain(|candidate| candidate.as_ref().map_or(true, Candidate::is_selected));
+    let left_out =
+        candidates.extract_if(.., |candidate| candidate.as_ref().is_ok_and(|it| !it.is_selected()));
+    let (sources, others): (Vec<_>, Vec<_>) =
+        left_out.flatten().partition(|it| compiler::is_source(&it.path));
     let baselines = Baselines::new(args);
     candidates.iter().flatten().try_for_each(|candidate| baselines.load(&candidate.config))?;
     let mut reporter = match fix::takes_stdout(args) {
@@ -76,8 +78,15 @@ pub fn run(args: &Args) -> Result<Status> {
     let summary = reporter.finish()?;
     if summary.files == 0 && status == Status::Clean {
         let paths: Vec<_> = args.paths.iter().map(|path| path.display().to_string()).collect();
-        let reason = match found - candidates.len() {
-            0 => "one is named `*.mir.json`, or is a `.json` whose `functions` have `blocks`".to_owned(),
+        let reason = match others.len() {
+            0 if !sources.is_empty() => format!(
+                "a source is compiled only if you name it, or if `include` in {} does",
+                Config::FILE_NAME
+            ),
+            0 => {
+                "one is named `*.mir.json`, is a `.json` whose `functions` have `blocks`, or is a `.mir` dump"
+                    .to_owned()
+            }
             left_out => {
                 format!("the patterns in {} leave out {}", Config::FILE_NAME, counted(left_out, "JSON file"))
             }
@@ -97,7 +106,7 @@ fn candidates(args: &Args) -> Result<Vec<Result<Candidate>>> {
     let mut found = Vec::new();
     for path in &args.paths {
         let is_named = !path.is_dir();
-        let files = if is_named { vec![Ok(path.clone())] } else { discover::json_files(path).collect() };
+        let files = if is_named { vec![Ok(path.clone())] } else { discover::candidates(path).collect() };
         for file in files {
             found.push(match file {
                 Ok(path) => {
@@ -119,11 +128,7 @@ fn check_file(
 ) -> Result<Option<(FileReport, fix::Outcome)>> {
     fix::ensure_possible(args, &candidate.path)?;
     let mut input = Input::with_config(args, &candidate.path, Arc::clone(&candidate.config))?;
-    let claim = if candidate.is_named || compiler::is_source(&candidate.path) {
-        Claim::Named
-    } else {
-        Claim::of(&candidate.path)
-    };
+    let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
     let Some(read) = claim.read_source(&input.source) else { return Ok(None) };
     let (module, fixed) = match args.fix || args.diff {
         true => fix::run(args, &candidate.path, &mut input, read)?,

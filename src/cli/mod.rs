@@ -73,6 +73,8 @@ fn dispatch(args: &Args) -> Result<ExitCode> {
         print(&about::explain(code))?;
     } else if let Some(shell) = args.completions {
         print(&about::completions(shell))?;
+    } else if let Some(product) = args.for_server {
+        server::native::make(product, &args.single_input()?)?;
     } else if args.watch {
         return watch::run(args).map(Into::into);
     } else if args.check {

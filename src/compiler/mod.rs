@@ -17,6 +17,7 @@ use anyhow::{Context as _, Result};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::read::{Source, looks_like_dump};
 use process::Finished;
+pub use process::Remedies;
 
 /// The slowest real programs take about a quarter of this.
 pub const PATIENCE_SECONDS: u64 = 60;
@@ -33,6 +34,7 @@ pub struct Compiler {
     /// Where to start it, if not in our own folder. It reads `nyash.toml` or `hako.toml` from there.
     pub folder: Option<PathBuf>,
     pub patience: Duration,
+    pub remedies: Remedies,
 }
 
 /// What the compiler made of a source.
@@ -52,7 +54,8 @@ impl Compiler {
     pub fn new(named: Option<&Path>) -> Self {
         let variable = || std::env::var_os("HAKORUNE_BIN").filter(|path| !path.is_empty()).map(PathBuf::from);
         let program = named.map(Path::to_owned).or_else(variable).unwrap_or_else(|| "hakorune".into());
-        Self { program, folder: None, patience: Duration::from_secs(PATIENCE_SECONDS) }
+        let remedies = Remedies { program: "--compiler", patience: "--compiler-timeout" };
+        Self { program, remedies, folder: None, patience: Duration::from_secs(PATIENCE_SECONDS) }
     }
 
     /// Fails if the compiler cannot be started, hangs, or `is_cancelled`.
@@ -99,7 +102,7 @@ impl Compiler {
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
-        let finished = process::run(command, self.patience, is_cancelled)
+        let finished = process::run(command, self.patience, self.remedies, is_cancelled)
             .with_context(|| format!("cannot compile {}", path.display()))?;
         let written = if finished.status.success() { Source::open(&output).ok() } else { None };
         Ok(Run { source, finished, written, merged: fs::read_to_string(merged).ok() })

@@ -13,13 +13,25 @@ use crate::read::{MAX_FILE_BYTES, Source};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
+/// What messages call the means of naming the program, and of giving it longer.
+#[derive(Clone, Copy)]
+pub struct Remedies {
+    pub program: &'static str,
+    pub patience: &'static str,
+}
+
 pub struct Finished {
     pub status: ExitStatus,
     pub stdout: Source,
     pub stderr: String,
 }
 
-pub fn run(mut command: Command, patience: Duration, is_cancelled: &dyn Fn() -> bool) -> Result<Finished> {
+pub fn run(
+    mut command: Command,
+    patience: Duration,
+    remedies: Remedies,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Finished> {
     let program = command.get_program().display().to_string();
     // A pipe would stay open for as long as anything that the compiler has started.
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
@@ -28,7 +40,7 @@ pub fn run(mut command: Command, patience: Duration, is_cancelled: &dyn Fn() -> 
     unsafe { command.pre_exec(end_with_parent) };
     let mut group = Group(command.spawn().map_err(|error| {
         let cause = if error.kind() == io::ErrorKind::NotFound { "it was not found".to_owned() } else { error.to_string() };
-        anyhow!("cannot start Hakorune's compiler, `{program}`: {cause}; name it with --compiler or HAKORUNE_BIN, or put `hakorune` on PATH")
+        anyhow!("cannot start Hakorune's compiler, `{program}`: {cause}; name it with {} or HAKORUNE_BIN, or put `hakorune` on PATH", remedies.program)
     })?);
     let started = Instant::now();
     let status = loop {
@@ -39,8 +51,9 @@ pub fn run(mut command: Command, patience: Duration, is_cancelled: &dyn Fn() -> 
             bail!("the compile was cancelled");
         } else if started.elapsed() > patience {
             bail!(
-                "`{program}` was stopped after {} s without finishing; --compiler-timeout gives it longer",
-                patience.as_secs()
+                "`{program}` was stopped after {} s without finishing; {} gives it longer",
+                patience.as_secs(),
+                remedies.patience
             );
         } else if stdout.metadata()?.len() + stderr.metadata()?.len() > MAX_FILE_BYTES {
             bail!("`{program}` was stopped after printing more than {} MiB", MAX_FILE_BYTES >> 20);

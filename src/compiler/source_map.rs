@@ -76,7 +76,6 @@ impl SourceMap {
     }
 
     /// The line that declares a function.
-    #[expect(dead_code)]
     pub fn declaration(&self, function: &str) -> Option<Span> {
         self.lines.get(self.declarations.line(function)? - 1).copied()
     }

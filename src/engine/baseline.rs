@@ -21,7 +21,7 @@ const NO_FUNCTION: &str = "-";
 /// By function and the name of the code, which is also the order of the lines.
 type Counts = BTreeMap<(Option<Name>, &'static str), usize>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Baseline {
     /// The folder of the baseline's file. Paths count from there.
     folder: PathBuf,

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Levels, Mode};
+use crate::compiler::is_source;
 use crate::diagnostic::Code;
 use crate::read::{Lines, Position, Source};
 
@@ -28,6 +29,8 @@ pub struct Config {
     root: PathBuf,
     /// `None` includes everything.
     include: Option<GlobSet>,
+    /// Those of the same patterns that name sources. Compiling runs code, so no others bring a source in.
+    sources: GlobSet,
     exclude: GlobSet,
 }
 
@@ -72,13 +75,16 @@ impl Config {
 
     /// Whether a search of a folder should pick this file up. A file that the user names always is.
     pub fn selects(&self, path: &Path) -> bool {
-        if self.include.is_none() && self.exclude.is_empty() {
-            return true;
+        let is_source = is_source(path);
+        if is_source && self.sources.is_empty() || self.include.is_none() && self.exclude.is_empty() {
+            return !is_source;
         }
         let path = resolved(path);
-        let Ok(path) = path.strip_prefix(&self.root) else { return true };
+        let Ok(path) = path.strip_prefix(&self.root) else { return !is_source };
         let matches = |patterns: &GlobSet| path.ancestors().any(|part| patterns.is_match(part));
-        self.include.as_ref().is_none_or(matches) && !matches(&self.exclude)
+        let is_included =
+            if is_source { self.sources.is_match(path) } else { self.include.as_ref().is_none_or(matches) };
+        is_included && !matches(&self.exclude)
     }
 
     fn open(file: &Path) -> Result<Self> {
@@ -98,6 +104,9 @@ impl Config {
                 message.replace("unknown variant", "unknown mode").replace("a sequence", "an array");
             (error.span().unwrap_or_default(), message)
         })?;
+        let sources =
+            written.include.iter().flatten().filter(|pattern| is_source(pattern.get_ref().as_ref()));
+        let sources: Vec<_> = sources.cloned().collect();
         let mut levels = Levels { deny_warnings: written.deny_warnings, ..Levels::default() };
         levels.choose(&codes(&written.allow)?, &codes(&written.deny)?);
         Ok(Self {
@@ -111,6 +120,7 @@ impl Config {
             baseline: written.baseline.map(|path| root.join(path)),
             root: root.to_owned(),
             include: written.include.as_deref().map(patterns).transpose()?,
+            sources: patterns(&sources)?,
             exclude: patterns(&written.exclude)?,
         })
     }

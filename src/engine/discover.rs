@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::compiler::is_source;
 use crate::read::{ReadModule, Source, looks_like_mir, read_module};
 
 /// Ignore files are not consulted, because the compiler writes its MIR into ignored folders.
@@ -13,8 +14,9 @@ pub fn is_skipped_folder(path: &Path) -> bool {
     path.file_name().is_some_and(|name| SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped))
 }
 
-pub fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "json")
+/// Whether a file's name allows that it is MIR, or a source of MIR.
+pub fn is_candidate(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json" || extension == "mir") || is_source(path)
 }
 
 /// What tells a file from all others, by whatever links it is reached. The file need not exist.
@@ -27,12 +29,12 @@ pub fn real_path(path: &Path) -> PathBuf {
     path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned())
 }
 
-/// The JSON files under `folder`, sorted. Links to folders are not followed, so a loop does no harm.
-pub fn json_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+/// The candidates under `folder`, sorted. Links to folders are not followed, so a loop does no harm.
+pub fn candidates(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_skipped_folder(entry.path()));
     let paths = entries.map(|entry| entry.map(walkdir::DirEntry::into_path));
-    paths.filter(|path| path.as_ref().map_or(true, |path| is_json(path) && path.is_file()))
+    paths.filter(|path| path.as_ref().map_or(true, |path| is_candidate(path) && path.is_file()))
 }
 
 pub fn read_source(source: &Source) -> ReadModule {
@@ -54,7 +56,12 @@ pub enum Claim {
 
 impl Claim {
     pub fn of(path: &Path) -> Self {
-        if path.as_os_str().as_encoded_bytes().ends_with(b".mir.json") { Self::Named } else { Self::Nothing }
+        // What is read for a source is the compiler's answer.
+        if path.as_os_str().as_encoded_bytes().ends_with(b".mir.json") || is_source(path) {
+            Self::Named
+        } else {
+            Self::Nothing
+        }
     }
 
     /// Whether a file that was read as `read` is ours.

@@ -57,7 +57,7 @@ pub fn run_hints(snapshot: &Snapshot, range: Span, profile: &Profile) -> Vec<Hin
         let count = block
             .part_of
             .is_none()
-            .then(|| (block.label.span, format!("{}×", profile.block_count(block.label.id))));
+            .then(|| (block.label.span, format!("(ran {}×)", profile.block_count(block.label.id))));
         let params = function.params.iter().filter(|_| block.label == function.blocks[0].label).copied();
         let results = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Const(_)));
         let values = params

@@ -2,6 +2,7 @@
 //!
 //! A function whose text is half typed has no reliable spans, so only completion looks inside it.
 
+mod cfg_section;
 mod completion;
 mod cursor;
 mod diff;
@@ -19,7 +20,7 @@ mod rename;
 mod view;
 
 pub use completion::{Completion, CompletionKind, completions};
-pub use diff::Diff;
+pub use diff::{Change, Diff};
 pub use dot::dot;
 pub use graph::Graph;
 pub use hover::hover;
@@ -29,7 +30,7 @@ pub use navigation::{Reference, calls, definitions, functions_at, highlights, re
 pub use outline::{Symbol, outline};
 pub use phi::Status as PhiStatus;
 pub use rename::{prepare_rename, rename};
-pub use view::{Level, ViewKind, mir_view, view};
+pub use view::{Level, Listing, ViewKind, Wanted, mir_view, view};
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Severity};

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Placed;
 use super::cursor::{Cursor, Token};
+use super::{Placed, cfg_section};
 use crate::analysis::{Analysis, Signature, Target};
 use crate::engine::{FunctionEntry, Snapshot};
 use crate::mir::{BlockId, Callee, Function, Label, Name, Op, Origin, Site, Span, ValueId};
@@ -16,14 +16,15 @@ pub struct Reference {
 
 /// Where the thing at `offset` is defined. A faulty value or a method can have several definitions.
 pub fn definitions(snapshot: &Snapshot, offset: u32) -> Vec<Span> {
-    let Some(cursor) = Cursor::new(snapshot, offset) else { return Vec::new() };
+    let Some(cursor) = cursor_on_meaning(snapshot, offset) else { return Vec::new() };
     let found = find(snapshot, &cursor, &[]).into_iter();
     found.filter(|reference| reference.is_definition).map(|reference| reference.span).collect()
 }
 
 /// Every mention of the thing at `offset`, in file order.
 pub fn references(snapshot: &Snapshot, offset: u32) -> Vec<Reference> {
-    Cursor::new(snapshot, offset).map_or_else(Vec::new, |cursor| find(snapshot, &cursor, &snapshot.functions))
+    cursor_on_meaning(snapshot, offset)
+        .map_or_else(Vec::new, |cursor| find(snapshot, &cursor, &snapshot.functions))
 }
 
 /// The mentions of the token at `offset` in its own function.
@@ -34,6 +35,11 @@ pub fn highlights(snapshot: &Snapshot, offset: u32) -> Vec<Reference> {
     let mut found = find(snapshot, &cursor, std::slice::from_ref(cursor.entry));
     found.retain(|reference| cursor.entry.span.range().contains(&(reference.span.start as usize)));
     found
+}
+
+/// A mention in the module's `cfg` stands for the block or function that it names.
+fn cursor_on_meaning(snapshot: &Snapshot, offset: u32) -> Option<Cursor<'_>> {
+    Cursor::new(snapshot, cfg_section::resolve(snapshot, offset).map_or(offset, |(_, meant)| meant))
 }
 
 /// Calls are looked for only in `callers`.

@@ -2,14 +2,15 @@
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
+use super::cfg_section;
 use super::cursor::{Cursor, Token};
 use super::navigation::{block_references, value_references};
 use crate::engine::Snapshot;
 use crate::mir::{BlockId, Function, Span, ValueId};
 use crate::read::json::{self, Json, Keep};
 use crate::read::keys::{self, Role};
+use crate::read::read_function_text;
 use crate::read::spelling::EXACT_ROUTES;
-use crate::read::{read_cfg, read_function_text};
 use crate::repair::{TextEdit, apply_edits};
 
 /// The digits that a rename at `offset` would replace.
@@ -129,24 +130,17 @@ fn in_terminators(function: &Json<'_>, role: Role, id: u32) -> Vec<Span> {
 
 /// The mentions of a block in the module's `cfg`, which is where the compiler records the entry block.
 fn cfg_spans(snapshot: &Snapshot, function: &Function, id: BlockId) -> Result<Vec<Span>> {
-    let text = snapshot.text.to_string();
-    let Ok((cfg, origin)) = read_cfg(&text) else {
-        ensure!(
-            function.recorded_entry.is_none(),
-            "`cfg` cannot be updated while the file is not valid JSON"
-        );
-        return Ok(Vec::new());
-    };
-    let recorded = cfg.as_ref().and_then(|cfg| cfg.get("functions")).into_iter().flat_map(Json::children);
     let mut spans = Vec::new();
-    for record in
-        recorded.filter(|record| record.get("name").and_then(Json::as_str) == Some(&function.name.node))
-    {
-        spans.extend(numbers(record, &["entry_block"], id.0));
-        let blocks = record.get("blocks").into_iter().flat_map(Json::children);
-        spans.extend(blocks.flat_map(|block| numbers(block, &["id", "successors"], id.0)));
-    }
-    Ok(spans.into_iter().map(|span| span.shifted(origin)).collect())
+    let is_read = cfg_section::for_each_mention(snapshot, |name, mention| {
+        if name == function.name.node && mention.block == Some(id) {
+            spans.push(mention.span);
+        }
+    });
+    ensure!(
+        is_read || function.recorded_entry.is_none(),
+        "`cfg` cannot be updated while the file is not valid JSON"
+    );
+    Ok(spans)
 }
 
 /// Where `id` is under one of `keys`, alone or in a list.

@@ -83,16 +83,16 @@ impl Write for Capture {
 impl Job<'_> {
     /// Waits until the process ends, or ends it once `gives_up`. It inherits none of our streams.
     pub fn run(&self, gives_up: impl Fn() -> bool) -> Result<Finished> {
-        self.run_and_listen(gives_up, [|_: &[u8]| {}; 2])
+        self.run_and_listen(gives_up, |_| {}, |_| {})
     }
 
-    /// The same, while the `listeners` hear what is kept of standard output and error, as it comes.
+    /// The same, while others hear what is kept of standard output and error, as it comes.
     pub fn run_and_listen(
         &self,
         gives_up: impl Fn() -> bool,
-        listeners: [impl FnMut(&[u8]) + Send; 2],
+        hear_stdout: impl FnMut(&[u8]) + Send,
+        hear_stderr: impl FnMut(&[u8]) + Send,
     ) -> Result<Finished> {
-        let [hear_stdout, hear_stderr] = listeners;
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let mut command =
             self.command(folder.path()).context("cannot copy the program to a temporary folder")?;

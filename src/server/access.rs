@@ -1,19 +1,21 @@
 //! How a handler gets at a document: off the protocol thread, and as it was when the request came.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, anyhow, bail};
 use ropey::Rope;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::ls_types::Uri;
 
 use super::document::Document;
-use super::protocol::Refusal;
+use super::protocol::{Refusal, Remedy};
 use super::request::Request;
 use super::session::Shared;
+use super::state::build::Outcome;
 use super::state::closed::read_regular;
 use super::threads::off_thread;
-use super::uri::{file_name, file_path};
+use super::uri::{file_name, file_path, source_path};
 
 /// The protocol's code for a request that was well formed, but could not be met.
 const REQUEST_FAILED: i64 = -32803;
@@ -45,7 +47,7 @@ impl Shared {
         handler: impl FnOnce(&Request) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T> {
         let answer = self.handle(self.program(uri).await?, handler).await?;
-        answer.unwrap_or_else(|| bail!("{} is not MIR", file_name(uri))).map_err(failed)
+        answer.ok_or_else(|| not_mir(uri))?.map_err(failed)
     }
 
     /// The text that the editor has, or would have if it opened the file.
@@ -53,12 +55,16 @@ impl Shared {
         let buffer = self.lock().buffer(uri);
         match buffer {
             Some(buffer) => Ok(buffer),
+            None if source_path(uri).is_some() => Err(not_mir(uri)),
             None => self.program(uri).await,
         }
     }
 
     /// The newest version of a program: its buffer, unless the file has been rewritten under that.
     pub async fn program(&self, uri: &Uri) -> Result<Arc<Document>> {
+        if let Some(path) = source_path(uri) {
+            return self.compiled(uri, path).await.map_err(failed);
+        }
         let (buffer, path) = (self.lock().buffer(uri), file_path(uri));
         let on_disk = off_thread(move |_| {
             let path = path.context("it is not a file")?;
@@ -77,6 +83,19 @@ impl Shared {
         }
     }
 
+    async fn compiled(&self, uri: &Uri, path: PathBuf) -> anyhow::Result<Arc<Document>> {
+        let mut outcomes = self.lock().outcomes(uri, path);
+        loop {
+            match outcomes.borrow_and_update().clone() {
+                Outcome::Done(mir) => return Ok(mir),
+                Outcome::Failed(fault) => bail!("{} did not compile: {}", file_name(uri), fault.message),
+                Outcome::Off => return Err(compiling_is_off()),
+                Outcome::Running => {}
+            }
+            outcomes.changed().await?;
+        }
+    }
+
     /// Gives nothing if the document is not MIR.
     pub async fn handle<T: Send + 'static>(
         &self,
@@ -91,6 +110,16 @@ impl Shared {
         })
         .await
     }
+}
+
+pub fn compiling_is_off() -> anyhow::Error {
+    let message =
+        "compiling a source runs the workspace's code, so it needs the setting `nyllvm.compiler.enabled`";
+    Refusal(message.to_owned(), Remedy { setting: Some("compiler.enabled"), ..Remedy::default() }).into()
+}
+
+pub fn not_mir(uri: &Uri) -> Error {
+    failed(anyhow!("{} is not MIR", file_name(uri)))
 }
 
 /// An error whose message the editor shows to the user.

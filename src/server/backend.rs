@@ -14,8 +14,8 @@ use super::capabilities::capabilities;
 use super::configure::Configurator;
 use super::editor::Editor;
 use super::handlers::{
-    calls, code_actions, commands, completion, graph, hover, inlay_hints, lenses, navigation, run, symbols,
-    views,
+    calls, code_actions, commands, completion, diff, graph, hover, inlay_hints, lenses, navigation, run,
+    symbols, views,
 };
 use super::lifetime::Lifetime;
 use super::protocol::{self as ours, Method};
@@ -46,7 +46,7 @@ pub struct Backend {
 pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket) {
     let Surroundings { outbox, background, lifetime, scratch, demanded_mode } = surroundings;
     LspService::build(|client| {
-        let session = Shared::start(Editor::new(client, outbox), background);
+        let session = Shared::start(Editor::new(client, outbox), background, Arc::clone(&scratch));
         let configurator = Configurator::new(session.clone(), demanded_mode);
         Backend { session, configurator, scratch, lifetime, initial_folders: OnceLock::new() }
     })
@@ -55,6 +55,7 @@ pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket
     .custom_method(ours::FunctionsParams::NAME, Backend::functions)
     .custom_method(ours::ExplainParams::NAME, Backend::explain)
     .custom_method(ours::RunParams::NAME, Backend::run)
+    .custom_method(ours::DiffParams::NAME, Backend::diff)
     .custom_method(ours::FollowParams::NAME, Backend::follow)
     .finish()
 }
@@ -84,6 +85,10 @@ impl Backend {
         self.session
             .demand(&params.text_document.uri.clone(), move |request| run::run(request, &params))
             .await
+    }
+
+    async fn diff(&self, params: ours::DiffParams) -> Result<ours::DiffResult> {
+        diff::diff(&self.session, params).await
     }
 
     async fn follow(&self, params: ours::FollowParams) {
@@ -120,8 +125,7 @@ impl LanguageServer for Backend {
         let abilities = Abilities::new(params.capabilities);
         self.session.lock().set_abilities(abilities);
         if let Some(process_id) = params.process_id {
-            let lifetime = Arc::clone(&self.lifetime);
-            tokio::spawn(async move { lifetime.follow_client(process_id).await });
+            Arc::clone(&self.lifetime).follow_client(process_id);
         }
         self.configurator.initialize(params.initialization_options.unwrap_or_default());
         Ok(InitializeResult {
@@ -160,6 +164,10 @@ impl LanguageServer for Backend {
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         self.session.lock().change(params);
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.session.lock().save(&params.text_document.uri);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -266,7 +274,12 @@ impl LanguageServer for Backend {
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.session.query(&params.text_document.uri, |request| Some(lenses::lenses(request))).await
+        let (uri, session) = (&params.text_document.uri, &self.session);
+        let compiled = session.lock().mir_of(uri);
+        match compiled {
+            Some(mir) => session.handle(mir, lenses::lenses).await,
+            None => session.query(uri, |request| Some(lenses::lenses(request))).await,
+        }
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

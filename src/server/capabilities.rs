@@ -11,6 +11,7 @@ pub fn capabilities(abilities: Abilities) -> ServerCapabilities {
         text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
             open_close: Some(true),
             change: Some(TextDocumentSyncKind::INCREMENTAL),
+            save: Some(true.into()),
             ..TextDocumentSyncOptions::default()
         })),
         code_action_provider: Some(code_actions::capability(abilities)),

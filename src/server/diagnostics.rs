@@ -5,6 +5,7 @@ use tower_lsp::ls_types as lsp;
 
 use super::abilities::Abilities;
 use super::positions::Positions;
+use crate::compiler::SourceMap;
 use crate::diagnostic::{Code, Diagnostic, Severity, flood};
 
 /// Editors slow down under a flood, and nobody reads that far.
@@ -12,22 +13,62 @@ const MAX_DIAGNOSTICS: usize = 500;
 
 const SOURCE: &str = "nyllvm";
 
+/// The source that some MIR was compiled from.
+pub struct Origin {
+    pub uri: lsp::Uri,
+    pub text: Rope,
+    pub map: SourceMap,
+    /// Why the compiler wrote no JSON, in its own words.
+    pub refusal: Vec<String>,
+}
+
 /// Converts the diagnostics of one file.
 pub struct Converter<'a> {
     pub uri: &'a lsp::Uri,
     pub positions: Positions<'a>,
     abilities: Abilities,
+    /// If there is one, diagnostics are put on it, and linked to their places in the file.
+    origin: Option<&'a Origin>,
 }
 
 impl<'a> Converter<'a> {
     pub fn new(uri: &'a lsp::Uri, text: &'a Rope, abilities: Abilities) -> Self {
-        Self { uri, positions: Positions::new(text, abilities.encoding), abilities }
+        Self { uri, positions: Positions::new(text, abilities.encoding), abilities, origin: None }
     }
 
-    /// What is to be published. Of a flood it keeps the most severe, and counts the rest.
-    pub fn convert_all(&self, diagnostics: &[Diagnostic]) -> Vec<lsp::Diagnostic> {
-        let mut shown = diagnostics.to_vec();
-        let hidden = flood::cap(&mut shown, MAX_DIAGNOSTICS);
+    pub fn onto(self, origin: Option<&'a Origin>) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Where a diagnostic is to be shown.
+    pub fn location(&self, diagnostic: &Diagnostic) -> lsp::Location {
+        match self.origin {
+            Some(Origin { uri, text, map, .. }) => {
+                let range = Positions::new(text, self.abilities.encoding).range(map.place(diagnostic).span);
+                lsp::Location::new(uri.clone(), range)
+            }
+            None => lsp::Location::new(self.uri.clone(), self.positions.range(diagnostic.span)),
+        }
+    }
+
+    /// What is to be published. Those that are `known` are mere information, and get the room that is left.
+    pub fn convert_all(&self, new: Vec<Diagnostic>, known: Vec<Diagnostic>) -> Vec<lsp::Diagnostic> {
+        let mut all = self.convert_at_most(MAX_DIAGNOSTICS, new);
+        for found in self.convert_at_most(MAX_DIAGNOSTICS.saturating_sub(all.len()), known) {
+            let (severity, message) =
+                (Some(lsp::DiagnosticSeverity::INFORMATION), format!("known: {}", found.message));
+            all.push(lsp::Diagnostic { severity, message, ..found });
+        }
+        all
+    }
+
+    /// Of a flood it keeps the most severe, and counts the rest.
+    fn convert_at_most(&self, limit: usize, mut shown: Vec<Diagnostic>) -> Vec<lsp::Diagnostic> {
+        // Fading a line of the source would say that the line is dead, which one block cannot tell.
+        shown.retain(|found| {
+            self.origin.is_none() || found.code != Code::UnreachableBlock || found.is_error()
+        });
+        let hidden = flood::cap(&mut shown, limit);
         let summary = (!hidden.is_empty()).then(|| self.summary(&hidden));
         shown.iter().map(|diagnostic| self.convert(diagnostic)).chain(summary).collect()
     }
@@ -36,20 +77,25 @@ impl<'a> Converter<'a> {
         let mut lines = vec![diagnostic.message.clone()];
         lines.extend(Some(diagnostic.label.clone()).filter(|label| !label.is_empty()));
         let mut related_information = Vec::new();
-        for related in &diagnostic.related {
-            let range = self.positions.range(related.span);
+        lines.extend(self.origin.map(|origin| format!("note: {}", origin.map.place(diagnostic).wording)));
+        let in_mir = self.origin.map(|_| (diagnostic.span, "in the MIR"));
+        for (span, message) in
+            in_mir.into_iter().chain(diagnostic.related.iter().map(|it| (it.span, &*it.message)))
+        {
+            let (range, message) = (self.positions.range(span), message.to_owned());
             if self.abilities.related_information {
                 let location = lsp::Location::new(self.uri.clone(), range);
-                related_information
-                    .push(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() });
+                related_information.push(lsp::DiagnosticRelatedInformation { location, message });
+            } else if self.origin.is_some() {
+                lines.push(format!("{}:{}: {message}", self.uri.path(), range.start.line + 1));
             } else {
-                lines.push(format!("line {}: {}", range.start.line + 1, related.message));
+                lines.push(format!("line {}: {message}", range.start.line + 1));
             }
         }
         lines.extend(diagnostic.notes.iter().map(ToString::to_string));
         let is_faded = diagnostic.code == Code::UnreachableBlock && self.abilities.faded_diagnostics;
         lsp::Diagnostic {
-            range: self.positions.range(diagnostic.span),
+            range: self.location(diagnostic).range,
             severity: Some(severity(diagnostic.severity)),
             code: Some(lsp::NumberOrString::String(diagnostic.code.name().to_owned())),
             source: Some(SOURCE.to_owned()),
@@ -64,7 +110,7 @@ impl<'a> Converter<'a> {
     fn summary(&self, hidden: &[Diagnostic]) -> lsp::Diagnostic {
         let errors = hidden.iter().filter(|diagnostic| diagnostic.is_error()).count();
         lsp::Diagnostic {
-            range: self.positions.range(hidden[0].span),
+            range: self.location(&hidden[0]).range,
             severity: Some(severity(hidden[0].severity)),
             source: Some(SOURCE.to_owned()),
             message: format!("diagnostics not shown: {} (errors among them: {errors})", hidden.len()),

@@ -7,7 +7,8 @@ use ropey::Rope;
 use tower_lsp::ls_types::Uri;
 
 use super::abilities::Abilities;
-use super::diagnostics::Converter;
+use super::diagnostics::{Converter, Origin};
+use super::native::Listings;
 use super::report::Report;
 use super::settings::Options;
 use crate::diagnostic::Diagnostic;
@@ -22,6 +23,9 @@ pub struct Document {
     pub revision: Arc<Revision>,
     /// What the last `nyllvm/run` of this version counted.
     pub profile: Mutex<Option<Arc<Profile>>>,
+    pub listings: Listings,
+    /// Set from the start, if this is what the compiler made of a source.
+    pub origin: OnceLock<Arc<Origin>>,
     received: Instant,
     /// Set once every function has been compiled.
     shown: OnceLock<Arc<[Diagnostic]>>,
@@ -29,8 +33,31 @@ pub struct Document {
 
 impl Document {
     pub fn new(uri: Uri, version: Option<i32>, draft: Draft, options: Arc<Options>) -> Arc<Self> {
-        let (revision, (profile, shown)) = (draft.finish(options.mode), Default::default());
-        Arc::new(Self { uri, version, options, revision, profile, received: Instant::now(), shown })
+        let (revision, (profile, listings, origin, shown)) = (draft.finish(options.mode), Default::default());
+        Arc::new(Self {
+            uri,
+            version,
+            options,
+            revision,
+            profile,
+            listings,
+            origin,
+            received: Instant::now(),
+            shown,
+        })
+    }
+
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.get().map(|origin| &**origin)
+    }
+
+    /// The same text, to be checked with other options.
+    pub fn with_options(&self, options: Arc<Options>) -> Arc<Self> {
+        let next = Self::new(self.uri.clone(), self.version, self.revision.draft(), options);
+        if let Some(origin) = self.origin.get() {
+            next.origin.get_or_init(|| Arc::clone(origin));
+        }
+        next
     }
 
     pub fn text(&self) -> &Rope {
@@ -50,7 +77,7 @@ impl Document {
         if is_wanted() {
             self.shown.get_or_init(|| Arc::clone(&shown));
         }
-        let converter = Converter::new(&self.uri, self.text(), abilities);
+        let converter = Converter::new(&self.uri, self.text(), abilities).onto(self.origin());
         Some(Report { recompiled, ..self.empty_report() }.of_module(snapshot, &shown, &converter))
     }
 

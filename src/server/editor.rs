@@ -47,12 +47,15 @@ impl Editor {
         self.outbox.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
     }
 
-    pub fn publish(&self, report: Report) {
-        let status = report.status();
-        tracing::debug!(status.errors, status.warnings, status.millis, "checked {}", report.uri.as_str());
-        self.publish_diagnostics(report.uri, report.diagnostics, report.version);
+    pub fn publish(&self, mut report: Report) {
+        tracing::debug!(report.errors, report.warnings, took = ?report.started.elapsed(), "checked {}", report.uri.as_str());
+        self.publish_diagnostics(report.uri.clone(), std::mem::take(&mut report.diagnostics), report.version);
+        self.send_status(&report);
+    }
+
+    pub fn send_status(&self, report: &Report) {
         if self.wants_status {
-            self.notify(status);
+            self.notify(report.status());
         }
     }
 

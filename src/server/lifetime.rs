@@ -1,5 +1,6 @@
 //! When the server ends.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -28,13 +29,15 @@ impl Lifetime {
     }
 
     /// Notices the death of a client whose end of the pipe lives on in some other process.
-    pub async fn follow_client(&self, process_id: u32) {
+    pub fn follow_client(self: Arc<Self>, process_id: u32) {
         // A process that cannot be seen from the start is on another machine, or outside our container.
         let Some(id) = i32::try_from(process_id).ok().filter(|&id| id > 0 && exists(id)) else { return };
-        while exists(id) {
-            tokio::time::sleep(CLIENT_POLL_INTERVAL).await;
-        }
-        self.client_gone.notify_one();
+        tokio::spawn(async move {
+            while exists(id) {
+                tokio::time::sleep(CLIENT_POLL_INTERVAL).await;
+            }
+            self.client_gone.notify_one();
+        });
     }
 
     /// Ends the process. As the protocol asks, that is a failure unless the client sent `shutdown`.

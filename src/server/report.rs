@@ -11,6 +11,7 @@ use super::settings::Options;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::CheckedModule;
 use crate::mir::Name;
+use crate::read::Syntax;
 
 pub struct Report {
     pub uri: Uri,
@@ -21,6 +22,7 @@ pub struct Report {
     pub diagnostics: Vec<lsp::Diagnostic>,
     pub errors: usize,
     pub warnings: usize,
+    pub known: usize,
     pub functions: usize,
     pub recompiled: Vec<Name>,
     pub is_outdated: bool,
@@ -39,6 +41,7 @@ impl Report {
             diagnostics: Vec::new(),
             errors: 0,
             warnings: 0,
+            known: 0,
             functions: 0,
             recompiled: Vec::new(),
             is_outdated: false,
@@ -48,13 +51,17 @@ impl Report {
 
     /// `shown` are the module's diagnostics at the user's levels.
     pub fn of_module(self, module: &CheckedModule, shown: &[Diagnostic], converter: &Converter<'_>) -> Self {
-        let count = |severity| shown.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+        let mut new = shown.to_vec();
+        let baseline = self.options.baseline.as_ref();
+        let known = baseline.map_or_else(Vec::new, |(baseline, file)| baseline.take_known(file, &mut new));
+        let count = |severity| new.iter().filter(|diagnostic| diagnostic.severity == severity).count();
         Self {
-            format: Some(Format::Json),
-            diagnostics: converter.convert_all(shown),
+            format: Some(if module.root.syntax == Syntax::Dump { Format::Dump } else { Format::Json }),
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
+            known: known.len(),
             functions: module.functions.len(),
+            diagnostics: converter.convert_all(new, known),
             ..self
         }
     }
@@ -74,6 +81,7 @@ impl Report {
             functions: self.functions,
             errors: self.errors,
             warnings: self.warnings,
+            known: self.known,
             recompiled: self.recompiled.iter().map(Name::to_string).collect(),
             millis: self.started.elapsed().as_micros() as f64 / 1000.0,
             mode: self.options.mode.into(),

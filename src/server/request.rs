@@ -12,7 +12,7 @@ use super::positions::Positions;
 use super::settings::Settings;
 use super::threads::Cancellation;
 use crate::diagnostic::Diagnostic;
-use crate::engine::Snapshot;
+use crate::engine::{FunctionEntry, Snapshot};
 use crate::mir::Span;
 use crate::repair::TextEdit;
 use crate::run::profile::Profile;
@@ -51,6 +51,13 @@ impl Request {
 
     pub fn location(&self, span: Span) -> lsp::Location {
         lsp::Location::new(self.uri(), self.positions().range(span))
+    }
+
+    /// The line that declares a function, if the request is about a source.
+    pub fn declaration(&self, entry: &FunctionEntry) -> Option<lsp::Range> {
+        let origin = self.document.origin()?;
+        let span = origin.map.declaration(&entry.function().name.node)?;
+        Some(Positions::new(&origin.text, self.abilities().encoding).range(span))
     }
 
     pub fn converter(&self) -> Converter<'_> {

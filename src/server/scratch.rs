@@ -25,6 +25,10 @@ impl Scratch {
         Ok(folder.path().join(format!("{:016x}", hasher.finish())).join(name))
     }
 
+    pub fn exists(&self) -> bool {
+        lock(&self.0).is_some()
+    }
+
     pub fn remove(&self) {
         lock(&self.0).take();
     }

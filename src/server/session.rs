@@ -10,22 +10,27 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use ropey::Rope;
+use tokio::sync::watch;
 use tower_lsp::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
 use super::abilities::Abilities;
 use super::document::Document;
 use super::editor::{Editor, Progress};
 use super::report::Report;
+use super::scratch::Scratch;
 use super::settings::Settings;
 use super::state::buffer::{Buffer, Freshness};
+use super::state::build::Outcome;
 use super::state::closed::{FunctionPlaces, Visit};
 use super::state::files::Files;
 use super::state::observer::{Change, Observer, Order, Sighting};
 use super::state::projects::Projects;
+use super::state::sources::{Context, Finished, Sources};
 use super::state::versions::Versions;
-use super::uri::file_path;
+use super::uri::{file_path, source_path};
+use crate::compiler::is_source;
+use crate::engine::Draft;
 use crate::engine::discover::{Claim, real_path};
-use crate::engine::{Config, Draft};
 use crate::sync::lock;
 
 /// How many closed files keep their analysis, and their counts from a run, between requests.
@@ -42,8 +47,11 @@ pub struct Session {
     projects: Projects,
     folders: BTreeSet<PathBuf>,
     followed: Vec<Uri>,
+    /// The single files that the observer has been given.
+    watched: BTreeSet<PathBuf>,
     buffers: HashMap<Uri, Buffer>,
     files: Files,
+    sources: Sources,
     versions: Versions,
     /// The closed files that requests have been about, the latest first.
     loaded: VecDeque<Arc<Document>>,
@@ -64,9 +72,10 @@ impl WayBack {
 }
 
 impl Shared {
-    pub fn start(editor: Editor, background: ThreadPool) -> Self {
+    pub fn start(editor: Editor, background: ThreadPool, scratch: Arc<Scratch>) -> Self {
         Self(Arc::new_cyclic(|session| {
             let way_back = WayBack(Weak::clone(session));
+            let from_compiler = way_back.clone();
             Mutex::new(Session {
                 way_back: way_back.clone(),
                 editor,
@@ -77,8 +86,12 @@ impl Shared {
                 projects: Projects::default(),
                 folders: BTreeSet::new(),
                 followed: Vec::new(),
+                watched: BTreeSet::new(),
                 buffers: HashMap::new(),
                 files: Files::default(),
+                sources: Sources::new(scratch, move |finished| {
+                    from_compiler.enter(|session| session.compiled(finished))
+                }),
                 versions: Versions::default(),
                 loaded: VecDeque::new(),
                 is_visiting: false,
@@ -125,11 +138,18 @@ impl Session {
                 self.versions.release(&real_path(&dropped));
             }
         }
+        for (uri, path) in uris.iter().filter_map(|uri| Some((uri, source_path(uri)?))) {
+            self.sources.track(uri.clone(), path);
+        }
         self.followed = uris;
-        self.watch_files();
+        self.refresh_sources();
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
+        if let Some(path) = source_path(&item.uri) {
+            self.sources.track(item.uri, path).is_open = true;
+            return self.refresh_sources();
+        }
         let (uri, options) = (item.uri.clone(), self.projects.options(file_path(&item.uri).as_deref()));
         let (buffer, versions) = Buffer::open(item, options);
         if let Some(other) = buffer.real_path.clone().and_then(|path| self.files.opened(path, &uri)) {
@@ -140,7 +160,7 @@ impl Session {
         let way_back = self.way_back.clone();
         let publish = move |report| way_back.enter(|session| session.checked(report));
         tokio::spawn(versions.check_each(self.editor.abilities, Arc::clone(&self.background), publish));
-        self.watch_files();
+        self.catch_up();
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
@@ -153,7 +173,18 @@ impl Session {
         }
     }
 
+    pub fn save(&mut self, uri: &Uri) {
+        if source_path(uri).is_some() {
+            self.sources.saved(uri, &self.followed);
+            self.refresh_sources();
+        }
+    }
+
     pub fn close(&mut self, uri: Uri) {
+        if let Some(path) = source_path(&uri) {
+            self.sources.track(uri, path).is_open = false;
+            return self.refresh_sources();
+        }
         let Some(Buffer { real_path, is_shown, .. }) = self.buffers.remove(&uri) else { return };
         match real_path.filter(|path| !is_open(&self.buffers, path)) {
             Some(path) => {
@@ -163,7 +194,7 @@ impl Session {
             None if is_shown => self.editor.publish(self.projects.empty_report(uri)),
             None => {}
         }
-        self.watch_files();
+        self.catch_up();
     }
 }
 
@@ -200,6 +231,23 @@ impl Session {
         document
     }
 
+    /// The outcomes of a source's compiles, from that of its present text on.
+    pub fn outcomes(&mut self, uri: &Uri, path: PathBuf) -> watch::Receiver<Outcome> {
+        let outcomes = self.sources.track(uri.clone(), path).outcome.subscribe();
+        self.refresh_sources();
+        outcomes
+    }
+
+    /// The MIR of a source, if that is known without waiting.
+    pub fn mir_of(&self, uri: &Uri) -> Option<Arc<Document>> {
+        self.sources.get(uri)?.mir()
+    }
+
+    /// The MIR that a file held, or that a source gave, before it was `text`.
+    pub fn previous_version(&self, uri: &Uri, text: &Rope) -> Option<Rope> {
+        self.versions.before(&real_path(&file_path(uri)?), text).cloned()
+    }
+
     /// The open documents, and the functions of the other files that have been checked.
     pub fn everything(&self) -> (Vec<Arc<Document>>, Vec<(Uri, FunctionPlaces)>) {
         let closed = self.files.functions().filter(|(path, ..)| !is_open(&self.buffers, path));
@@ -219,11 +267,15 @@ impl Session {
 
     fn sighted(&mut self, Sighting { changes, is_scan, warning }: Sighting) {
         warning.into_iter().for_each(|warning| self.editor.warn(warning));
-        let mut has_new_config = false;
+        let (mut has_new_config, mut has_new_source) = (false, false);
         for Change { path, real_path, is_listed, is_watched } in changes {
-            if Config::is_config_file(&path) {
+            if self.projects.depends_on(&path) {
                 self.projects.changed(&path, real_path, is_watched, &self.editor);
                 has_new_config = true;
+                continue;
+            }
+            if is_source(&path) {
+                has_new_source = true;
                 continue;
             }
             for buffer in self.buffers.values_mut().filter(|buffer| buffer.path.as_ref() == Some(&path)) {
@@ -239,8 +291,18 @@ impl Session {
         if has_new_config {
             self.refresh_options();
             self.editor.refresh_decorations();
+        } else if has_new_source {
+            self.refresh_sources();
         }
-        self.relist_followed();
+        self.catch_up();
+    }
+
+    fn compiled(&mut self, finished: Finished) {
+        if let Some(source) = self.sources.finish(finished, &self.editor)
+            && let Some(mir) = source.mir()
+        {
+            self.versions.note(&real_path(&source.path), mir.text().clone(), true);
+        }
     }
 
     fn visited(&mut self, visits: Vec<Visit>) {
@@ -253,6 +315,7 @@ impl Session {
         }
         self.is_visiting = false;
         self.visit();
+        self.watch_files();
     }
 
     fn note_text(&mut self, real_path: &Path, mut text: Rope) {
@@ -297,7 +360,15 @@ impl Session {
             buffer.set_options(self.projects.options(buffer.path.as_deref()));
         }
         self.files.reconsider();
-        self.visit();
+        self.refresh_sources();
+    }
+
+    fn refresh_sources(&mut self) {
+        let context = Context { projects: &mut self.projects, editor: &self.editor, folders: &self.folders };
+        for dropped in self.sources.refresh(&self.followed, context) {
+            self.versions.release(&real_path(&dropped));
+        }
+        self.catch_up();
     }
 
     fn watch_folders(&self) {
@@ -307,16 +378,24 @@ impl Session {
 
     fn watch_files(&mut self) {
         let open = self.buffers.values().filter_map(|buffer| buffer.path.clone());
-        self.observer.order(Order::Files(open.chain(self.followed.iter().filter_map(file_path)).collect()));
-        self.relist_followed();
+        let asked_for = self.followed.iter().filter_map(file_path).chain(self.sources.paths());
+        let wanted: BTreeSet<_> = open.chain(asked_for).chain(self.projects.baselines()).collect();
+        if wanted != self.watched {
+            self.observer.order(Order::Files(wanted.clone()));
+            self.watched = wanted;
+        }
     }
 
-    /// Links may have come to lead elsewhere.
-    fn relist_followed(&mut self) {
-        let followed =
-            self.followed.iter().filter_map(|uri| Some((real_path(&file_path(uri)?), uri.clone())));
+    /// Brings what is checked and watched in line with what is open and followed.
+    fn catch_up(&mut self) {
+        let followed = self
+            .followed
+            .iter()
+            .filter(|uri| source_path(uri).is_none())
+            .filter_map(|uri| Some((real_path(&file_path(uri)?), uri.clone())));
         self.files.set_followed(followed.collect());
         self.visit();
+        self.watch_files();
     }
 }
 

@@ -1,13 +1,17 @@
 //! The user's settings, which `docs/protocol.md` lists.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::protocol::ModeSource;
+use crate::compiler::PATIENCE_SECONDS;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::engine::{CheckedModule, Config, Levels, Mode};
+use crate::engine::{Baseline, CheckedModule, Config, Levels, Mode};
 
 /// The section of the client's configuration that is ours.
 pub const SECTION: &str = "nyllvm";
@@ -23,6 +27,15 @@ pub struct Settings {
     pub inlay_hints: InlayHints,
     pub code_lens: bool,
     pub status: bool,
+    pub compiler: CompilerSettings,
+}
+
+/// Starting the compiler runs the workspace's code, so only the editor can allow it, and name the program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CompilerSettings {
+    pub is_enabled: bool,
+    pub path: Option<PathBuf>,
+    pub timeout: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +53,8 @@ pub struct Options {
     pub levels: Levels,
     /// The `nyllvm.toml` that applies, and the mode that it alone would give.
     pub project: Option<(PathBuf, Mode)>,
+    /// The project's known findings, and the file that ours would be listed under.
+    pub baseline: Option<(Arc<Baseline>, PathBuf)>,
 }
 
 impl Options {
@@ -65,6 +80,11 @@ impl Default for Settings {
             inlay_hints: InlayHints { predecessors: true, kinds: true, run: true },
             code_lens: true,
             status: false,
+            compiler: CompilerSettings {
+                is_enabled: false,
+                path: None,
+                timeout: Duration::from_secs(PATIENCE_SECONDS),
+            },
         }
     }
 }
@@ -89,6 +109,12 @@ impl Settings {
         reader.read_with("inlayHints.run", &mut self.inlay_hints.run, Ok);
         reader.read_with("codeLens", &mut self.code_lens, Ok);
         reader.read_with("status", &mut self.status, Ok);
+        reader.read_with("compiler.enabled", &mut self.compiler.is_enabled, Ok);
+        reader.read_with("compiler.path", &mut self.compiler.path, |path: String| {
+            Ok((!path.is_empty()).then(|| path.into()))
+        });
+        let seconds = |seconds: NonZeroU32| Ok(Duration::from_secs(seconds.get().into()));
+        reader.read_with("compiler.timeout", &mut self.compiler.timeout, seconds);
         reader.complaints
     }
 
@@ -102,7 +128,8 @@ impl Settings {
             (None, None) if config.sets_mode => (config.mode, ModeSource::Project),
             (None, None) => (config.mode, ModeSource::Default),
         };
-        Options { mode, mode_source, levels, project: config.file.clone().map(|file| (file, config.mode)) }
+        let project = config.file.clone().map(|file| (file, config.mode));
+        Options { mode, mode_source, levels, project, baseline: None }
     }
 }
 

@@ -4,10 +4,17 @@ use std::path::{Path, PathBuf};
 
 use tower_lsp::ls_types::Uri;
 
+use crate::compiler::is_source;
+
 /// The file that a URI names, if it names one.
 pub fn file_path(uri: &Uri) -> Option<PathBuf> {
     let is_file = uri.scheme().as_str().eq_ignore_ascii_case("file");
     is_file.then(|| uri.to_file_path()).flatten().map(Into::into)
+}
+
+/// The `.hako` file that a URI names, if it names one.
+pub fn source_path(uri: &Uri) -> Option<PathBuf> {
+    file_path(uri).filter(|path| is_source(path))
 }
 
 /// The last part of the path, which is what messages call a document.

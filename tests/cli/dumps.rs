@@ -87,3 +87,11 @@ fn json_is_written_with_its_faults() {
         assert_eq!(project.findings("b.json"), [format!("b.json error {code}")]);
     }
 }
+
+#[test]
+fn a_search_takes_our_dumps_and_leaves_those_of_llvm_and_rustc() {
+    let project = Project::with("ours.mir", FAULTY_DUMP)
+        .and("llvm.mir", "--- |\n  define void @f() {\n  bb0:\n    ret void\n  }\n...\n")
+        .and("rustc.mir", "fn main() -> () {\n    bb0: {\n        return;\n    }\n}\n");
+    assert_eq!(project.findings("."), ["./ours.mir error not-dominated"]);
+}

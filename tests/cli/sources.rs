@@ -123,3 +123,12 @@ fn the_real_compiler_loses_the_total() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn a_search_takes_only_the_sources_that_include_names() {
+    let project = project(REFUSES).and("src/a.mir", valid_dump());
+    for (config, count) in [("", 0), ("include = ['src']", 0), ("include = ['src/*.hako']", 1)] {
+        project.write("nyllvm.toml", config);
+        assert_eq!(project.findings("--compiler bin/hakorune src").len(), count, "{config}");
+    }
+}

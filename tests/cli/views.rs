@@ -79,3 +79,18 @@ fn a_file_that_cannot_be_read_writes_nothing() {
     assert_eq!(project.run("a.json --emit dot -o a.dot").status, 1);
     assert!(!project.path("a.dot").exists());
 }
+
+#[test]
+fn a_function_is_chosen_by_part_of_its_name_or_a_glob_and_several_are_listed() {
+    let names = ["Lexer.next/0", "Parser.next/0", "Parser.parse_stmt/1", "parse"];
+    let function = |name| format!("define void @{name}() {{\nbb0:\n  ret void\n}}\n");
+    let project = Project::with("a.mir", names.map(function).concat());
+    let choose = |wanted: &str| project.run(&format!("a.mir --emit mir --function {wanted}"));
+    for (wanted, name) in [("parse", "parse("), ("STMT", "Parser.parse_stmt/1"), ("L*.next", "Lexer.next/0")]
+    {
+        assert!(choose(wanted).stdout.starts_with(&format!("function {name}")), "{wanted}");
+    }
+    choose("next").failed(2, "it matches 2 functions:\n  Lexer.next/0\n  Parser.next/0\n");
+    choose("Parser.*").failed(2, "it matches 2 functions:\n  Parser.next/0\n  Parser.parse_stmt/1\n");
+    choose("parze").failed(2, "did you mean `parse`?");
+}

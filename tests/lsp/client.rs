@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -242,6 +242,25 @@ impl Client {
                 return message;
             }
             self.unread.push_back(message);
+        }
+    }
+
+    /// Waits until the server has `count` child processes, and gives their ids.
+    pub fn wait_for_children(&self, count: usize) -> Vec<String> {
+        let (server, started) = (self.server.id().to_string(), Instant::now());
+        let child = |stat: String| {
+            let parent = stat.rsplit(')').next()?.split_whitespace().nth(1)?;
+            stat.split(' ').next().filter(|_| parent == server).map(str::to_owned)
+        };
+        loop {
+            let processes = std::fs::read_dir("/proc").unwrap().flatten();
+            let stats = processes.filter_map(|entry| std::fs::read_to_string(entry.path().join("stat")).ok());
+            let children: Vec<_> = stats.filter_map(child).collect();
+            if children.len() == count {
+                return children;
+            }
+            assert!(started.elapsed() < PATIENCE, "the server never had {count} child processes");
+            std::thread::sleep(Duration::from_millis(5));
         }
     }
 

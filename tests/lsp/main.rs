@@ -1,12 +1,14 @@
 //! Protocol tests, which drive the real binary as an editor does.
 
 mod agreement;
+mod children;
 mod client;
 mod clients;
 mod code_actions;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod comparing;
 mod completion;
 mod diagnostics;
 mod document;
@@ -22,6 +24,7 @@ mod robustness;
 mod run;
 mod samples;
 mod settings;
+mod sources;
 mod views;
 mod watch_command;
 mod watching;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::document::Document;
-use crate::samples::LOOP;
+use crate::samples::{LOOP, VALID};
 
 const METHODS: &str = r#"{"functions": [
   {"name": "Cat.speak/0", "params": [0], "blocks": [{"id": 0, "instructions": [{"op": "ret"}]}]},
@@ -95,4 +95,23 @@ fn a_client_without_hierarchy_gets_a_flat_outline() {
     assert_eq!([&symbols[6]["name"], &symbols[6]["containerName"]], ["bb5", "main"]);
     assert_eq!(symbols[6]["location"]["uri"], document.uri);
     assert_eq!(client.initialized["capabilities"]["renameProvider"], true);
+}
+
+#[test]
+fn what_the_cfg_section_names_has_a_hover_and_a_definition() {
+    let cfg =
+        r#"{"cfg": {"functions": [{"blocks": [{"id": 10, "successors": [11, 12]}], "name": "pick/1"}]},"#;
+    let mut client = Client::start();
+    let document = client.open("a.json", &VALID.replacen('{', cfg, 1));
+    for (at, token, words, definition) in [
+        ("[11, |12]", "12", "**bb12**", r#""id": |12"#),
+        (r#""id": |10, "s"#, "10", "entry", r#""id": |10, "i"#),
+        (r#""|pick/1"}]"#, r#""pick/1""#, "pick/1", r#"|"pick/1", "params""#),
+    ] {
+        let hover = client.request("textDocument/hover", document.at(at));
+        assert!(hover["contents"]["value"].as_str().unwrap().contains(words), "{hover}");
+        assert_eq!(document.slice(&hover["range"]), token);
+        let found = client.request("textDocument/definition", document.at(at));
+        assert_eq!(document.offset(&found[0]["range"]["start"]), document.find(definition));
+    }
 }

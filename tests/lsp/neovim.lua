@@ -13,6 +13,8 @@ local function text_of(buffer)
   return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n')
 end
 
+vim.lsp.config('nyllvm', { settings = { nyllvm = { compiler = { enabled = true, path = './hakorune' } } } })
+
 vim.cmd.edit('a.json')
 local buffer = vim.api.nvim_get_current_buf()
 local fault = wait_for('a diagnostic', function()
@@ -38,4 +40,16 @@ local view = wait_for('a view', function()
   return vim.api.nvim_get_current_buf() ~= buffer and text_of(0) or nil
 end)
 
-io.stdout:write(vim.json.encode({ code = fault.code, token = token, hover = hover, view = view }))
+local others = {}
+for _, name in ipairs({ 'dump.mir', 'app.hako' }) do
+  vim.cmd.edit(name)
+  local first = wait_for('a diagnostic in ' .. name, function()
+    return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })[1]
+  end)
+  table.insert(others, { vim.bo.filetype, first.code, first.lnum + 1 })
+end
+vim.cmd.edit('rustc.mir')
+local is_left_alone = vim.bo.filetype ~= 'hakorune-mir'
+
+local seen = { code = fault.code, token = token, hover = hover, view = view, others = others, alone = is_left_alone }
+io.stdout:write(vim.json.encode(seen))

@@ -1,14 +1,15 @@
 //! The set-up in `editors/neovim`, in a real headless Neovim.
 
-use std::env;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::common::skip;
-use crate::samples::faulty;
+use crate::samples::{DUMP, SOURCE, faulty};
 
 fn find_neovim() -> Option<PathBuf> {
     let has_lsp_config = |nvim: &PathBuf| {
@@ -27,7 +28,17 @@ fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
     };
     let (project, home) = (Path::new(env!("CARGO_MANIFEST_DIR")), TempDir::new().unwrap());
     let text = faulty().replace(r#"{"op": "ret", "value": 3"#, r#"{"note": "箱😀", "op": "ret", "value": 3"#);
-    std::fs::write(home.path().join("a.json"), text).unwrap();
+    let compiler = "#!/bin/sh\ncat dump.mir; exit 1";
+    let rustc = "fn main() -> () {\n    bb0: {\n        return;\n    }\n}\n";
+    let files = [
+        ("a.json", &*text),
+        ("dump.mir", DUMP),
+        ("app.hako", SOURCE),
+        ("rustc.mir", rustc),
+        ("hakorune", compiler),
+    ];
+    files.into_iter().for_each(|(name, text)| fs::write(home.path().join(name), text).unwrap());
+    fs::set_permissions(home.path().join("hakorune"), fs::Permissions::from_mode(0o755)).unwrap();
     let server_folder = Path::new(env!("CARGO_BIN_EXE_nyllvm-lsp")).parent().unwrap().to_owned();
     let path = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths([server_folder].into_iter().chain(env::split_paths(&path))).unwrap();
@@ -46,4 +57,6 @@ fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
     assert_eq!((&seen["code"], &seen["token"]), (&"not-dominated".into(), &"3".into()));
     assert!(seen["hover"].as_str().unwrap().contains("%v5 = phi i64"), "{seen}");
     assert!(seen["view"].as_str().unwrap().contains("v5 = phi"), "{seen}");
+    assert_eq!(seen["others"], json!([["hakorune-mir", "not-dominated", 23], ["hako", "not-dominated", 8]]));
+    assert_eq!(seen["alone"], true);
 }

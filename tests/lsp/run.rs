@@ -1,10 +1,8 @@
 //! `nyllvm/run`, and the counts that it leaves behind.
 
-use std::time::{Duration, Instant};
-
 use serde_json::{Value, json};
 
-use crate::client::{Client, PATIENCE};
+use crate::client::Client;
 use crate::document::Document;
 use crate::samples::VALID;
 
@@ -57,12 +55,12 @@ fn a_run_gives_the_output_and_leaves_counts_until_the_text_changes() {
     client.notification("workspace/inlayHint/refresh", |_| true);
 
     let expected = [
-        (r#""id": 0|"#, "1×"),
-        (r#""id": 1|"#, "3×"),
+        (r#""id": 0|"#, "(ran 1×)"),
+        (r#""id": 1|"#, "(ran 3×)"),
         (r#""dst": 4|"#, "= 2"),
         (r#""dst": 5|"#, "= 3"),
         (r#""dst": 6|"#, "= false"),
-        (r#""id": 2|"#, "1×"),
+        (r#""id": 2|"#, "(ran 1×)"),
     ];
     assert_eq!(
         hints(&mut client, &document),
@@ -146,27 +144,9 @@ fn cancelling_ends_the_process() {
     let mut client = Client::start();
     let document = client.open("a.json", &endless());
     let id = client.send_request("nyllvm/run", json!({"textDocument": document.id(), "maxSteps": u64::MAX}));
-    wait_for_children(&client, 1);
+    client.wait_for_children(1);
     assert_eq!(counts(&mut client, &document, "main")["blocks"][0], Value::Null);
     client.notify("$/cancelRequest", json!({"id": id}));
     assert_eq!(client.response(id).unwrap_err()["code"], -32800);
-    wait_for_children(&client, 0);
-}
-
-fn wait_for_children(client: &Client, count: usize) {
-    let server = client.server.id().to_string();
-    let is_child =
-        |stat: &String| stat.rsplit(')').next().unwrap().split_whitespace().nth(1) == Some(&server);
-    let children = || {
-        let processes = std::fs::read_dir("/proc").unwrap().flatten();
-        processes
-            .filter_map(|entry| std::fs::read_to_string(entry.path().join("stat")).ok())
-            .filter(is_child)
-            .count()
-    };
-    let started = Instant::now();
-    while children() != count {
-        assert!(started.elapsed() < PATIENCE, "the server never had {count} child processes");
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    client.wait_for_children(0);
 }

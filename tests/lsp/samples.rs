@@ -54,3 +54,7 @@ pub const LOOP: &str = r#"{"functions": [
 pub fn faulty() -> String {
     VALID.replace(r#""ret", "value": 5"#, r#""ret", "value": 3"#)
 }
+
+/// A source whose compiler loses a PHI, and the dump of it: `not-dominated`.
+pub const SOURCE: &str = include_str!("../../fixtures/sources/lost-total.hako");
+pub const DUMP: &str = include_str!("../../fixtures/sources/lost-total.mir");

@@ -146,3 +146,27 @@ fn a_project_file_outside_the_workspace_is_followed_too() {
     client.write("nyllvm.toml", "deny-warnings = true");
     assert_eq!(severities(&mut client, &document), json!([1]));
 }
+
+#[test]
+fn what_the_baseline_knows_is_shown_as_known_and_follows_that_file() {
+    let mut client = Client::spawn();
+    client.write("nyllvm.toml", "baseline = 'ci/known.txt'");
+    client.write("ci/known.txt", "../a.json pick/1 not-dominated 1\n");
+    client.initialize(json!({}));
+    let document = client.open("a.json", &faulty().replacen("pick/1", "absent/1", 1));
+    let shown = client.diagnostics(&document);
+    assert_eq!(
+        (codes(&shown), &shown[1]["severity"]),
+        (vec!["unknown-function", "not-dominated"], &json!(3))
+    );
+    assert!(shown[1]["message"].as_str().unwrap().starts_with("known: v3 is not defined"));
+    let status = client.status(&document);
+    assert_eq!(json!([status["errors"], status["warnings"], status["known"]]), json!([0, 1, 1]));
+
+    client.write("ci/known.txt", "<<<<<<< HEAD\n");
+    assert_eq!(severities(&mut client, &document), json!([2, 1]));
+    let uri = client.uri("ci/known.txt");
+    client.notification("textDocument/publishDiagnostics", |it| {
+        it["uri"] == uri && it["diagnostics"][0].is_object()
+    });
+}

@@ -171,3 +171,13 @@ fn wrong_requests_say_what_is_wrong() {
         assert!(error["message"].as_str().unwrap().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_line_that_tells_of_a_fault_leads_to_its_token() {
+    for kind in ["mir", "ir", "optimized", "asm"] {
+        let View { source, shown, answer } = View::of(&faulty(), kind, None);
+        let fault = &answer["faults"][0];
+        assert!(shown.slice(&fault["target"]).contains("not-dominated"), "{answer}");
+        assert_eq!(source.offset(&fault["source"]["start"]), source.find(r#""ret", "value": |3"#));
+    }
+}

@@ -32,7 +32,7 @@ end
 return {
   cmd = { 'nyllvm-lsp', '--stdio' },
   -- The server tells MIR from other JSON by itself, and says nothing about the rest.
-  filetypes = { 'json' },
+  filetypes = { 'json', 'hakorune-mir', 'hako' },
   root_markers = { 'nyllvm.toml', '.git' },
   on_attach = add_commands,
 }

@@ -105,7 +105,7 @@ impl Inventory {
         let mut meet = |path: PathBuf, kind: fs::FileType, pending: &mut Vec<PathBuf>| {
             if kind.is_dir() {
                 pending.extend(Some(path).filter(|folder| !discover::is_skipped_folder(folder)));
-            } else if discover::is_json(&path) || Config::is_config_file(&path) {
+            } else if discover::is_candidate(&path) || Config::is_config_file(&path) {
                 if kind.is_symlink() {
                     found.links.insert(path.clone(), ());
                 }

@@ -24,7 +24,7 @@ use crate::mir::Name;
 /// After this long on one function its diff is still true, but may not be the shortest.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Change {
     Changed,

@@ -24,18 +24,6 @@ impl Diff {
         lines.extend(names(" tables that changed:", self.tables.iter()));
         lines.join("\n") + "\n"
     }
-
-    /// The whole of each function that differs, before and after, for an editor to set side by side.
-    #[allow(dead_code)]
-    pub fn sides(&self) -> [String; 2] {
-        [ChangeTag::Insert, ChangeTag::Delete].map(|absent| {
-            let side = |function: &FunctionDiff| {
-                let lines = function.lines.iter().filter(|&&(tag, _)| tag != absent);
-                lines.flat_map(|(_, line)| [line, "\n"]).collect::<String>()
-            };
-            Vec::from_iter(self.functions.iter().map(side).filter(|text| !text.is_empty())).join("\n")
-        })
-    }
 }
 
 impl FunctionDiff {

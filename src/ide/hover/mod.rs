@@ -6,6 +6,7 @@ mod instruction;
 mod listing;
 mod value;
 
+use super::cfg_section;
 use super::cursor::{Cursor, Token};
 use super::markup::{Format, Page};
 use crate::analysis::{Analysis, Def};
@@ -23,6 +24,9 @@ pub struct Hover {
 }
 
 pub fn hover(snapshot: &Snapshot, offset: u32, format: Format) -> Option<Hover> {
+    if let Some((span, meant)) = cfg_section::resolve(snapshot, offset) {
+        return Some(Hover { span: Some(span), ..hover(snapshot, meant, format)? });
+    }
     let cursor = Cursor::new(snapshot, offset)?;
     let mut page = Page::new(format);
     match (cursor.token, cursor.site, cursor.block) {

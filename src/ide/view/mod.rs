@@ -5,6 +5,9 @@ mod mir;
 mod native;
 
 pub use mir::mir_view;
+pub use native::Listing;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -52,21 +55,36 @@ pub enum Level {
     Instruction,
 }
 
-/// `diagnostics` are those that the user sees for the file. Without `function`, the view is of all.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub kind: ViewKind,
+    /// Without one, the view is of the whole module.
+    pub function: Option<&'a str>,
+    /// Only the compact MIR can be.
+    pub is_folded: bool,
+}
+
+/// `diagnostics` are those that the user sees for the file. `listing` compiles it, for the kinds that need that.
 pub fn view(
     snapshot: &Snapshot,
     diagnostics: &[Diagnostic],
-    kind: ViewKind,
-    function: Option<&str>,
+    Wanted { kind, function, is_folded }: Wanted<'_>,
+    listing: impl FnOnce() -> Result<Arc<Listing>>,
 ) -> Result<View> {
-    let only = function.map(|name| snapshot.index.position_named_by_user(name)).transpose()?;
+    let only =
+        function.map(|name| snapshot.index.named_by_user(name)).transpose()?.map(|&(position, _)| position);
     let entries = only.map_or(&snapshot.functions[..], |position| &snapshot.functions[position..=position]);
     match kind {
         ViewKind::Mir => {
-            Ok(mir_view(&entries.iter().map(Placed::of).collect::<Vec<_>>(), diagnostics, only.is_none()))
+            let functions: Vec<_> =
+                entries.iter().map(|entry| Placed::of(entry).folded_if(is_folded)).collect();
+            Ok(mir_view(&functions, diagnostics, only.is_none()))
         }
         ViewKind::Ir => Ok(ir::view(entries, diagnostics)),
-        ViewKind::Optimized | ViewKind::Asm => native::view(snapshot, diagnostics, kind, only),
+        ViewKind::Optimized | ViewKind::Asm if native::is_possible(snapshot, diagnostics) => {
+            Ok(native::view(snapshot, &*listing()?, kind, only))
+        }
+        ViewKind::Optimized | ViewKind::Asm => Ok(native::obstacles(snapshot, diagnostics, kind)),
     }
 }
 

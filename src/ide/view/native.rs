@@ -2,38 +2,33 @@
 //!
 //! The optimiser keeps no trace of instructions, so the map has functions, and the blocks whose names survive.
 
-use anyhow::Result;
-use inkwell::context::Context;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::ir::write_remarks;
 use super::{Origin, View, ViewKind, Writer};
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::{self, Compilation, EmitOptions};
+use crate::emit;
 use crate::engine::{FunctionEntry, Snapshot};
 use crate::ide::Placed;
-use crate::lower::{Program, ProgramOptions};
 use crate::mir::{BlockId, Printable};
+
+/// The optimised IR or the assembly of a module, with each function as it is displayed.
+#[derive(Serialize, Deserialize)]
+pub struct Listing {
+    pub text: String,
+    /// The symbol of each function, in module order.
+    pub symbols: Vec<String>,
+}
 
 pub fn view(
     snapshot: &Snapshot,
-    diagnostics: &[Diagnostic],
+    Listing { text, symbols }: &Listing,
     kind: ViewKind,
     only: Option<usize>,
-) -> Result<View> {
-    let Some(program) = displayed_program(snapshot, diagnostics) else {
-        return Ok(obstacles(snapshot, diagnostics, kind));
-    };
-    let options = EmitOptions {
-        program: ProgramOptions { for_reading: true, ..ProgramOptions::default() },
-        ..EmitOptions::default()
-    };
-    let context = Context::create();
-    let compilation = Compilation::new(&context, &program, &options)?.optimize()?;
-    let positions: FxHashMap<_, _> = compilation.symbols.iter().cloned().zip(0..).collect();
-    let text = if kind == ViewKind::Asm { compilation.assembly()? } else { compilation.ir() };
-
+) -> View {
+    let positions: FxHashMap<_, _> = symbols.iter().zip(0..snapshot.functions.len()).collect();
     let mut writer = Writer::default();
     let is_other_repaired = |&(position, entry): &(usize, &FunctionEntry)| {
         only.is_some_and(|only| only != position) && entry.unit.repaired().is_some()
@@ -69,14 +64,12 @@ pub fn view(
         }
         writer.line(placed, Origin::block(placed, block), line);
     }
-    Ok(writer.view)
+    writer.view
 }
 
-/// The module with each function as it is displayed.
-fn displayed_program<'a>(snapshot: &'a Snapshot, diagnostics: &[Diagnostic]) -> Option<Program<'a>> {
-    let functions = snapshot.functions.iter().map(|entry| entry.unit.displayed()).collect::<Option<_>>()?;
-    let is_whole = !diagnostics.iter().any(|fault| blocks_module(snapshot, fault));
-    is_whole.then_some(Program { functions, index: &snapshot.index })
+pub fn is_possible(snapshot: &Snapshot, diagnostics: &[Diagnostic]) -> bool {
+    snapshot.functions.iter().all(|entry| entry.unit.displayed().is_some())
+        && !diagnostics.iter().any(|fault| blocks_module(snapshot, fault))
 }
 
 /// Whether a fault is the module's own. While text is half typed, the last readable version stands in.
@@ -89,7 +82,7 @@ fn blocks_module(snapshot: &Snapshot, fault: &Diagnostic) -> bool {
 }
 
 /// Says why the module cannot be compiled.
-fn obstacles(snapshot: &Snapshot, diagnostics: &[Diagnostic], kind: ViewKind) -> View {
+pub fn obstacles(snapshot: &Snapshot, diagnostics: &[Diagnostic], kind: ViewKind) -> View {
     let (mut writer, mark) = (Writer::default(), comment_mark(kind));
     writer.plain(&format!("{mark} This view needs the whole module, which cannot be compiled:"));
     for fault in diagnostics.iter().filter(|fault| blocks_module(snapshot, fault)) {

@@ -30,7 +30,8 @@ pub fn capability(abilities: Abilities) -> lsp::CodeActionProviderCapability {
 
 pub fn code_actions(request: &Request, params: &lsp::CodeActionParams) -> Option<lsp::CodeActionResponse> {
     let abilities = request.abilities();
-    if !abilities.code_action_literals && !abilities.apply_edit {
+    let is_editable = request.snapshot.root.syntax.why_not_editable().is_none();
+    if !is_editable || !abilities.code_action_literals && !abilities.apply_edit {
         return Some(Vec::new());
     }
     let is_asked_for = |kind: &lsp::CodeActionKind| {

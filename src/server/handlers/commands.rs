@@ -38,8 +38,12 @@ pub async fn execute(session: &Shared, scratch: &Scratch, params: ExecuteCommand
             let (uri, kind, function): (Uri, ViewKind, Option<String>) =
                 arguments(params, 3, "[uri, kind, function?]")?;
             let path = place(scratch, &uri, function.as_deref(), extension(kind))?;
-            let params =
-                ViewParams { text_document: TextDocumentIdentifier::new(uri.clone()), kind, function };
+            let params = ViewParams {
+                text_document: TextDocumentIdentifier::new(uri.clone()),
+                kind,
+                function,
+                fold: None,
+            };
             show(session, &uri, path, move |request| Ok(views::view(request, &params)?.text)).await
         }
         SHOW_GRAPH => {

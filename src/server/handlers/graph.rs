@@ -7,19 +7,25 @@ use crate::ide::{self, Graph, Placed};
 use crate::server::protocol::{Block, Cfg, CfgParams, Edge, Fault, Instruction, PhiInput};
 use crate::server::request::Request;
 
-fn graph<'a>(request: &Request, diagnostics: &'a [Diagnostic], function: &str) -> Result<Graph<'a>> {
-    let entry = &request.snapshot.functions[request.snapshot.index.position_named_by_user(function)?];
-    Ok(Graph::new(Placed::of(entry), diagnostics))
+fn graph<'a>(
+    request: &Request,
+    diagnostics: &'a [Diagnostic],
+    function: &str,
+    is_folded: bool,
+) -> Result<Graph<'a>> {
+    let entry = &request.snapshot.functions[request.snapshot.index.named_by_user(function)?.0];
+    Ok(Graph::new(Placed::of(entry).folded_if(is_folded), diagnostics))
 }
 
 /// The graph for Graphviz.
 pub fn dot(request: &Request, function: &str) -> Result<String> {
-    Ok(ide::dot(&[graph(request, &request.diagnostics(), function)?]))
+    Ok(ide::dot(&[graph(request, &request.diagnostics(), function, false)?]))
 }
 
 pub fn cfg(request: &Request, params: &CfgParams) -> Result<Cfg> {
     let (diagnostics, positions, profile) = (request.diagnostics(), request.positions(), request.profile());
-    let graph = graph(request, &diagnostics, &params.function)?;
+    let is_folded = params.fold == Some(true);
+    let graph = graph(request, &diagnostics, &params.function, is_folded)?;
     let profile = profile.as_ref().and_then(|profile| profile.function(&graph.function));
     let blocks = graph.blocks.into_iter().map(|block| Block {
         id: block.id.0,
@@ -40,6 +46,7 @@ pub fn cfg(request: &Request, params: &CfgParams) -> Result<Cfg> {
             .map(|input| PhiInput {
                 dst: input.dst.0,
                 value: input.value.map(|id| id.0),
+                text: if is_folded { input.text.clone() } else { None },
                 status: input.status,
             })
             .collect(),

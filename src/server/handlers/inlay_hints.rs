@@ -20,8 +20,7 @@ pub fn inlay_hints(request: &Request, range: Range) -> Vec<InlayHint> {
     {
         hints.extend(ide::run_hints(&request.snapshot, range, &profile));
     }
-    // After the list of predecessors, a count would seem to belong to the last of them.
-    hints.sort_by_key(|hint| (hint.offset, hint.kind == HintKind::Block));
+    hints.sort_by_key(|hint| hint.offset);
     let hints = hints.into_iter().map(|hint| InlayHint {
         position: positions.position(hint.offset),
         label: InlayHintLabel::String(hint.label),

@@ -1,8 +1,10 @@
 //! `textDocument/codeLens`.
 
-use serde_json::json;
-use tower_lsp::ls_types::{CodeLens, Command};
+use serde_json::{Value, json};
+use tower_lsp::ls_types::{CodeLens, Command, Range, Uri};
 
+use crate::mir::split_arity;
+use crate::server::diagnostics::Origin;
 use crate::server::protocol::{EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW};
 use crate::server::request::Request;
 
@@ -12,42 +14,77 @@ const VIEWS: [(&str, &str); 4] =
 const MODULE_VIEWS: [(&str, &str); 2] = [("MIR", "mir"), ("IR", "ir")];
 
 /// Each function has a lens for each view. The first has the one for the module's object too.
-///
-/// Lenses on one line cannot be told apart, so the module's views stand in for functions that share a line.
 pub fn lenses(request: &Request) -> Vec<CodeLens> {
     if !request.settings.code_lens {
         return Vec::new();
     }
+    request.document.origin().map_or_else(|| in_mir(request), |origin| in_source(request, origin))
+}
+
+/// Lenses on one line cannot be told apart, so the module's views stand in for functions that share a line.
+fn in_mir(request: &Request) -> Vec<CodeLens> {
     // An edit can leave a function without any text until the file parses again.
     let functions: Vec<_> = (request.snapshot.functions.iter().enumerate())
         .filter(|(_, entry)| entry.span.start < entry.span.end)
         .map(|(position, entry)| (request.positions().range(entry.span.opening()), position, entry))
         .collect();
     let lines = functions.chunk_by(|(first, ..), (second, ..)| first.start.line == second.start.line);
-    let (uri, mut lenses, mut has_module_views) = (&request.document.uri, Vec::new(), false);
+    let (mut lenses, mut has_module_views) = (Lenses { uri: &request.document.uri, all: Vec::new() }, false);
     for (count, line) in lines.enumerate() {
         let (range, position, entry) = line[0];
         let name = entry.function().name.node.as_str();
-        let mut add = |title: &str, command: &str, arguments| {
-            let command = Command::new(title.to_owned(), command.to_owned(), Some(arguments));
-            lenses.push(CodeLens { range, command: Some(command), data: None });
-        };
         if line.len() > 1 && !has_module_views {
             has_module_views = true;
-            for (title, kind) in MODULE_VIEWS {
-                add(title, SHOW_VIEW, vec![json!(uri), json!(kind)]);
-            }
+            lenses.add_module_views(range);
         }
         // A name means the first function that has it.
         if line.len() == 1 && request.snapshot.index.position(name) == Some(position) {
-            for (title, kind) in VIEWS {
-                add(title, SHOW_VIEW, vec![json!(uri), json!(kind), json!(name)]);
-            }
-            add("Graph", SHOW_GRAPH, vec![json!(uri), json!(name)]);
+            lenses.add_function_views(range, name);
         }
         if count == 0 {
-            add("Emit object", EMIT_OBJECT, vec![json!(uri)]);
+            lenses.add(range, "Emit object", EMIT_OBJECT, []);
         }
     }
-    lenses
+    lenses.all
+}
+
+/// What the compiler has added gets no lens. Of `main` and `Main.main/0`, the one that runs does.
+fn in_source(request: &Request, origin: &Origin) -> Vec<CodeLens> {
+    let declared = request.snapshot.functions.iter().filter_map(|entry| {
+        let (range, name) = (request.declaration(entry)?, entry.function().name.node.as_str());
+        let own_name = split_arity(name).0.rsplit('.').next()?;
+        origin.text.line(range.start.line as usize).to_string().contains(own_name).then_some((range, name))
+    });
+    let (mut declared, entry) = (Vec::from_iter(declared), request.snapshot.index.entry());
+    declared.sort_by_key(|&(range, name)| (range.start.line, entry.is_none_or(|entry| entry.name != name)));
+    declared.dedup_by_key(|(range, _)| range.start.line);
+    let mut lenses = Lenses { uri: &origin.uri, all: Vec::new() };
+    if declared.first().is_none_or(|(range, _)| range.start.line > 0) {
+        lenses.add_module_views(Range::default());
+    }
+    lenses.add(Range::default(), "Emit object", EMIT_OBJECT, []);
+    declared.into_iter().for_each(|(range, name)| lenses.add_function_views(range, name));
+    lenses.all
+}
+
+struct Lenses<'a> {
+    uri: &'a Uri,
+    all: Vec<CodeLens>,
+}
+
+impl Lenses<'_> {
+    fn add_module_views(&mut self, range: Range) {
+        MODULE_VIEWS.into_iter().for_each(|(title, kind)| self.add(range, title, SHOW_VIEW, [kind]));
+    }
+
+    fn add_function_views(&mut self, range: Range, name: &str) {
+        VIEWS.into_iter().for_each(|(title, kind)| self.add(range, title, SHOW_VIEW, [kind, name]));
+        self.add(range, "Graph", SHOW_GRAPH, [name]);
+    }
+
+    fn add<const N: usize>(&mut self, range: Range, title: &str, command: &str, arguments: [&str; N]) {
+        let arguments = [json!(self.uri)].into_iter().chain(arguments.map(Value::from)).collect();
+        let command = Command::new(title.to_owned(), command.to_owned(), Some(arguments));
+        self.all.push(CodeLens { range, command: Some(command), data: None });
+    }
 }

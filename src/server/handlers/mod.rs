@@ -4,6 +4,7 @@ pub mod calls;
 pub mod code_actions;
 pub mod commands;
 pub mod completion;
+pub mod diff;
 pub mod graph;
 pub mod hover;
 pub mod inlay_hints;

@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::diagnostic::wording::counted;
-use crate::emit::{self, EmitOptions};
 use crate::output;
+use crate::server::native;
 use crate::server::protocol::{EmitResult, Refusal, Remedy};
 use crate::server::request::Request;
 
@@ -17,13 +17,13 @@ pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Re
     let diagnostics = request.diagnostics();
     let errors: Vec<_> = diagnostics.iter().filter(|found| found.is_error()).collect();
     if let Some(first) = errors.first() {
-        let location = request.location(first.span);
+        let location = request.converter().onto(request.document.origin()).location(first);
         let (count, line) = (counted(errors.len(), "error"), location.range.start.line + 1);
         let message = format!("no object was written: {count}; on line {line}, {}", first.message);
         bail!(Refusal(message, Remedy { location: Some(location), ..Remedy::default() }));
     }
-    let program = request.snapshot.program().context("no object was written: the file has errors")?;
-    let object = emit::object(&program, &EmitOptions::default())?;
+    ensure!(request.snapshot.program().is_some(), "no object was written: the file has errors");
+    let object = native::object(&request.snapshot, || request.is_cancelled())?;
     ensure!(!request.is_cancelled(), "cancelled");
     output::write(&path, &object)?;
 

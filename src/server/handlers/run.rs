@@ -37,7 +37,7 @@ pub fn run(request: &Request, params: &RunParams) -> Result<RunResult> {
     };
     let relay = |stream| relay(request, params.stream.as_deref(), stream);
     let finished =
-        job.run_and_listen(|| request.is_cancelled(), [Stream::Stdout, Stream::Stderr].map(relay))?;
+        job.run_and_listen(|| request.is_cancelled(), relay(Stream::Stdout), relay(Stream::Stderr))?;
     let status = finished.status.context("the run was cancelled")?;
     let mut stderr = String::from_utf8_lossy(&finished.stderr.bytes).into_owned();
     if status.code().is_none() {

@@ -76,7 +76,7 @@ pub fn functions(request: &Request) -> Functions {
         name: entry.function().name.node.to_string(),
         range: request.positions().range(entry.span),
         errors: before(entry.span.end) - before(entry.span.start),
-        declaration: None,
+        declaration: request.declaration(entry),
     });
     Functions { uri: request.uri(), functions: functions.collect() }
 }

@@ -6,13 +6,19 @@ use tower_lsp::jsonrpc;
 use tower_lsp::ls_types as lsp;
 
 use crate::diagnostic::Code;
-use crate::ide;
+use crate::ide::{self, Wanted};
 use crate::server::positions::Positions;
 use crate::server::protocol::{ExplainParams, Explanation, FaultMapping, Mapping, ViewParams, ViewResult};
 use crate::server::request::Request;
 
 pub fn view(request: &Request, params: &ViewParams) -> Result<ViewResult> {
-    let view = ide::view(&request.snapshot, &request.diagnostics(), params.kind, params.function.as_deref())?;
+    let wanted = Wanted {
+        kind: params.kind,
+        function: params.function.as_deref(),
+        is_folded: params.fold == Some(true),
+    };
+    let listing = || request.document.listings.get(&request.snapshot, params.kind, || request.is_cancelled());
+    let view = ide::view(&request.snapshot, &request.diagnostics(), wanted, listing)?;
     let text = Rope::from_str(&view.text);
     let (in_document, in_view) = (request.positions(), Positions::new(&text, request.abilities().encoding));
     let map = view.map.iter().map(|mapping| Mapping {

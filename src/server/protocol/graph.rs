@@ -11,6 +11,7 @@ pub struct CfgParams {
     #[ts(type = "TextDocumentIdentifier")]
     pub text_document: TextDocumentIdentifier,
     pub function: String,
+    pub fold: Option<bool>,
 }
 
 #[derive(Serialize, TS)]
@@ -59,6 +60,10 @@ pub struct Edge {
 pub struct PhiInput {
     pub dst: u32,
     pub value: Option<u32>,
+    /// How the value reads, if the graph is folded: its source, or a constant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub text: Option<String>,
     pub status: crate::ide::PhiStatus,
 }
 

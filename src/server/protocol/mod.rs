@@ -2,6 +2,7 @@
 //!
 //! The VS Code extension's types are generated from these: `UPDATE_DOCS=1 cargo test typescript`.
 
+mod compare;
 mod graph;
 mod run;
 mod status;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use tower_lsp::ls_types::{Location, Uri};
 use ts_rs::TS;
 
+pub use compare::*;
 pub use graph::*;
 pub use run::*;
 pub use status::*;
@@ -50,6 +52,10 @@ impl Method for ExplainParams {
 
 impl Method for RunParams {
     const NAME: &str = "nyllvm/run";
+}
+
+impl Method for DiffParams {
+    const NAME: &str = "nyllvm/diff";
 }
 
 impl Method for FollowParams {

@@ -18,6 +18,8 @@ pub struct Status {
     pub functions: usize,
     pub errors: usize,
     pub warnings: usize,
+    /// The findings that the baseline lists, which are not among the errors and warnings.
+    pub known: usize,
     pub recompiled: Vec<String>,
     pub millis: f64,
     pub mode: Mode,
@@ -31,7 +33,6 @@ pub struct Status {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[expect(dead_code, reason = "the extension is written against the whole type")]
 pub enum Format {
     Json,
     Dump,
@@ -84,7 +85,6 @@ pub struct Compile {
 
 #[derive(Clone, Copy, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[expect(dead_code, reason = "the extension is written against the whole type")]
 pub enum CompileState {
     Off,
     Running,

@@ -53,6 +53,7 @@ fn generate() -> String {
         types.request::<FunctionsParams, Functions>(),
         types.request::<ExplainParams, Explanation>(),
         types.request::<RunParams, RunResult>(),
+        types.request::<DiffParams, DiffResult>(),
     ];
     let notifications = [
         types.notification::<Status>(),

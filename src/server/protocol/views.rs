@@ -14,6 +14,8 @@ pub struct ViewParams {
     pub text_document: TextDocumentIdentifier,
     pub kind: ViewKind,
     pub function: Option<String>,
+    /// Whether the compact MIR is to be read through its copies and constants.
+    pub fold: Option<bool>,
 }
 
 #[derive(Serialize, TS)]

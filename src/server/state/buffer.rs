@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use tokio::sync::watch;
 use tower_lsp::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem};
 
+use super::versions::is_same_text;
 use crate::engine::Draft;
 use crate::engine::discover::{Claim, real_path};
 use crate::server::abilities::Abilities;
@@ -40,14 +41,14 @@ pub enum Freshness {
 
 /// The versions of a buffer, until it is closed.
 #[derive(Clone)]
-pub struct Versions(watch::Receiver<Arc<Document>>);
+pub struct Feed(watch::Receiver<Arc<Document>>);
 
 impl Buffer {
-    pub fn open(item: TextDocumentItem, options: Arc<Options>) -> (Self, Versions) {
+    pub fn open(item: TextDocumentItem, options: Arc<Options>) -> (Self, Feed) {
         let (path, claim) = (file_path(&item.uri), Claim::of(file_name(&item.uri).as_ref()));
         let document = Document::new(item.uri, Some(item.version), Draft::new(&item.text, claim), options);
         let ((latest, versions), real_path) = (watch::channel(document), path.as_deref().map(real_path));
-        (Self { path, real_path, is_shown: false, freshness: Freshness::Unknown, latest }, Versions(versions))
+        (Self { path, real_path, is_shown: false, freshness: Freshness::Unknown, latest }, Feed(versions))
     }
 
     pub fn document(&self) -> Arc<Document> {
@@ -73,12 +74,7 @@ impl Buffer {
     pub fn set_options(&self, options: Arc<Options>) {
         let old = self.document();
         if options != old.options {
-            self.latest.send_replace(Document::new(
-                old.uri.clone(),
-                old.version,
-                old.revision.draft(),
-                options,
-            ));
+            self.latest.send_replace(old.with_options(options));
         }
     }
 
@@ -102,16 +98,7 @@ impl Buffer {
     }
 }
 
-/// Editors add a last line ending, or drop it.
-fn is_same_text(first: &Rope, second: &Rope) -> bool {
-    let end = |text: &Rope| {
-        let backwards = text.bytes_at(text.len_bytes()).reversed();
-        text.len_bytes() - backwards.take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
-    };
-    first.byte_slice(..end(first)) == second.byte_slice(..end(second))
-}
-
-impl Versions {
+impl Feed {
     /// Gives `publish` the report of each version that is still the latest once it has been checked.
     pub async fn check_each(
         mut self,

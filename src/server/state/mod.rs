@@ -1,8 +1,10 @@
 //! The parts that a session is made of. None knows of the session, which passes news between them.
 
 pub mod buffer;
+pub mod build;
 pub mod closed;
 pub mod files;
 pub mod observer;
 pub mod projects;
+pub mod sources;
 pub mod versions;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use tower_lsp::ls_types::{Diagnostic, Uri};
 
 use super::closed::read_regular;
-use crate::engine::{Config, Configs};
+use crate::engine::{Baseline, Config, Configs};
 use crate::mir::Span;
 use crate::server::diagnostics::failure;
 use crate::server::editor::Editor;
@@ -21,7 +21,11 @@ use crate::server::uri::file_path;
 pub struct Projects {
     pub settings: Arc<Settings>,
     configs: Configs,
-    /// Each `nyllvm.toml` that has a diagnostic, by its real path.
+    /// For the folder that holds a source's MIR, the source.
+    sources: FxHashMap<PathBuf, PathBuf>,
+    /// Those that have been asked for. One that is missing or wrong knows nothing.
+    baselines: FxHashMap<PathBuf, Option<Arc<Baseline>>>,
+    /// Each `nyllvm.toml` or baseline that has a diagnostic, by its real path.
     faulty: FxHashMap<PathBuf, Uri>,
 }
 
@@ -31,9 +35,34 @@ impl Projects {
         path.and_then(|path| self.configs.for_file(path).ok()).unwrap_or_default()
     }
 
+    /// Has the files in `folder` checked as `source` is.
+    pub fn configure_like(&mut self, folder: PathBuf, source: PathBuf) {
+        self.sources.insert(folder, source);
+    }
+
     pub fn options(&mut self, path: Option<&Path>) -> Arc<Options> {
-        let config = self.config(path);
-        Arc::new(self.settings.over(&config))
+        let path = path.map(|path| self.source_of(path).unwrap_or(path).to_owned());
+        let config = self.config(path.as_deref());
+        let open = |file: &PathBuf| file.is_file().then(|| Baseline::open(file).ok()).flatten().map(Arc::new);
+        let baseline = config
+            .baseline
+            .clone()
+            .and_then(|file| self.baselines.entry(file).or_insert_with_key(open).clone());
+        Arc::new(Options { baseline: baseline.zip(path), ..self.settings.over(&config) })
+    }
+
+    /// The source that the file at `path` is the MIR of, if we have compiled it.
+    pub fn source_of(&self, path: &Path) -> Option<&Path> {
+        self.sources.get(path.parent()?).map(PathBuf::as_path)
+    }
+
+    /// The files that must be watched besides each `nyllvm.toml`.
+    pub fn baselines(&self) -> impl Iterator<Item = PathBuf> {
+        self.baselines.keys().cloned()
+    }
+
+    pub fn depends_on(&self, path: &Path) -> bool {
+        Config::is_config_file(path) || self.baselines.contains_key(path)
     }
 
     /// Whether a search of the workspace should pick this file up.
@@ -46,17 +75,30 @@ impl Projects {
         Report::empty(uri, options)
     }
 
-    /// Takes in a change to a `nyllvm.toml`. One that is no longer watched loses its diagnostic.
+    /// Takes in a change to a file that it `depends_on`. One that is no longer watched loses its diagnostic.
     pub fn changed(&mut self, path: &Path, real_path: PathBuf, is_watched: bool, editor: &Editor) {
-        self.configs = Configs::default();
+        let fault = match self.baselines.get_mut(path) {
+            Some(baseline) => {
+                let opened = path.is_file().then(|| Baseline::open(path)).transpose();
+                let fault = opened
+                    .as_ref()
+                    .err()
+                    .map(|error| failure(format!("{error:#}; the whole file is ignored")));
+                *baseline = opened.ok().flatten().map(Arc::new);
+                fault
+            }
+            None => {
+                self.configs = Configs::default();
+                is_watched.then(|| fault_in(path, editor.abilities.encoding)).flatten()
+            }
+        };
         let shown_as = self.faulty.remove(&real_path);
-        let fault = is_watched.then(|| fault_in(path, editor.abilities.encoding)).flatten();
         let Some(uri) = shown_as.clone().or_else(|| fault.as_ref().and(Uri::from_file_path(path))) else {
             return;
         };
         if let Some(fault) = &fault {
             self.faulty.insert(real_path, uri.clone());
-            if shown_as.is_none() {
+            if shown_as.is_none() && Config::is_config_file(path) {
                 let (line, column) = (fault.range.start.line + 1, fault.range.start.character + 1);
                 editor.warn(format!("{}:{line}:{column}: {}", path.display(), fault.message));
             }

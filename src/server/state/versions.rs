@@ -20,6 +20,12 @@ impl Versions {
         self.by_real_path.get(real_path).map(|(current, _)| current)
     }
 
+    /// The latest text of a file that is not `text`.
+    pub fn before(&self, real_path: &Path, text: &Rope) -> Option<&Rope> {
+        let (current, previous) = self.by_real_path.get(real_path)?;
+        if is_same_text(current, text) { previous.as_ref() } else { Some(current) }
+    }
+
     /// A file that `is_in_use` is remembered whatever its size.
     pub fn note(&mut self, real_path: &Path, text: Rope, is_in_use: bool) {
         if self.current(real_path) == Some(&text) || text.len_bytes() == 0 {
@@ -45,4 +51,13 @@ impl Versions {
         self.bytes -= current.len_bytes() + previous.as_ref().map_or(0, Rope::len_bytes);
         Some(current)
     }
+}
+
+/// Editors add a last line ending, or drop it.
+pub fn is_same_text(first: &Rope, second: &Rope) -> bool {
+    let end = |text: &Rope| {
+        let backwards = text.bytes_at(text.len_bytes()).reversed();
+        text.len_bytes() - backwards.take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
+    };
+    first.byte_slice(..end(first)) == second.byte_slice(..end(second))
 }

@@ -9,6 +9,7 @@ export interface Requests {
   "nyllvm/functions": [FunctionsParams, Functions];
   "nyllvm/explain": [ExplainParams, Explanation];
   "nyllvm/run": [RunParams, RunResult];
+  "nyllvm/diff": [DiffParams, DiffResult];
 }
 
 export interface Notifications {
@@ -25,7 +26,11 @@ export type Cfg = {
  */
 uri: string, function: string, entry: number | null, blocks: Array<Block>, edges: Array<Edge>, faults: Array<Fault>, };
 
-export type CfgParams = { textDocument: TextDocumentIdentifier, function: string, };
+export type CfgParams = { textDocument: TextDocumentIdentifier, function: string, fold?: boolean, };
+
+export type Change = "changed" | "added" | "removed";
+
+export type ChangedFunction = { name: string, change: Change, };
 
 export type Compile = { state: CompileState,
 /**
@@ -38,6 +43,18 @@ message: string | null,
 mir: string | null, };
 
 export type CompileState = "off" | "running" | "failed" | "done";
+
+export type DiffParams = { textDocument: TextDocumentIdentifier,
+/**
+ * The older side. Without it, that is the document's previous version.
+ */
+against?: string, function?: string, };
+
+export type DiffResult = {
+/**
+ * As the command line prints it.
+ */
+text: string, functions: Array<ChangedFunction>, };
 
 export type Edge = { from: number, to: number, label: "then" | "else" | null, back: boolean, phiInputs: Array<PhiInput>, count: number | null, };
 
@@ -101,7 +118,11 @@ export type ModeSource = "flag" | "setting" | "project" | "default";
 
 export type Output = { token: string, stream: Stream, text: string, };
 
-export type PhiInput = { dst: number, value: number | null, status: PhiStatus, };
+export type PhiInput = { dst: number, value: number | null,
+/**
+ * How the value reads, if the graph is folded: its source, or a constant.
+ */
+text?: string, status: PhiStatus, };
 
 export type PhiStatus = "ok" | "missing" | "unavailable" | "stale" | "duplicate";
 
@@ -147,7 +168,11 @@ version: number | null,
 /**
  * Null for a file that has gone, or is no longer checked.
  */
-format: Format | null, functions: number, errors: number, warnings: number, recompiled: Array<string>, millis: number, mode: Mode, modeFrom: ModeSource, project: Project | null,
+format: Format | null, functions: number, errors: number, warnings: number,
+/**
+ * The findings that the baseline lists, which are not among the errors and warnings.
+ */
+known: number, recompiled: Array<string>, millis: number, mode: Mode, modeFrom: ModeSource, project: Project | null,
 /**
  * The file has been rewritten, and the buffer still holds what it was before.
  */
@@ -161,7 +186,11 @@ export type Stream = "stdout" | "stderr";
 
 export type ViewKind = "ir" | "optimized" | "asm" | "mir";
 
-export type ViewParams = { textDocument: TextDocumentIdentifier, kind: ViewKind, function?: string, };
+export type ViewParams = { textDocument: TextDocumentIdentifier, kind: ViewKind, function?: string,
+/**
+ * Whether the compact MIR is to be read through its copies and constants.
+ */
+fold?: boolean, };
 
 export type ViewResult = {
 /**

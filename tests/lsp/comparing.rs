@@ -1,0 +1,59 @@
+//! Folded views, and the differences between programs.
+
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::samples::{LOOP, VALID};
+
+fn diff(client: &mut Client, name: &str, against: Option<&str>) -> Result<Value, Value> {
+    let against = against.map(|name| client.uri(name));
+    client.try_request("nyllvm/diff", json!({"textDocument": {"uri": client.uri(name)}, "against": against}))
+}
+
+fn has(text: &Value, part: &str) -> bool {
+    text.as_str().unwrap().contains(part)
+}
+
+#[test]
+fn the_compact_view_and_the_graph_fold() {
+    let mut client = Client::start();
+    let id = client.open("a.json", LOOP).id();
+    for fold in [false, true] {
+        let view = client.request("nyllvm/view", json!({"textDocument": id, "kind": "mir", "fold": fold}));
+        assert_eq!(has(&view["text"], "v6 = v4 + 1"), fold, "{}", view["text"]);
+        let cfg = client.request("nyllvm/cfg", json!({"textDocument": id, "function": "step", "fold": fold}));
+        assert_eq!(cfg["blocks"][0]["instructions"].as_array().unwrap().len(), if fold { 1 } else { 4 });
+        assert_eq!(cfg["edges"][0]["phiInputs"][0]["text"] == "1", fold);
+    }
+}
+
+#[test]
+fn a_diff_against_a_file_shows_only_what_changed() {
+    let mut client = Client::start();
+    client.write("old.json", VALID);
+    client.open("new.json", &VALID.replace("777", "778").replace("13", "31"));
+    let found = diff(&mut client, "new.json", Some("old.json")).unwrap();
+    assert_eq!(found["functions"], json!([{"name": "spare", "change": "changed"}]));
+    assert!(["777", "778", "old.json"].iter().all(|part| has(&found["text"], part)), "{found}");
+
+    client.write("old.json", &VALID[..200]);
+    assert!(has(
+        &diff(&mut client, "new.json", Some("old.json")).unwrap_err()["message"],
+        "old.json cannot be compared"
+    ));
+}
+
+#[test]
+fn the_previous_version_is_what_the_file_held_before_its_last_rewrite() {
+    let mut client = Client::start();
+    for value in 777..780 {
+        client.write("a.json", &VALID.replace("777", &value.to_string()));
+        client.expect_on_disk("a.json", &[]);
+        match diff(&mut client, "a.json", None) {
+            Ok(found) => assert!(has(&found["text"], &(value - 1).to_string()), "{found}"),
+            Err(refusal) => {
+                assert!(value == 777 && has(&refusal["message"], "no earlier version"), "{refusal}")
+            }
+        }
+    }
+}
