@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::process::BINARY;
-use crate::{memory_row, row};
+use crate::{generate, memory_row, row};
 
 pub fn measure(file: &Path, jq: Duration) {
     let text = std::fs::read_to_string(file).unwrap();
@@ -60,6 +60,25 @@ pub fn measure(file: &Path, jq: Duration) {
     };
     let (early, late) = (memory_after(1_000), memory_after(9_000));
     memory_row("Server memory after 10,000 edits", late, "after 1,000", early);
+}
+
+/// The menu at a PHI that has a fault in each of its inputs.
+pub fn measure_code_action() {
+    let [small, large] = [1_000, 10_000].map(|count| {
+        let text = generate::stale_inputs(count);
+        let mut editor = Editor::start();
+        let document = editor.open("stale", &text);
+        let line = text.lines().position(|line| line.contains("\"phi\"")).unwrap();
+        let place = json!({"line": line, "character": text.lines().nth(line).unwrap().find("phi")});
+        let range = json!({"start": place, "end": place});
+        let params =
+            json!({"textDocument": {"uri": document.uri}, "range": range, "context": {"diagnostics": []}});
+        let start = Instant::now();
+        let reply = editor.request("textDocument/codeAction", params);
+        assert!(reply["result"][0].is_object(), "{reply}");
+        start.elapsed()
+    });
+    row("Code actions, 10000 stale inputs", large, "1000 stale inputs", small);
 }
 
 fn percentile_95(mut samples: Vec<Duration>) -> Duration {

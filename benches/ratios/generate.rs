@@ -89,6 +89,20 @@ pub fn wide_phi(inputs: usize) -> String {
     text(vec![function("main", &[0], (0..inputs).map(step).chain([merge]).collect(), 0)])
 }
 
+/// One PHI whose inputs each name the block before their predecessor.
+pub fn stale_inputs(count: usize) -> String {
+    let merge = 2 * count + 1;
+    let step = |n: usize| {
+        [
+            block(2 * n, &[constant(n + 1, n), branch(0, 2 * n + 1, 2 * n + 2)]),
+            block(2 * n + 1, &[jump(merge)]),
+        ]
+    };
+    let incoming: Vec<_> = (0..count).map(|n| (n + 1, 2 * n)).collect();
+    let ends = [block(2 * count, &[ret(0)]), block(merge, &[phi(count + 1, &incoming), ret(count + 1)])];
+    text(vec![function("main", &[0], (0..count).flat_map(step).chain(ends).collect(), 0)])
+}
+
 /// A chain of `if`s, each followed by a use of a value that only its arm defines.
 pub fn dominance_errors(count: usize) -> String {
     let mut blocks = vec![block(0, &[jump(1)])];

@@ -66,6 +66,7 @@ fn main() {
     }
     if wants("scale") {
         scaling::measure(folder.path());
+        editing::measure_code_action();
     }
 }
 

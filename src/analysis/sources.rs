@@ -2,22 +2,11 @@
 //!
 //! A copy or PHI that has a fault is left as it is, so that the fault stays in sight.
 
-use rustc_hash::FxHashSet;
-
 use super::{Analysis, Wiring};
-use crate::mir::{BlockIdx, Constant, Op, Operand, Site, ValueId};
+use crate::mir::{Constant, Op, Site, ValueId};
 
 /// Each sweep sees through the PHIs of one more loop of a nest. Stopping early only leaves some in.
 const MAX_SWEEPS: usize = 8;
-
-/// One place where a value is put to use.
-#[derive(Clone, Copy)]
-pub struct Read {
-    pub site: Site,
-    pub operand: Operand,
-    /// For a PHI's input, the block that it comes from.
-    pub edge: Option<BlockIdx>,
-}
 
 pub struct Sources<'a> {
     pub analysis: &'a Analysis,
@@ -76,31 +65,6 @@ impl<'a> Sources<'a> {
             .flat_map(|&header| function.insts_in(header).take_while(|(_, inst)| inst.op.is_phi()));
         phis.filter_map(|(site, inst)| Some((site, inst.dst?.id)))
             .filter(|&(_, value)| self.of(value) == value)
-    }
-
-    /// Where `source` is read, under any of its names, by something that does not just pass it on.
-    pub fn reads(&self, source: ValueId) -> Vec<Read> {
-        let Analysis { function, defs, cfg, .. } = self.analysis;
-        let (mut names, mut seen, mut reads) = (vec![source], FxHashSet::default(), Vec::new());
-        while let Some(name) = names.pop() {
-            for &site in defs.uses(name).iter().filter(|&&site| seen.insert(site)) {
-                let inst = &function[site];
-                if let Some(dst) = inst.dst.filter(|dst| dst.id != source && self.of(dst.id) == source) {
-                    names.push(dst.id);
-                } else if let Op::Phi { inputs, .. } = &inst.op {
-                    reads.extend(inputs.iter().map(|input| Read {
-                        site,
-                        operand: input.value,
-                        edge: cfg.position(input.block.id),
-                    }));
-                } else {
-                    inst.op.for_each_use(|&operand| reads.push(Read { site, operand, edge: None }));
-                }
-            }
-        }
-        reads.retain(|read| self.of(read.operand.id) == source);
-        reads.sort_by_key(|read| read.site);
-        reads
     }
 
     fn link(&mut self, site: Site) -> Option<()> {

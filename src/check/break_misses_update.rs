@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Context;
 use crate::analysis::Sources;
 use crate::diagnostic::{Code, quoted};
-use crate::mir::{BlockIdx, Op, Site, ValueId};
+use crate::mir::{BlockIdx, Op, Operand, Site, ValueId};
 
 /// How many exits of a loop, and updates of a variable, are tried; and how far an exit is followed.
 const MAX_TRIED: usize = 8;
@@ -19,38 +19,56 @@ struct Break {
 }
 
 pub fn check(cx: &mut Context<'_>, sources: &Sources<'_>) {
-    let breaks = breaks(cx);
-    for (phi, dst) in sources.variables() {
-        let Some(breaks) = breaks.get(&phi.block) else { continue };
+    let (analysis, breaks) = (cx.analysis, breaks(cx));
+    // For each variable, the exits that come after one of its updates.
+    let mut missed: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (phi, variable) in sources.variables() {
         let updates = updates(cx, sources, phi);
-        let missed = breaks.iter().filter_map(|exit| {
-            Some((exit, *updates.iter().find(|&&update| cx.analysis.is_available_after(update, exit.from))?))
-        });
-        let missed: Vec<_> = missed.collect();
-        if missed.is_empty() {
+        for exit in breaks.get(&phi.block).into_iter().flatten() {
+            if let Some(&update) =
+                updates.iter().find(|&&update| analysis.is_available_after(update, exit.from))
+            {
+                missed.entry(variable).or_default().push((exit, update));
+            }
+        }
+    }
+    if missed.is_empty() {
+        return;
+    }
+    for (site, inst) in analysis.function.insts() {
+        if inst.dst.is_some_and(|dst| sources.of(dst.id) != dst.id) {
             continue;
         }
-        let stale_read = sources.reads(dst).into_iter().find_map(|read| {
-            let is_after = |exit: &Break| match read.edge {
-                Some(edge) if read.site.block == exit.after => edge == exit.last,
-                edge => cx.analysis.dominators.dominates(exit.after, edge.unwrap_or(read.site.block)),
+        let mut check_read = |read: Operand, edge: Option<BlockIdx>| {
+            let is_after = |exit: &Break| match edge {
+                Some(edge) if site.block == exit.after => edge == exit.last,
+                edge => analysis.dominators.dominates(exit.after, edge.unwrap_or(site.block)),
             };
-            Some((read, *missed.iter().find(|(exit, _)| is_after(exit))?))
-        });
-        let Some((read, (exit, update))) = stale_read else { continue };
-        let (from, after) = (cx.label(exit.from), cx.label(exit.after));
-        let message = format!("after the exit from {from}, this reads {dst} without its update, {update}");
-        let mut hint = cx.fault(Code::BreakMissesUpdate, read.site, read.operand.span, message).about(dst);
-        if let Some((site, _)) = cx.analysis.definition(update) {
-            hint =
-                hint.related(cx.function[site].op_span, format!("updated in {}", quoted(cx.function, site)));
+            let variable = sources.of(read.id);
+            let mut exits = missed.get(&variable).into_iter().flatten();
+            if let Some(&(exit, update)) = exits.find(|(exit, _)| is_after(exit)) {
+                missed.remove(&variable);
+                report(cx, site, read, variable, exit, update);
+            }
+        };
+        if let Op::Phi { inputs, .. } = &inst.op {
+            inputs.iter().for_each(|input| check_read(input.value, analysis.cfg.position(input.block.id)));
+        } else {
+            inst.op.for_each_use(|&read| check_read(read, None));
         }
-        let help = format!(
-            "if the update should count, {after} needs a PHI that takes {update} from {}",
-            cx.label(exit.last)
-        );
-        cx.report(hint.help(help));
     }
+}
+
+fn report(cx: &mut Context<'_>, site: Site, read: Operand, variable: ValueId, exit: &Break, update: ValueId) {
+    let (from, last, after) = (cx.label(exit.from), cx.label(exit.last), cx.label(exit.after));
+    let message = format!("after the exit from {from}, this reads {variable} without its update, {update}");
+    let mut hint = cx.fault(Code::BreakMissesUpdate, site, read.span, message).about(variable);
+    if let Some((site, _)) = cx.analysis.definition(update) {
+        hint = hint.related(cx.function[site].op_span, format!("updated in {}", quoted(cx.function, site)));
+    }
+    cx.report(
+        hint.help(format!("if the update should count, {after} needs a PHI that takes {update} from {last}")),
+    );
 }
 
 /// By the header of their loop.

@@ -36,7 +36,7 @@ impl<'a> Obstacles<'a> {
     }
 }
 
-/// Whether a movable op works on every kind that its operands may have.
+/// Whether a movable op is known to work on every kind that its operands may have.
 fn accepts_its_kinds(analysis: &Analysis, op: &Op) -> bool {
     let kinds = |operand: &Operand| analysis.kind(operand.id).set;
     // An object that is joined to a string shows its contents, which an effect may change.
@@ -45,18 +45,19 @@ fn accepts_its_kinds(analysis: &Analysis, op: &Op) -> bool {
         let set = kinds(operand);
         set.must_be(Kinds::TESTABLE) && plain.all(|kind| !set.may_be(kind) || works(kind))
     };
-    match op {
-        Op::Binary { op, lhs, rhs, .. } => {
-            always(lhs, &|left| always(rhs, &|right| !transfer::binary(*op, left, right).is_empty()))
-        }
-        Op::Compare { op: CompareOp::Eq | CompareOp::Ne, .. } => true,
-        Op::Compare { lhs, rhs, .. } => {
-            let bools_are_integers = analysis.function.compares_bools_as_integers();
-            always(lhs, &|left| always(rhs, &|right| transfer::can_order(left, right, bools_are_integers)))
-        }
-        Op::Unary { op, src } => always(src, &|kind| !transfer::unary(*op, kind).is_empty()),
-        Op::Select { cond, .. } => kinds(cond).must_be(Kinds::TESTABLE.or(Kinds::NULL)),
-        Op::VariantTag { value, .. } => kinds(value).must_be(Kinds::ENUM),
-        _ => true,
+    if let Op::Binary { op, lhs, rhs, .. } = op {
+        always(lhs, &|left| always(rhs, &|right| !transfer::binary(*op, left, right).is_empty()))
+    } else if let Op::Compare { op, lhs, rhs, .. } = op {
+        let bools_are_integers = analysis.function.compares_bools_as_integers();
+        matches!(op, CompareOp::Eq | CompareOp::Ne)
+            || always(lhs, &|left| always(rhs, &|right| transfer::can_order(left, right, bools_are_integers)))
+    } else if let Op::Unary { op, src } = op {
+        always(src, &|kind| !transfer::unary(*op, kind).is_empty())
+    } else if let Op::Select { cond, .. } = op {
+        kinds(cond).must_be(Kinds::TESTABLE.or(Kinds::NULL))
+    } else if let Op::VariantTag { value, .. } = op {
+        kinds(value).must_be(Kinds::ENUM)
+    } else {
+        matches!(op, Op::Const(_) | Op::Copy { .. } | Op::TypeCheck { .. } | Op::VariantMake { .. })
     }
 }

@@ -166,3 +166,16 @@ fn edits_that_do_not_read_back_are_not_handed_out() {
     let fix = fix_all(&other, &[subject], &index, Policy::Safe);
     assert!(fix.edits.is_empty() && !fix.is_complete);
 }
+
+#[test]
+fn no_quick_fix_leaves_a_loop_that_cannot_end() {
+    let text = json(
+        "bb0: %1 = const 1; br label bb1; bb1: %2 = phi [%1, bb0]; %3 = %2 Add %1; %4 = icmp Lt %2, %0; \
+         br %4, label bb1, label bb2; bb2: ret %2",
+    );
+    let read = &read_module(&text).functions[0];
+    let written = Checked::new(Analysis::new(Arc::clone(&read.function), &ModuleIndex::default()));
+    let fixes = quick_fixes(&text, Subject { span: read.span, written: &written }, &written.diagnostics[0]);
+    let titles: Vec<_> = fixes.iter().map(|fix| fix.title.as_str()).collect();
+    assert!(titles[0] == "Take v3 from bb1" && !titles.contains(&"Take v2 from bb1"), "{titles:?}");
+}

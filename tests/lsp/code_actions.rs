@@ -125,3 +125,31 @@ fn a_half_typed_function_has_no_fixes() {
         [] as [Value; 0]
     );
 }
+
+#[test]
+fn a_phi_with_many_stale_inputs_gets_a_short_menu() {
+    let mut client = Client::start();
+    let document = client.open("a.mir.json", &stale_inputs(50));
+    let found = actions(&mut client, &document, &cursor(&document, "\"phi"), Value::Null);
+    let titles = titles(&found);
+    assert_eq!(titles[0], "Take v0 from bb1 instead of bb0");
+    assert!(
+        titles.len() <= 5 && titles.iter().any(|title| title.starts_with("Repair 50 faults")),
+        "{titles:?}"
+    );
+}
+
+/// One PHI whose inputs each name the block before their predecessor.
+fn stale_inputs(count: usize) -> String {
+    let block = |id: usize, inst: Value| json!({"id": id, "instructions": [inst]});
+    let merge = 2 * count + 1;
+    let step = |n: usize| {
+        let branch = json!({"op": "branch", "cond": 0, "then": 2 * n + 1, "else": 2 * n + 2});
+        [block(2 * n, branch), block(2 * n + 1, json!({"op": "jump", "target": merge}))]
+    };
+    let phi = json!({"op": "phi", "dst": 1, "incoming": Vec::from_iter((0..count).map(|n| [0, 2 * n]))});
+    let ends =
+        [block(2 * count, json!({"op": "ret"})), json!({"id": merge, "instructions": [phi, {"op": "ret"}]})];
+    let blocks: Vec<_> = (0..count).flat_map(step).chain(ends).collect();
+    json!({"functions": [{"params": [0], "blocks": blocks}]}).to_string()
+}

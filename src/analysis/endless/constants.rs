@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::mir::{BinaryOp, CompareOp, Constant};
+use crate::mir::{BinaryOp, CompareOp, Constant, UnaryOp};
 
 /// A bool counts as 0 or 1, which is how the compiler writes one.
 pub fn integer(constant: &Constant) -> Option<i64> {
@@ -32,6 +32,14 @@ pub fn binary(op: BinaryOp, lhs: &Constant, rhs: &Constant) -> Option<Constant> 
         BinaryOp::Shr => Some(a.wrapping_shr(b as u32)),
     };
     result.map(Constant::Integer)
+}
+
+pub fn unary(op: UnaryOp, src: &Constant) -> Option<Constant> {
+    Some(match op {
+        UnaryOp::Neg => Constant::Integer(integer(src)?.checked_neg()?),
+        UnaryOp::Not => Constant::Bool(!truth(src)?),
+        UnaryOp::BitNot => Constant::Integer(!integer(src)?),
+    })
 }
 
 pub fn compare(op: CompareOp, lhs: &Constant, rhs: &Constant) -> Option<bool> {

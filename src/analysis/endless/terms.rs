@@ -146,31 +146,30 @@ fn symbol(identity: impl Hash) -> Term {
 }
 
 fn shape(op: &Op, operands: &[Term]) -> Option<Shape> {
-    match (op, operands) {
-        (Op::Compare { op, .. }, [lhs, rhs]) => Some(Shape::Compare(*op, lhs.clone(), rhs.clone())),
-        (Op::Unary { op: UnaryOp::Not, .. }, [src]) => Some(Shape::Not(src.clone())),
-        (Op::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), .. }, [lhs, rhs]) => {
-            Some(Shape::Both(*op == BinaryOp::And, lhs.clone(), rhs.clone()))
-        }
-        (Op::Binary { op: BinaryOp::Rem, .. }, [_, Term::Constant(Constant::Integer(modulus @ 1..))]) => {
-            Some(Shape::Within(0, modulus - 1))
-        }
-        _ => None,
+    if let (Op::Compare { op, .. }, [lhs, rhs]) = (op, operands) {
+        Some(Shape::Compare(*op, lhs.clone(), rhs.clone()))
+    } else if let (Op::Unary { op: UnaryOp::Not, .. }, [src]) = (op, operands) {
+        Some(Shape::Not(src.clone()))
+    } else if let (Op::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), .. }, [lhs, rhs]) = (op, operands) {
+        Some(Shape::Both(*op == BinaryOp::And, lhs.clone(), rhs.clone()))
+    } else if let (Op::Binary { op: BinaryOp::Rem, .. }, [_, Term::Constant(modulus)]) = (op, operands) {
+        integer(modulus).filter(|&modulus| modulus > 0).map(|modulus| Shape::Within(0, modulus - 1))
+    } else {
+        None
     }
 }
 
 fn fold(op: &Op, operands: &[Term]) -> Option<Term> {
     use Term::Constant as Known;
-    match (op, operands) {
-        (Op::Binary { op, .. }, [Known(lhs), Known(rhs)]) => constants::binary(*op, lhs, rhs).map(Known),
-        (Op::Compare { op, .. }, [Known(lhs), Known(rhs)]) => {
-            Some(Known(Constant::Bool(constants::compare(*op, lhs, rhs)?)))
-        }
-        (Op::Unary { op: UnaryOp::Not, .. }, [Known(src)]) => Some(Known(Constant::Bool(!truth(src)?))),
-        (Op::Unary { op: UnaryOp::Neg, .. }, [Known(src)]) => {
-            Some(Known(Constant::Integer(integer(src)?.checked_neg()?)))
-        }
-        (Op::Select { .. }, [Known(cond), yes, no]) => Some(if truth(cond)? { yes } else { no }.clone()),
-        _ => None,
+    if let (Op::Binary { op, .. }, [Known(lhs), Known(rhs)]) = (op, operands) {
+        constants::binary(*op, lhs, rhs).map(Known)
+    } else if let (Op::Compare { op, .. }, [Known(lhs), Known(rhs)]) = (op, operands) {
+        constants::compare(*op, lhs, rhs).map(Constant::Bool).map(Known)
+    } else if let (Op::Unary { op, .. }, [Known(src)]) = (op, operands) {
+        constants::unary(*op, src).map(Known)
+    } else if let (Op::Select { .. }, [Known(cond), yes, no]) = (op, operands) {
+        Some(if truth(cond)? { yes } else { no }.clone())
+    } else {
+        None
     }
 }

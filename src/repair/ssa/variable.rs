@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
         for (def, slot) in mentions.defs.iter().enumerate() {
             match slot {
                 Slot::Dst(site) => writers.entry(site.block).or_default().defs.push((site.position, def)),
-                _ => at_start = Version::Def(def),
+                Slot::Param(_) | Slot::Use(..) => at_start = Version::Def(def),
             }
         }
         for merge in frontiers.iterated(writers.keys().copied().collect()) {

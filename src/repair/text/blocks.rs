@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::TextEdit;
+use super::edit::TextEdit;
 use super::insts::Insts;
 use super::layout::{Layout, member_span};
 use super::lists::{self, Item};

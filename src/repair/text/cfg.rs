@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::TextEdit;
+use super::edit::TextEdit;
 use super::layout::Layout;
 use super::lists::{self, Item};
 use crate::analysis::Cfg;
@@ -31,7 +31,7 @@ pub fn edits(file: &str, repairs: &[(&Function, &Function)]) -> Vec<TextEdit> {
         let Some(record) = records.remove(repaired.name.node.as_str()) else { continue };
         let first = record.get("blocks").and_then(|blocks| blocks.elements()?.first());
         let model = first.filter(|first| first.members().is_some()).unwrap_or(record);
-        let layout = Layout::new(file, origin, record, model, Some(model));
+        let layout = Layout::new(file, origin, record, model, None, Some(model));
         if let (Some(token), Some(entry)) = (record.get("entry_block"), repaired.recorded_entry) {
             edits.extend(layout.renumber(token.span, entry.0));
         }

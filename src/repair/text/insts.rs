@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::TextEdit;
+use super::edit::TextEdit;
 use super::layout::{Layout, member_span};
 use super::lists::{self, Item};
 use crate::mir::{Function, Inst, Op, Origin, PhiInput, Span};
@@ -56,7 +56,9 @@ impl<'j, 'a> Insts<'j, 'a> {
     pub fn repeat(&self, last: &Inst, key: &Json<'_>, did_repeat: bool) -> Option<TextEdit> {
         match self.item(last) {
             Item::Old(_, edits) if edits.is_empty() && did_repeat => None,
-            item => Some(self.layout.replace(key.span, &item.into_text(self.layout))),
+            item @ (Item::Old(..) | Item::New(_)) => {
+                Some(self.layout.replace(key.span, &item.into_text(self.layout)))
+            }
         }
     }
 
@@ -65,10 +67,13 @@ impl<'j, 'a> Insts<'j, 'a> {
         let written = if inst.origin == Origin::Written { self.old.get(&inst.span) } else { None };
         let Some(&json) = written else { return Item::New(self.new_inst(inst)) };
         let mut edits = Vec::from_iter(inst.dst.and_then(|dst| layout.renumber(dst.span, dst.id.0)));
-        match &inst.op {
-            Op::Phi { inputs, .. } => edits.extend(self.input_edits(json, inputs)),
-            Op::Copy { .. } | Op::Const(_) if is_phi(json) => return Item::New(self.new_inst(inst)),
-            op => op.for_each_use(|used| edits.extend(layout.renumber(used.span, used.id.0))),
+        if let Op::Phi { inputs, .. } = &inst.op {
+            edits.extend(self.input_edits(json, inputs));
+        } else if is_phi(json) {
+            // A repair has made the PHI into something else.
+            return Item::New(self.new_inst(inst));
+        } else {
+            inst.op.for_each_use(|used| edits.extend(layout.renumber(used.span, used.id.0)));
         }
         Item::Old(inst.span, edits)
     }
@@ -137,9 +142,14 @@ impl<'j, 'a> Insts<'j, 'a> {
 
     fn new_inst(&self, inst: &Inst) -> String {
         let json = write::inst(inst, self.function);
-        let members = json.as_object().into_iter().flatten().map(|(key, value)| match &inst.op {
-            Op::Phi { inputs, .. } if value.is_array() => (self.usual_spelling.key, self.new_inputs(inputs)),
-            _ => (key.as_str(), self.layout.value(value)),
+        let members = json.as_object().into_iter().flatten().map(|(key, value)| {
+            if let Op::Phi { inputs, .. } = &inst.op
+                && value.is_array()
+            {
+                (self.usual_spelling.key, self.new_inputs(inputs))
+            } else {
+                (key.as_str(), self.layout.value(value))
+            }
         });
         self.layout.object(members.collect(), self.layout.splits_insts)
     }

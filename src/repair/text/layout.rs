@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use super::TextEdit;
+use super::edit::TextEdit;
 use crate::mir::Span;
 use crate::read::json::{Json, Member};
 
@@ -30,12 +30,13 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// Learns from `whole`, one of its blocks, and one of its instructions.
+    /// Learns from `whole`, one of its blocks, that block's list of instructions, and an instruction.
     pub fn new(
         file: &'a str,
         origin: u32,
         whole: &Json<'_>,
         block: &Json<'_>,
+        list: Option<&Json<'_>>,
         inst: Option<&Json<'_>>,
     ) -> Self {
         let text = &file[whole.span.shifted(origin).range()];
@@ -57,7 +58,6 @@ impl<'a> Layout<'a> {
             splits_lists: false,
             splits_insts: false,
         };
-        let list = super::blocks::instruction_list(block);
         layout.splits_blocks = layout.is_split(block.span);
         layout.splits_lists = list.is_some_and(|list| layout.is_split(list.span));
         layout.splits_insts = inst.is_some_and(|inst| layout.is_split(inst.span));

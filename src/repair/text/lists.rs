@@ -1,7 +1,7 @@
 //! Adds, removes and moves the items of an array or object, and minds the commas.
 
+use super::edit::{TextEdit, apply};
 use super::layout::{Layout, member_span};
-use super::{TextEdit, apply};
 use crate::mir::Span;
 use crate::read::json::Json;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::TextEdit;
+use super::edit::TextEdit;
 use super::layout::{Layout, member_span};
 use super::lists::{self, Item};
 use crate::mir::{Function, ValueId};

@@ -4,6 +4,7 @@
 
 mod blocks;
 mod cfg;
+mod edit;
 mod insts;
 mod layout;
 mod lists;
@@ -18,31 +19,7 @@ use crate::read::{KEEP_METADATA, read_function_text};
 use layout::Layout;
 
 pub use cfg::edits as cfg_edits;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TextEdit {
-    pub span: Span,
-    pub text: String,
-}
-
-impl TextEdit {
-    pub fn new(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
-    }
-}
-
-/// Applies edits that do not overlap to `text`, which their spans place at `origin`.
-pub fn apply(text: &str, origin: u32, mut edits: Vec<TextEdit>) -> String {
-    edits.sort_by_key(|edit| edit.span);
-    let mut edited = String::with_capacity(text.len());
-    let mut done = 0;
-    for edit in edits {
-        edited.push_str(&text[done..(edit.span.start - origin) as usize]);
-        edited.push_str(&edit.text);
-        done = (edit.span.end - origin) as usize;
-    }
-    edited + &text[done..]
-}
+pub use edit::{TextEdit, apply};
 
 /// The text of one function, ready to be edited.
 pub struct FunctionText<'a> {
@@ -60,7 +37,9 @@ impl<'a> FunctionText<'a> {
         let json = json::parse(file.get(span.range())?, KEEP).ok().filter(|_| written.complete)?;
         let blocks = blocks::all(&json);
         let insts = || blocks.iter().flat_map(|block| blocks::instructions(block));
-        let layout = Layout::new(file, span.start, &json, blocks.first()?, insts().next());
+        let first = blocks.first()?;
+        let layout =
+            Layout::new(file, span.start, &json, first, blocks::instruction_list(first), insts().next());
         Some(Self { written, span, json, layout })
     }
 

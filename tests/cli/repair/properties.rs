@@ -82,6 +82,7 @@ fn edge_copies_and_variables_give_the_result_of_the_phis() {
         let file = |form| File::new(module(functions(seed, 40, form)).to_string());
         let expected = file(Form::Ssa).run("--run -O0");
         assert_eq!((expected.status, expected.stdout.lines().count()), (3, 40), "{}", expected.stderr);
+        assert!(!expected.stderr.contains("endless-loop"), "seed {seed}: these all end: {}", expected.stderr);
         for form in [Form::EdgeCopies, Form::Variables] {
             let file = file(form);
             assert_eq!(file.run("--run -O0").status, 125);
