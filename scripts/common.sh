@@ -39,7 +39,7 @@ need_packages() {
 
 need_llvm() {
     command -v cargo > /dev/null || fail "cargo is not on PATH; install Rust with rustup first"
-    [[ -n ${LLVM_SYS_191_PREFIX:-} ]] || need_packages "LLVM 19" llvm-19-dev libzstd-dev zlib1g-dev g++
+    [[ -n ${LLVM_SYS_191_PREFIX:-} ]] || need_packages "LLVM 19" llvm-19-dev clang-19 libzstd-dev zlib1g-dev g++
 }
 
 need_extension_modules() {

@@ -20,6 +20,7 @@ mod output;
 mod read;
 mod repair;
 mod run;
+mod runtime;
 mod server;
 mod sync;
 #[cfg(test)]

@@ -23,7 +23,7 @@ jobs:
           REVISION: ${{ vars.NYLLVM_GIT_REV }}
         run: |
           sudo apt-get update
-          sudo apt-get install -y llvm-19-dev libzstd-dev zlib1g-dev
+          sudo apt-get install -y llvm-19-dev clang-19 libzstd-dev zlib1g-dev
           cargo install --locked --git "$SOURCE" --rev "$REVISION" nyllvm-lsp
 
       # If the MIR is not checked in, write it here:

@@ -1,13 +1,10 @@
 //! Everything that is known about Hakorune's runtime library, `libnyash_kernel.a`.
 //!
-//! `bridge.ll` holds the calls that compiled code makes of its own accord; `symbols` holds those
-//! that MIR can name as externs; `stand_in` implements the former for `--run`.
+//! `runtime/include/kernel.h` lists the calls that compiled code makes of its own accord; `symbols` holds
+//! those that MIR can name as externs; `stand_in` implements the former for `--run`.
 
 pub mod stand_in;
 mod symbols;
-
-/// The support helpers that call the runtime.
-pub const BRIDGE: &str = include_str!("bridge.ll");
 
 /// The function that the runtime's `main` calls.
 pub const ENTRY_SYMBOL: &str = "ny_main";
@@ -35,6 +32,13 @@ pub struct Symbol {
     pub name: &'static str,
     pub params: &'static [Passing],
     pub result: Passing,
+}
+
+impl Symbol {
+    /// Whether the runtime goes on using the handle that it returns, which must then never be released.
+    pub fn keeps_result(&self) -> bool {
+        self.name == "nyash.box.from_i8_string_const"
+    }
 }
 
 pub fn symbol(name: &str) -> Option<&'static Symbol> {

@@ -1,6 +1,6 @@
 //! The built-in runtime: a stand-in for Hakorune's, so that `--run` works without it.
 //!
-//! It has the symbols that `bridge.ll` calls, and keeps the real runtime's traps so that a test on it
+//! It has the symbols that the runtime library calls, and keeps the real runtime's traps so that a test on it
 //! means something: handles count up from 1 and are reused, an "any" argument is a handle whenever
 //! such a handle is live, and an array gives its integers back raw. It has no plugins.
 
@@ -94,7 +94,7 @@ struct CText(*const c_char);
 
 impl CText {
     fn get(self) -> String {
-        // SAFETY: `bridge.ll` passes NUL-terminated strings that outlive the call.
+        // SAFETY: compiled code passes NUL-terminated strings that outlive the call.
         unsafe { CStr::from_ptr(self.0) }.to_string_lossy().into_owned()
     }
 }
@@ -120,6 +120,8 @@ macro_rules! exports {
         pub fn address_of(symbol: &str) -> Option<usize> {
             match symbol {
                 $($symbol => {
+                    // The resident runtime library is linked to it by this name.
+                    #[unsafe(export_name = $symbol)]
                     extern "C" fn export($($param: $type),*) -> $result $body
                     Some(export as *const () as usize)
                 })*
@@ -240,16 +242,6 @@ exports! {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn has_every_symbol_that_the_bridge_needs() {
-        let required = super::super::BRIDGE
-            .lines()
-            .filter(|line| line.starts_with("declare") && !line.contains("extern_weak"));
-        let names: Vec<_> = required.map(|line| line.split(['@', '(']).nth(1).unwrap()).collect();
-        assert!(names.len() > 20);
-        assert_eq!(names.into_iter().filter(|name| address_of(name).is_none()).collect::<Vec<_>>(), [""; 0]);
-    }
 
     #[test]
     fn raw_integers_collide_with_handles_as_in_the_real_runtime() {

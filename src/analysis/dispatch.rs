@@ -22,6 +22,8 @@ pub struct Dispatch {
     /// The built-in method for each receiver that has one. The first that fits is called.
     pub builtins: Vec<BuiltinCall>,
     fingerprint: u64,
+    /// Also covers which parameters the methods read, on which checks depend and compiled code does not.
+    full_fingerprint: u64,
 }
 
 impl Dispatch {
@@ -31,7 +33,18 @@ impl Dispatch {
         let builtins = builtins::methods(name, arity, repeats_receiver);
         let mut hasher = DefaultHasher::new();
         (name, arity, repeats_receiver, &overrides).hash(&mut hasher);
-        Self { name: name.into(), arity, repeats_receiver, overrides, builtins, fingerprint: hasher.finish() }
+        let fingerprint = hasher.finish();
+        overrides.values().for_each(|method| method.callee.reads.hash(&mut hasher));
+        let full_fingerprint = hasher.finish();
+        Self {
+            name: name.into(),
+            arity,
+            repeats_receiver,
+            overrides,
+            builtins,
+            fingerprint,
+            full_fingerprint,
+        }
     }
 
     /// What a run-time error calls the method.
@@ -67,14 +80,25 @@ impl Dispatch {
         }
     }
 
+    /// The receivers for which no method of the module is sure to take the call.
+    pub fn without_override(&self, receiver: &Kind) -> Kind {
+        let is_overridden = receiver.class.as_ref().is_some_and(|class| self.overrides.contains_key(class));
+        receiver.narrowed(Kinds::ANY.without(Kinds::BOX.when(is_overridden)))
+    }
+
     /// What the call can give when no method of the module takes it.
     pub fn result_without_override(&self, receiver: &Kind, expected: Kinds) -> Kinds {
-        let is_overridden = receiver.class.as_ref().is_some_and(|class| self.overrides.contains_key(class));
-        let rest = receiver.narrowed(Kinds::ANY.without(Kinds::BOX.when(is_overridden)));
-        let (receivers, plugin) = (rest.set, transfer::imported(Passing::Mixed, expected));
-        self.builtins_for(&rest)
-            .fold(Kinds::NONE, |kinds, call| kinds.or(call.builtin.result()))
-            .or(Kinds::NULL.when(self.is_birth() && !receivers.is_empty()))
+        let rest = self.without_override(receiver);
+        let results = self.builtins_for(&rest).map(|call| call.builtin.result());
+        results.fold(self.result_without_builtin(receiver, expected), Kinds::or)
+    }
+
+    /// What the call can give when neither a method of the module nor a built-in takes it.
+    pub fn result_without_builtin(&self, receiver: &Kind, expected: Kinds) -> Kinds {
+        let receivers = self.without_override(receiver).set;
+        let plugin = transfer::imported(Passing::Mixed, expected);
+        Kinds::NULL
+            .when(self.is_birth() && !receivers.is_empty())
             .or(plugin.when(self.reaches_plugins() && receivers.may_be(Kinds::FOREIGN)))
     }
 }
@@ -82,7 +106,7 @@ impl Dispatch {
 /// Comparing the methods of every class at every call would take quadratic time.
 impl PartialEq for Dispatch {
     fn eq(&self, other: &Self) -> bool {
-        self.fingerprint == other.fingerprint
+        self.full_fingerprint == other.full_fingerprint
     }
 }
 

@@ -5,9 +5,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::stores::{self, Store, Stores};
 use super::{Analysis, Dispatch, Kind, NewObject, Signature, Target, transfer};
 use crate::abi::Passing;
-use crate::mir::{Callee, Inst, Kinds, Op, Operand, Site, ValueId};
+use crate::mir::{Callee, Constant, Inst, Kinds, Name, Op, Operand, Site, ValueId};
 
 /// The kind of each value, by `Defs::number`.
 #[derive(Clone, Debug, Default)]
@@ -26,10 +27,18 @@ impl Analysis {
     pub fn kind(&self, id: ValueId) -> &Kind {
         self.kinds.get(self, id)
     }
+
+    /// The text of an operand that is a string constant.
+    pub fn literal(&self, operand: Operand) -> Option<&Name> {
+        let Op::Const(Constant::String(text)) = self.defs.origin_op(&self.function, operand.id)? else {
+            return None;
+        };
+        Some(text)
+    }
 }
 
 /// The rest of the program, as one function's inference sees it.
-pub(super) trait Surroundings {
+pub(super) trait Surroundings: Stores {
     /// Every kind that can occur.
     fn universe(&self) -> Kinds;
     /// The instruction at `site` passes `args` to `callee`. Returns what is known of the result.
@@ -55,6 +64,14 @@ impl Surroundings for Alone {
     }
 
     fn returns(&mut self, _: &Kind) {}
+}
+
+impl Stores for Alone {
+    fn read(&mut self, _: Site, _: Store) -> Kind {
+        Kind::ANY
+    }
+
+    fn write(&mut self, _: Store, _: &Kind) {}
 }
 
 pub(super) fn infer_alone(analysis: &Analysis) -> ValueKinds {
@@ -170,6 +187,13 @@ impl<'a> Solver<'a> {
             Op::VariantTag { .. } | Op::StaticLoad { .. } => Kinds::INTEGER,
             Op::VariantMake { .. } => Kinds::ENUM,
             Op::WeakNew { .. } => Kinds::WEAK,
+            Op::FieldGet { object, field } => {
+                return stores::read_field(site, self.of(object), field, surroundings);
+            }
+            Op::FieldSet { object, field, value } => {
+                stores::write_field(self.of(object), Some(field), self.of(value), surroundings);
+                Kinds::ANY
+            }
             _ => Kinds::ANY,
         };
         set.into()
@@ -189,7 +213,18 @@ impl<'a> Solver<'a> {
                     return Kind::default();
                 };
                 let receiver = self.of(&receiver);
-                let mut kind = Kind::from(dispatch.result_without_override(receiver, *expected));
+                let mut kind = Kind::from(dispatch.result_without_builtin(receiver, *expected));
+                for call in dispatch.builtins_for(&dispatch.without_override(receiver)) {
+                    let args = &args[usize::from(call.drops_repeat)..];
+                    let call = stores::Call {
+                        site,
+                        builtin: call.builtin,
+                        receiver,
+                        name: args.first().and_then(|&name| self.analysis.literal(name)),
+                        last_argument: args.last().map(|arg| self.of(arg)),
+                    };
+                    kind.absorb(&call.result(surroundings));
+                }
                 match &receiver.class {
                     Some(class) if let Some(method) = dispatch.overrides.get(class) => {
                         let args = method.arguments(Kind::instance_of(class), &self.all(args));
@@ -205,7 +240,16 @@ impl<'a> Solver<'a> {
             Some(Target::New(NewObject::User(class))) => return Kind::instance_of(class),
             Some(Target::New(NewObject::Builtin(constructor))) => return constructor.kind(),
             Some(Target::New(NewObject::Plugin(_))) => Kinds::FOREIGN,
-            Some(Target::Builtin(builtin)) => builtin.result(),
+            Some(&Target::Builtin(builtin)) => {
+                let call = stores::Call {
+                    site,
+                    builtin,
+                    receiver: &Kind::default(),
+                    name: None,
+                    last_argument: None,
+                };
+                return call.result(surroundings);
+            }
             Some(Target::Runtime { symbol, expected }) => transfer::imported(symbol.result, *expected),
             Some(Target::Library { expected, .. }) => transfer::imported(Passing::Mixed, *expected),
             Some(Target::Table(_) | Target::Type(_) | Target::Unknown(_) | Target::Indirect) | None => {

@@ -54,7 +54,12 @@ impl Loops {
 
     /// The header of the smallest loop that holds `block`, which may be the block itself.
     pub fn innermost(&self, block: BlockIdx) -> Option<BlockIdx> {
-        if self.is_header(block) { Some(block) } else { *self.parents.get(block.index())? }
+        if self.is_header(block) { Some(block) } else { self.parent(block) }
+    }
+
+    /// The header of the smallest loop around `block`. For a header, that is the next one out.
+    pub fn parent(&self, block: BlockIdx) -> Option<BlockIdx> {
+        *self.parents.get(block.index())?
     }
 
     pub fn contains(&self, header: BlockIdx, block: BlockIdx) -> bool {

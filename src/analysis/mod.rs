@@ -17,6 +17,7 @@ mod loops;
 mod program;
 mod signature;
 mod sources;
+mod stores;
 mod targets;
 pub mod transfer;
 mod updates;

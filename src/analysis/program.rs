@@ -9,8 +9,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::infer::{Solver, Surroundings};
+use super::stores::{Store, Stores};
 use super::{Analysis, Dispatch, Kind, ModuleIndex, NewObject, Signature, Target, ValueKinds};
-use crate::mir::{Kinds, Site};
+use crate::mir::{Kinds, Op, Site};
 
 #[derive(Debug)]
 pub struct FunctionKinds {
@@ -24,19 +25,26 @@ pub struct FunctionKinds {
 pub type Root = (usize, Vec<Kind>);
 
 /// Returns the kinds of each function, and the kinds that can occur anywhere in the program.
+///
+/// `has_arguments` says whether the command line that a root is given can hold any strings.
 pub fn infer_program(
     functions: &[&Analysis],
     index: &ModuleIndex,
     roots: &[Root],
+    has_arguments: bool,
 ) -> (Vec<FunctionKinds>, Kinds) {
     let mut targets = functions.iter().flat_map(|analysis| analysis.targets.iter());
     let meets_runtime_objects = targets.any(|(_, target)| {
         matches!(target, Target::New(NewObject::Plugin(_)) | Target::Runtime { .. } | Target::Library { .. })
     });
+    let mut insts = functions.iter().flat_map(|analysis| analysis.function.insts());
+    let makes_weak = insts.any(|(_, inst)| matches!(inst.op, Op::WeakNew { .. }));
     let mut solvers: Vec<_> = functions.iter().map(|analysis| Solver::new(analysis)).collect();
     let mut program = Program {
         index,
-        universe: Kinds::ANY.without(Kinds::FOREIGN.when(!meets_runtime_objects)),
+        universe: Kinds::ANY
+            .without(Kinds::FOREIGN.when(!meets_runtime_objects).or(Kinds::WEAK.when(!makes_weak))),
+        stores: Some(FxHashMap::default()),
         current: 0,
         results: vec![Kind::default(); functions.len()],
         callers: vec![FxHashSet::default(); functions.len()],
@@ -44,7 +52,13 @@ pub fn infer_program(
         junction_numbers: FxHashMap::default(),
         events: roots.iter().map(|(function, args)| Event::Called(*function, args.clone())).collect(),
     };
+    program.write(Store::Elements, &Kinds::STRING.when(has_arguments).into());
+    if meets_runtime_objects {
+        // An extern may put anything into a container that it is given.
+        [Store::Elements, Store::MapValues].into_iter().for_each(|store| program.write(store, &Kind::ANY));
+    }
     let is_live = program.settle(functions, &mut solvers, &vec![false; functions.len()]);
+    program.stores = None;
 
     // The rest never run. They are compiled for any arguments, and tell live functions nothing.
     for (position, analysis) in functions.iter().enumerate().filter(|&(position, _)| !is_live[position]) {
@@ -61,7 +75,7 @@ pub fn infer_program(
 
 enum Event {
     Called(usize, Vec<Kind>),
-    /// The callee of this call can return more than was known.
+    /// The callee of this call, or the store that it reads, can give more than was known.
     ResultGrew(Caller),
 }
 
@@ -81,9 +95,17 @@ struct Junction {
     callers: FxHashSet<Caller>,
 }
 
+#[derive(Default)]
+struct Contents {
+    kind: Kind,
+    readers: FxHashSet<Caller>,
+}
+
 struct Program<'a> {
     index: &'a ModuleIndex,
     universe: Kinds,
+    /// `None` once only functions that never run are left.
+    stores: Option<FxHashMap<Store, Contents>>,
     /// The function being solved.
     current: usize,
     results: Vec<Kind>,
@@ -137,6 +159,23 @@ impl Program<'_> {
         let junction = &mut self.junctions[number];
         if junction.result.absorb(&self.results[callee]) {
             self.events.extend(junction.callers.iter().copied().map(Event::ResultGrew));
+        }
+    }
+}
+
+impl Stores for Program<'_> {
+    fn read(&mut self, site: Site, store: Store) -> Kind {
+        let Some(stores) = &mut self.stores else { return Kind::ANY };
+        let contents = stores.entry(store).or_default();
+        contents.readers.insert(Caller::Inst(self.current, site));
+        contents.kind.clone()
+    }
+
+    fn write(&mut self, store: Store, kind: &Kind) {
+        let Some(stores) = &mut self.stores else { return };
+        let contents = stores.entry(store).or_default();
+        if contents.kind.absorb(kind) {
+            self.events.extend(contents.readers.iter().copied().map(Event::ResultGrew));
         }
     }
 }

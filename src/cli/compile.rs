@@ -129,7 +129,7 @@ fn program_text(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOp
     let wanted =
         args.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;
     let symbol = wanted.map(|position| compilation.symbols[position].clone());
-    let text = if kind == Emit::Ir { compilation.ir() } else { compilation.assembly()? };
+    let text = if kind == Emit::Ir { compilation.linkable_ir() } else { compilation.linkable_assembly()? };
     match symbol {
         Some(symbol) => {
             Ok(emit::function_text(&text, &symbol).context("the function has no code")?.to_owned())

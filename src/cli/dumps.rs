@@ -47,7 +47,7 @@ pub fn ir(program: &Program<'_>, options: &EmitOptions, object: &Path) -> Result
     let Some(path) = ir_path(object) else { return Ok(()) };
     let mut options = options.clone();
     options.program.style = Style::Readable;
-    output::write(&path, Compilation::new(&Context::create(), program, &options)?.ir().as_bytes())?;
+    output::write(&path, Compilation::new(&Context::create(), program, &options)?.linkable_ir().as_bytes())?;
     if is_verbose {
         say(&format!("[nyllvm-lsp] IR written: {}", path.display()));
     }

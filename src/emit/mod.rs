@@ -1,10 +1,12 @@
 //! From a checked module to IR text, assembly, an object or an executable.
 
+mod library;
 mod link;
 mod listing;
 mod passes;
 mod target;
 
+pub use library::undefined;
 pub use link::{Link, find_runtime};
 pub use listing::{ends_function, function_text, symbol_defined_by};
 pub use target::{OptLevel, Target};
@@ -14,8 +16,10 @@ use inkwell::context::Context;
 use inkwell::llvm_sys::target_machine::LLVMSetTargetMachineAsmVerbosity;
 use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
+use rustc_hash::FxHashSet;
 
-use crate::lower::{Program, ProgramOptions, lower_program};
+use crate::lower::{LoweredProgram, Program, ProgramOptions, lower_program};
+use crate::runtime::Library;
 
 #[derive(Clone, Debug, Default)]
 pub struct EmitOptions {
@@ -29,6 +33,8 @@ pub struct Compilation<'ctx> {
     pub module: Module<'ctx>,
     /// The symbol of each MIR function, in module order.
     pub symbols: Vec<String>,
+    hot_helpers: FxHashSet<&'static str>,
+    library: &'static Library,
     machine: TargetMachine,
     level: OptLevel,
 }
@@ -36,19 +42,45 @@ pub struct Compilation<'ctx> {
 impl<'ctx> Compilation<'ctx> {
     pub fn new(context: &'ctx Context, program: &Program<'_>, options: &EmitOptions) -> Result<Self> {
         let machine = options.target.machine(options.level)?;
-        let (module, symbols) = lower_program(context, program, &options.program)?;
+        let LoweredProgram { module, symbols, hot_helpers } =
+            lower_program(context, program, &options.program)?;
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
-        Ok(Self { module, symbols, machine, level: options.level })
+        Ok(Self {
+            module,
+            symbols,
+            hot_helpers,
+            library: options.target.library(),
+            machine,
+            level: options.level,
+        })
     }
 
     pub fn optimize(self) -> Result<Self> {
+        if self.level != OptLevel::O0 {
+            library::import(&self.module, self.library, &self.hot_helpers)?;
+        }
         passes::run(&self.module, &self.machine, self.level)?;
         Ok(self)
     }
 
+    /// The program alone, for someone to read. So is `assembly`.
     pub fn ir(&self) -> String {
         self.module.print_to_string().to_string()
+    }
+
+    /// The program, and then the part of the runtime library that it needs.
+    pub fn linkable_ir(&self) -> String {
+        let library = library::assembly(&self.module, self.library);
+        let quoted = library
+            .lines()
+            .map(|line| format!("module asm \"{}\"\n", line.replace('\\', "\\5C").replace('"', "\\22")));
+        self.ir() + "\n" + &quoted.collect::<String>()
+    }
+
+    pub fn linkable_assembly(self) -> Result<String> {
+        let library = library::assembly(&self.module, self.library);
+        Ok(self.assembly()? + &library)
     }
 
     pub fn assembly(self) -> Result<String> {
@@ -59,6 +91,7 @@ impl<'ctx> Compilation<'ctx> {
     }
 
     pub fn object(self) -> Result<Vec<u8>> {
+        self.module.set_inline_assembly(&library::assembly(&self.module, self.library));
         self.generate(FileType::Object)
     }
 

@@ -6,6 +6,8 @@ use anyhow::{Context as _, Result, anyhow};
 use inkwell::OptimizationLevel;
 use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
 
+use crate::runtime::Library;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OptLevel {
     O0,
@@ -53,7 +55,7 @@ impl Default for Target {
 impl FromStr for Target {
     type Err = String;
 
-    /// The support library calls Linux's C library, so other systems are refused.
+    /// The runtime library calls Linux's C library, so other systems are refused.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.replacen("x86-64", "x86_64", 1);
         let (arch, system) = text.split_once('-').unwrap_or((&text, "unknown-linux-gnu"));
@@ -77,9 +79,13 @@ impl Target {
         self.0.starts_with(std::env::consts::ARCH)
     }
 
+    pub(super) fn library(&self) -> &'static Library {
+        Library::of(&self.0)
+    }
+
     /// The processor is the generic one, so the same input gives the same bytes on every machine.
     pub(super) fn machine(&self, level: OptLevel) -> Result<TargetMachine> {
-        let config = InitializationConfig { asm_parser: false, disassembler: false, ..Default::default() };
+        let config = InitializationConfig { disassembler: false, ..Default::default() };
         let processor = if self.0.starts_with("x86_64") {
             targets::Target::initialize_x86(&config);
             "x86-64"

@@ -1,98 +1,183 @@
-//! The support helper that implements each built-in.
+//! The helper that implements each built-in, and what a call of it means for memory.
 
 use crate::analysis::builtins::{
     AnyMethod, ArrayMethod, Builtin, ConsoleMethod, Constructor, Function, MapMethod, StringMethod,
 };
 
-/// A helper takes the receiver, the arguments and the place. That of a method which several kinds
-/// have serves them all.
-pub fn helper(builtin: Builtin) -> &'static str {
-    use Builtin::{Any, Array, Console, Map, New, String};
+/// A helper takes the receiver, which it checks, the arguments, and the place if it can stop.
+pub struct Implementation {
+    pub helper: &'static str,
+    /// For one that cuts a string: the helper whose result may share a string of any size.
+    pub view: Option<&'static str>,
+    pub garbage: Garbage,
+    /// Whether it neither stores nor returns a string that it is given, so that a view will do.
+    pub only_looks: bool,
+}
+
+/// When calling a built-in over and over can fill the heap.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Garbage {
+    /// Growing a container does not count: it leaves no more behind than it keeps.
+    Never,
+    /// When the first argument has to be turned into text.
+    ForText,
+    /// The same, but an integer need not be.
+    ForKey,
+    /// When the first argument is no integer, and so may be copied.
+    ForNewKey,
+    Always,
+}
+
+use Garbage::{Always, ForKey, ForNewKey, ForText, Never};
+
+const fn looks(helper: &'static str, garbage: Garbage) -> Implementation {
+    Implementation { helper, view: None, garbage, only_looks: true }
+}
+
+const fn keeps(helper: &'static str, garbage: Garbage) -> Implementation {
+    Implementation { only_looks: false, ..looks(helper, garbage) }
+}
+
+const fn cuts(helper: &'static str, view: &'static str) -> Implementation {
+    Implementation { view: Some(view), ..looks(helper, Always) }
+}
+
+pub fn implementation(builtin: Builtin) -> Implementation {
     match builtin {
-        Builtin::Function(function) => function_helper(function),
-        New(Constructor::Array) => "ny.array.new",
-        New(Constructor::Map) => "ny.map.new",
-        New(Constructor::Console) => unreachable!("the console is a constant"),
-        New(Constructor::String) => "ny.new.string",
-        New(Constructor::Integer) => "ny.new.integer",
-        New(Constructor::Bool) => "ny.new.bool",
-        New(Constructor::Float) => "ny.new.float",
-        Any(AnyMethod::ToString) => "ny.method.toString.0",
-        Any(AnyMethod::Stringify) => "ny.method.stringify.0",
-        Any(AnyMethod::GetField) => "ny.method.getField.1",
-        Any(AnyMethod::SetField) => "ny.method.setField.2",
-        String(StringMethod::Length) | Array(ArrayMethod::Length) | Map(MapMethod::Length) => {
-            "ny.method.length.0"
-        }
-        String(StringMethod::IsEmpty) | Array(ArrayMethod::IsEmpty) | Map(MapMethod::IsEmpty) => {
-            "ny.method.isEmpty.0"
-        }
-        String(StringMethod::IndexOf) | Array(ArrayMethod::IndexOf) => "ny.method.indexOf.1",
-        String(StringMethod::Contains) | Array(ArrayMethod::Contains) => "ny.method.contains.1",
-        String(StringMethod::IndexOfFrom) => "ny.method.indexOf.2",
-        String(StringMethod::IndexOfAfterRepeat) => "ny.method.indexOfAfterRepeat.1",
-        String(StringMethod::LastIndexOf) => "ny.method.lastIndexOf.1",
-        String(StringMethod::LastIndexOfFrom) => "ny.method.lastIndexOf.2",
-        String(StringMethod::LastIndexOfAfterRepeat) => "ny.method.lastIndexOfAfterRepeat.1",
-        String(StringMethod::StartsWith) => "ny.method.startsWith.1",
-        String(StringMethod::EndsWith) => "ny.method.endsWith.1",
-        String(StringMethod::SubstringFrom) => "ny.method.substring.1",
-        String(StringMethod::Substring) => "ny.method.substring.2",
-        String(StringMethod::CharCodeAt) => "ny.method.charCodeAt.1",
-        String(StringMethod::Concat) => "ny.method.concat.1",
-        String(StringMethod::Replace) => "ny.method.replace.2",
-        String(StringMethod::Trim) => "ny.method.trim.0",
-        String(StringMethod::ToUpper) => "ny.method.toUpper.0",
-        String(StringMethod::ToLower) => "ny.method.toLower.0",
-        String(StringMethod::Split) => "ny.method.split.1",
-        Array(ArrayMethod::Get) | Map(MapMethod::Get) => "ny.method.get.1",
-        Array(ArrayMethod::Set) | Map(MapMethod::Set) => "ny.method.set.2",
-        Array(ArrayMethod::Has) | Map(MapMethod::Has) => "ny.method.has.1",
-        Array(ArrayMethod::Remove) | Map(MapMethod::Remove) => "ny.method.remove.1",
-        Array(ArrayMethod::Clear) | Map(MapMethod::Clear) | Console(ConsoleMethod::Clear) => {
-            "ny.method.clear.0"
-        }
-        Array(ArrayMethod::Push) => "ny.method.push.1",
-        Array(ArrayMethod::Pop) => "ny.method.pop.0",
-        Array(ArrayMethod::Insert) => "ny.method.insert.2",
-        Array(ArrayMethod::Join) => "ny.method.join.1",
-        Array(ArrayMethod::Sort) => "ny.method.sort.0",
-        Array(ArrayMethod::Reverse) => "ny.method.reverse.0",
-        Array(ArrayMethod::Slice) => "ny.method.slice.2",
-        Map(MapMethod::Keys) => "ny.method.keys.0",
-        Map(MapMethod::Values) => "ny.method.values.0",
-        Console(ConsoleMethod::Log) => "ny.method.log.1",
-        Console(ConsoleMethod::Warn) => "ny.method.warn.1",
-        Console(ConsoleMethod::Error) => "ny.method.error.1",
+        Builtin::Function(function) => of_function(function),
+        Builtin::String(method) => of_string_method(method),
+        Builtin::Array(method) => of_array_method(method),
+        Builtin::Map(method) => of_map_method(method),
+        Builtin::New(Constructor::Array) => looks("ny.array_new", Always),
+        Builtin::New(Constructor::Map) => looks("ny.map_new", Always),
+        Builtin::New(Constructor::Console) => looks("ny.console_new", Never),
+        Builtin::New(Constructor::String) => keeps("ny.string_new", Never),
+        Builtin::New(Constructor::Integer) => looks("ny.integer_new", Never),
+        Builtin::New(Constructor::Bool) => looks("ny.bool_new", Never),
+        Builtin::New(Constructor::Float) => looks("ny.float_new", Never),
+        Builtin::Any(AnyMethod::ToString) => keeps("ny.any_to_string", Always),
+        Builtin::Any(AnyMethod::Stringify) => looks("ny.any_stringify", Always),
+        Builtin::Any(AnyMethod::GetField) => looks("ny.any_get_field", ForText),
+        Builtin::Any(AnyMethod::SetField) => keeps("ny.any_set_field", ForNewKey),
+        Builtin::Console(ConsoleMethod::Log) => looks("ny.console_log", ForKey),
+        Builtin::Console(ConsoleMethod::Warn) => looks("ny.console_warn", ForKey),
+        Builtin::Console(ConsoleMethod::Error) => looks("ny.console_error", ForKey),
+        Builtin::Console(ConsoleMethod::Clear) => looks("ny.console_clear", Never),
     }
 }
 
-fn function_helper(function: Function) -> &'static str {
+fn of_string_method(method: StringMethod) -> Implementation {
+    match method {
+        StringMethod::Length => looks("ny.string_length", Never),
+        StringMethod::IsEmpty => looks("ny.string_is_empty", Never),
+        StringMethod::IndexOf => looks("ny.string_index_of", ForText),
+        StringMethod::IndexOfFrom => looks("ny.string_index_of_from", ForText),
+        StringMethod::IndexOfAfterRepeat => looks("ny.string_index_of_after_repeat", ForKey),
+        StringMethod::LastIndexOf => looks("ny.string_last_index_of", ForText),
+        StringMethod::LastIndexOfFrom => looks("ny.string_last_index_of_from", ForText),
+        StringMethod::LastIndexOfAfterRepeat => looks("ny.string_last_index_of_after_repeat", ForKey),
+        StringMethod::Contains => looks("ny.string_contains", ForText),
+        StringMethod::StartsWith => looks("ny.string_starts_with", ForText),
+        StringMethod::EndsWith => looks("ny.string_ends_with", ForText),
+        StringMethod::SubstringFrom => cuts("ny.string_substring_from", "ny.string_substring_from_view"),
+        StringMethod::Substring => cuts("ny.string_substring", "ny.string_substring_view"),
+        StringMethod::Trim => cuts("ny.string_trim", "ny.string_trim_view"),
+        StringMethod::CharCodeAt => looks("ny.string_char_code_at", Never),
+        StringMethod::Concat => looks("ny.string_concat", Always),
+        StringMethod::Replace => looks("ny.string_replace", Always),
+        StringMethod::ToUpper => looks("ny.string_to_upper", Always),
+        StringMethod::ToLower => looks("ny.string_to_lower", Always),
+        StringMethod::Split => looks("ny.string_split", Always),
+    }
+}
+
+fn of_array_method(method: ArrayMethod) -> Implementation {
+    match method {
+        ArrayMethod::Length => looks("ny.array_length", Never),
+        ArrayMethod::IsEmpty => looks("ny.array_is_empty", Never),
+        ArrayMethod::IndexOf => looks("ny.array_index_of", Never),
+        ArrayMethod::Contains => looks("ny.array_contains", Never),
+        ArrayMethod::Get => looks("ny.array_get", Never),
+        ArrayMethod::Set => keeps("ny.array_set", Never),
+        ArrayMethod::Has => looks("ny.array_has", Never),
+        ArrayMethod::Remove => looks("ny.array_remove", Always),
+        ArrayMethod::Clear => looks("ny.array_clear", Always),
+        ArrayMethod::Push => keeps("ny.array_push", Never),
+        ArrayMethod::Pop => looks("ny.array_pop", Never),
+        ArrayMethod::Insert => keeps("ny.array_insert", Never),
+        ArrayMethod::Join => looks("ny.array_join", Always),
+        ArrayMethod::Sort => looks("ny.array_sort", Always),
+        ArrayMethod::Reverse => looks("ny.array_reverse", Never),
+        ArrayMethod::Slice => looks("ny.array_slice", Always),
+    }
+}
+
+fn of_map_method(method: MapMethod) -> Implementation {
+    match method {
+        MapMethod::Length => looks("ny.map_length", Never),
+        MapMethod::IsEmpty => looks("ny.map_is_empty", Never),
+        MapMethod::Get => looks("ny.map_get", ForKey),
+        MapMethod::Set => keeps("ny.map_set", ForNewKey),
+        MapMethod::Has => looks("ny.map_has", ForKey),
+        MapMethod::Remove => looks("ny.map_remove", ForKey),
+        MapMethod::Clear => looks("ny.map_clear", Always),
+        MapMethod::Keys => looks("ny.map_keys", Always),
+        MapMethod::Values => looks("ny.map_values", Always),
+    }
+}
+
+fn of_function(function: Function) -> Implementation {
     match function {
-        Function::PrintLine => "ny.fn.print.0",
-        Function::Print => "ny.fn.print.1",
-        Function::Warn => "ny.fn.warn.1",
-        Function::Error => "ny.fn.error.1",
-        Function::Trace => "ny.fn.trace.1",
-        Function::ReadLine => "ny.fn.readLine.0",
-        Function::Exit => "ny.fn.exit.0",
-        Function::ExitWith => "ny.fn.exit.1",
-        Function::Panic => "ny.fn.panic.0",
-        Function::PanicWith => "ny.fn.panic.1",
-        Function::EnvGet => "ny.fn.env.get.1",
-        Function::EnvSet => "ny.fn.env.set.2",
-        Function::Argv => "ny.fn.env.argv.0",
-        Function::NowMs => "ny.fn.env.now_ms.0",
-        Function::FutureNew => "ny.fn.env.future.new.1",
-        Function::FutureSet => "ny.fn.env.future.set.2",
-        Function::FutureAwait => "ny.fn.env.future.await.1",
-        Function::FutureDelay => "ny.fn.env.future.delay.1",
-        Function::Concat => "ny.fn.nyash.string.concat_hh.2",
-        Function::Concat3 => "ny.fn.nyash.string.concat3_hhh.3",
-        Function::Insert => "ny.fn.nyash.string.insert_hsi.3",
-        Function::Substring => "ny.fn.nyash.string.substring_hii.3",
-        Function::SubstringLength => "ny.fn.nyash.string.substring_len_hii.3",
-        Function::SubstringConcat => "ny.fn.nyash.string.substring_concat_hhii.4",
-        Function::SubstringConcat3 => "ny.fn.nyash.string.substring_concat3_hhhii.5",
+        Function::PrintLine => looks("ny.print_line", Never),
+        Function::Print => looks("ny.print", ForKey),
+        Function::Warn => looks("ny.print_warning", ForKey),
+        Function::Error => looks("ny.print_error", ForKey),
+        Function::Trace => looks("ny.print_trace", ForKey),
+        Function::ReadLine => looks("ny.read_line", Always),
+        Function::Exit => looks("ny.exit_plainly", Never),
+        Function::ExitWith => looks("ny.exit_with", Never),
+        Function::Panic => looks("ny.panic", Never),
+        Function::PanicWith => looks("ny.panic_with", Never),
+        Function::EnvGet => looks("ny.env_get", Always),
+        Function::EnvSet => looks("ny.env_set", Always),
+        Function::Argv => looks("ny.env_argv", Always),
+        Function::NowMs => looks("ny.now_ms", Never),
+        Function::FutureNew => keeps("ny.future_new", Always),
+        Function::FutureSet => keeps("ny.future_set", Never),
+        Function::FutureAwait => looks("ny.future_await", Never),
+        Function::FutureDelay => looks("ny.future_delay", Always),
+        Function::Concat => looks("ny.fused_concat", Always),
+        Function::Concat3 => looks("ny.fused_concat_3", Always),
+        Function::Insert => looks("ny.fused_insert", Always),
+        Function::Substring => cuts("ny.fused_substring", "ny.fused_substring_view"),
+        Function::SubstringLength => looks("ny.fused_substring_length", ForText),
+        Function::SubstringConcat => looks("ny.fused_substring_concat", Always),
+        Function::SubstringConcat3 => looks("ny.fused_substring_concat_3", Always),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mir::Kinds;
+    use crate::runtime::{self, Type};
+
+    #[test]
+    fn every_builtin_has_a_helper_of_its_shape() {
+        for builtin in Builtin::all() {
+            let result = match builtin.result() {
+                Kinds::NULL => Type::Void,
+                Kinds::FLOAT => Type::Float,
+                kinds if kinds == Kinds::STRING || kinds.tag().is_none() => Type::Value,
+                _ => Type::Integer,
+            };
+            let params = vec![Type::Value; builtin.arity() + usize::from(builtin.is_method())];
+            let Implementation { helper, view, .. } = implementation(builtin);
+            for symbol in view.into_iter().chain([helper]) {
+                let helper = runtime::helper(symbol).unwrap_or_else(|| panic!("{symbol}"));
+                let without_place = helper.params.strip_suffix(&[Type::Place]).unwrap_or(helper.params);
+                assert_eq!((helper.result, without_place), (result, &params[..]), "{symbol}");
+            }
+        }
     }
 }

@@ -1,132 +1,122 @@
-//! Calls of functions and methods, and the making of objects.
+//! Calls of functions, built-ins and plugins whose target is known.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use inkwell::values::PointerValue;
 
-use super::body::Body;
-use super::builtins::helper;
-use super::codegen::{Arg, Codegen};
-use super::value::Val;
-use crate::analysis::builtins::{Builtin, Constructor};
-use crate::analysis::{Dispatch, NewObject, Signature, Target};
-use crate::mir::{Callee, Constant, Kinds, Name, Op, Operand, Site};
+use super::builtins::implementation;
+use super::codegen::Codegen;
+use super::value::{Arg, Val};
+use crate::abi::Passing;
+use crate::analysis::builtins::Builtin;
+use crate::analysis::{Dispatch, Signature, transfer};
+use crate::mir::{Kinds, Name};
+use crate::runtime::{self, Type};
 
-/// The most arguments that the runtime passes to a plugin's constructor.
-const MAX_PLUGIN_ARGS: usize = 4;
+/// The most arguments that the runtime passes to a plugin's constructor, and to its methods.
+const MAX_CONSTRUCTOR_ARGS: usize = 4;
+const MAX_METHOD_ARGS: usize = 2;
+
+/// Gives the name of the current place. It is made only if a call needs it.
+pub type At<'a, 'ctx> = &'a dyn Fn() -> PointerValue<'ctx>;
+
+/// How the library is told which kind a mixed result has: its tag, or -1 if nothing says.
+pub fn expected_tag<'ctx>(expected: Kinds) -> Arg<'ctx> {
+    Arg::Int(expected.tag().map_or(-1, |tag| tag as i64))
+}
 
 impl<'ctx> Codegen<'ctx, '_> {
+    /// Stops the program. The code that follows never runs, so any value will do for it.
+    pub fn fail(&self, message: &str, at: PointerValue<'ctx>) -> Result<Val<'ctx>> {
+        self.compute(Kinds::NONE, "ny.fail", &[self.c_string(message).into(), at.into()])
+    }
+
     /// Exactly `count` arguments: as in the VM, missing ones are null and extra ones are dropped.
     pub fn padded(&self, args: &[Val<'ctx>], count: usize) -> Vec<Arg<'ctx>> {
         args.iter().copied().chain(std::iter::repeat(self.null())).take(count).map(Arg::Val).collect()
     }
 
-    pub fn call_function(&self, callee: &Signature, args: &[Val<'ctx>]) -> Result<Val<'ctx>> {
+    pub fn call_function(
+        &self,
+        callee: &Signature,
+        args: &[Val<'ctx>],
+        may_inline: bool,
+    ) -> Result<Val<'ctx>> {
         let count = callee.param_count();
-        let llvm = self.call(self.function(&callee.name, count), &self.padded(args, count))?;
+        let llvm = self.call(self.function(&callee.name, count), &self.padded(args, count), may_inline)?;
         Ok(Val { llvm, kinds: self.shape(&callee.name, count).1 })
     }
 
-    /// `args` begins with the receiver, if it is a method.
+    /// `args` begins with the receiver, if it is a method. `wants_view` allows a result that pins its source.
     pub fn call_builtin(
         &self,
         builtin: Builtin,
         args: &[Val<'ctx>],
+        wants_view: bool,
+        at: At<'_, 'ctx>,
+    ) -> Result<Val<'ctx>> {
+        let implementation = implementation(builtin);
+        let symbol =
+            if wants_view && let Some(view) = implementation.view { view } else { implementation.helper };
+        let mut args = self.padded(args, builtin.arity() + usize::from(builtin.is_method()));
+        if runtime::helper(symbol).is_some_and(|helper| helper.params.ends_with(&[Type::Place])) {
+            args.push(at().into());
+        }
+        self.compute(builtin.result(), symbol, &args)
+    }
+
+    pub fn new_plugin_box(
+        &self,
+        class: &Name,
+        args: &[Val<'ctx>],
         at: PointerValue<'ctx>,
     ) -> Result<Val<'ctx>> {
-        let mut args = self.padded(args, builtin.arity() + usize::from(builtin.is_method()));
-        args.push(at.into());
-        self.compute(builtin.result(), helper(builtin), &args)
-    }
-}
-
-impl<'ctx> Body<'ctx, '_> {
-    pub fn call(&self, site: Site, callee: &Callee, operands: &[Operand]) -> Result<Val<'ctx>> {
-        let cg = self.cg;
-        let args = self.get_all(operands)?;
-        match self.analysis.targets.get(site).context("a call has no target")? {
-            Target::Function(signature) => cg.call_function(signature, &args),
-            Target::Builtin(builtin) => cg.call_builtin(*builtin, &args, self.at()),
-            Target::Method { dispatch, expected } => {
-                let (receiver, operands) = Target::split_receiver(callee, operands).context("no receiver")?;
-                if let Some(value) = self.field_method(dispatch, receiver, operands)? {
-                    return Ok(value);
-                }
-                // Without a receiver of its own, the call has taken its first argument for one.
-                let args = &args[args.len() - operands.len()..];
-                cg.call_method(dispatch, *expected, self.kind(receiver), self.get(receiver)?, args, || {
-                    self.at()
-                })
-            }
-            Target::New(object) => self.new_object(object, &args),
-            Target::Runtime { symbol, expected } => self.call_runtime(symbol, *expected, &args),
-            Target::Library { name, expected } => self.call_library(name, *expected, &args),
-            Target::Unknown(name) => cg.fail(&format!("there is no function `{name}`"), self.at()),
-            Target::Indirect | Target::Table(_) | Target::Type(_) => {
-                cg.fail("a call through a value is not supported", self.at())
-            }
+        if args.len() > MAX_CONSTRUCTOR_ARGS {
+            let message = format!(
+                "the runtime cannot pass more than {MAX_CONSTRUCTOR_ARGS} arguments to `new {class}`"
+            );
+            return self.fail(&message, at);
         }
+        let mut passed = vec![self.c_string(class).into(), Arg::Int(args.len() as i64)];
+        passed.extend(self.padded(args, MAX_CONSTRUCTOR_ARGS));
+        passed.push(at.into());
+        self.compute(Kinds::FOREIGN, "ny.plugin_new", &passed)
     }
 
-    /// The February compiler reaches fields through `getField` and `setField` with a constant name.
-    fn field_method(
+    pub fn call_plugin(
         &self,
         dispatch: &Dispatch,
-        receiver: Operand,
-        args: &[Operand],
-    ) -> Result<Option<Val<'ctx>>> {
-        let name =
-            args.first().and_then(|name| self.analysis.defs.origin_op(&self.analysis.function, name.id));
-        let Some(Op::Const(Constant::String(field))) = name else { return Ok(None) };
-        if !dispatch.overrides.is_empty() || self.slot(receiver, field).is_none() {
-            return Ok(None);
-        }
-        match (dispatch.name.as_str(), args) {
-            ("getField", [_]) => self.field_get(receiver, field).map(Some),
-            ("setField", [_, value]) => self.field_set(receiver, field, *value).map(Some),
-            _ => Ok(None),
-        }
+        expected: Kinds,
+        receiver: Val<'ctx>,
+        args: &[Val<'ctx>],
+        at: PointerValue<'ctx>,
+    ) -> Result<Val<'ctx>> {
+        // Nothing says what a plugin's method takes, and the VM always drops the repeat for one.
+        let args = &args[usize::from(dispatch.repeats_receiver)..];
+        let mut passed =
+            vec![receiver.into(), self.c_string(&dispatch.name).into(), Arg::Int(args.len() as i64)];
+        passed.extend(self.padded(args, MAX_METHOD_ARGS));
+        passed.extend([expected_tag(expected), at.into()]);
+        let result = self.compute(Kinds::ANY, "ny.plugin_call", &passed)?;
+        self.settle_imported(result, expected, at)
     }
 
-    fn new_object(&self, object: &NewObject, args: &[Val<'ctx>]) -> Result<Val<'ctx>> {
-        let cg = self.cg;
-        match object {
-            // It only allocates: the compiler calls `birth` itself.
-            NewObject::User(class) => cg.compute(Kinds::BOX, "ny.box.new", &[cg.class(class).into()]),
-            NewObject::Plugin(class) => self.new_plugin_box(class, args),
-            &NewObject::Builtin(constructor) => {
-                let (builtin, kind) = (Builtin::New(constructor), constructor.kind().set);
-                match (constructor, args.first()) {
-                    (Constructor::Array | Constructor::Map, _) => cg.compute(kind, helper(builtin), &[]),
-                    (Constructor::String, None) => Ok(cg.string(&Name::default())),
-                    (Constructor::Console, _)
-                    | (Constructor::Integer | Constructor::Bool | Constructor::Float, None) => {
-                        Ok(cg.zero(kind))
-                    }
-                    (
-                        Constructor::String | Constructor::Integer | Constructor::Bool | Constructor::Float,
-                        Some(&value),
-                    ) => {
-                        if value.kinds == kind {
-                            Ok(value)
-                        } else {
-                            cg.call_builtin(builtin, args, self.at())
-                        }
-                    }
-                }
-            }
+    /// Holds a mixed result to the kind that inference has assumed for it.
+    pub fn settle_imported(
+        &self,
+        result: Val<'ctx>,
+        expected: Kinds,
+        at: PointerValue<'ctx>,
+    ) -> Result<Val<'ctx>> {
+        let kinds = transfer::imported(Passing::Mixed, expected);
+        if kinds == Kinds::NULL {
+            return Ok(self.null());
         }
-    }
-
-    fn new_plugin_box(&self, class: &Name, args: &[Val<'ctx>]) -> Result<Val<'ctx>> {
-        let cg = self.cg;
-        if args.len() > MAX_PLUGIN_ARGS {
-            let message =
-                format!("the runtime cannot pass more than {MAX_PLUGIN_ARGS} arguments to `new {class}`");
-            return cg.fail(&message, self.at());
+        if kinds.tag().is_some() {
+            let passes = self.has_kind(result, kinds)?;
+            let args =
+                [Arg::Raw(passes.into()), result.into(), self.c_string(&kinds.to_string()).into(), at.into()];
+            self.call_helper("ny.require_cast", &args)?;
         }
-        let mut passed = vec![cg.c_string(class).into(), Arg::Int(args.len() as i64)];
-        passed.extend(cg.padded(args, MAX_PLUGIN_ARGS));
-        passed.push(self.at().into());
-        cg.compute(Kinds::FOREIGN, "ny.plugin.new", &passed)
+        self.coerce(result, kinds)
     }
 }

@@ -1,4 +1,4 @@
-//! Constants and the globals that hold them: strings, classes, tables and memory cells.
+//! Constants, and the globals that hold them. `runtime/include/objects.h` has the layouts.
 
 use inkwell::module::Linkage;
 use inkwell::values::{BasicValue, BasicValueEnum, GlobalValue, PointerValue};
@@ -6,6 +6,7 @@ use inkwell::values::{BasicValue, BasicValueEnum, GlobalValue, PointerValue};
 use super::codegen::Codegen;
 use super::value::Val;
 use crate::mir::{Constant, Kinds, Name, Printable, ValueId};
+use crate::runtime::LENGTH_SHIFT;
 
 impl<'ctx> Codegen<'ctx, '_> {
     pub fn constant(&self, constant: &Constant) -> Val<'ctx> {
@@ -19,77 +20,118 @@ impl<'ctx> Codegen<'ctx, '_> {
         Val { llvm, kinds: constant.kind() }
     }
 
+    /// Equal texts share their bytes, which lets a field be found by address.
     pub fn string(&self, text: &Name) -> Val<'ctx> {
-        Val { llvm: self.string_header(text).const_to_int(self.i64).into(), kinds: Kinds::STRING }
-    }
-
-    /// A `%ny.string`. Equal texts share one, which lets a field be found by pointer.
-    fn string_header(&self, text: &Name) -> PointerValue<'ctx> {
-        let mut symbols = self.symbols.borrow_mut();
-        let header = symbols.strings.entry(text.clone()).or_insert_with(|| {
-            let bytes = self.read_only("bytes", text, self.context.const_string(text.as_bytes(), false));
-            let fields =
-                [self.int(text.len() as i64).into(), bytes.as_pointer_value().into(), self.int(0).into()];
-            self.read_only("str", text, self.context.const_struct(&fields, false))
-        });
-        header.as_pointer_value()
+        let bytes = self.shared("str", text, || self.context.const_string(text.as_bytes(), false));
+        let head = (text.len() as u64) << LENGTH_SHIFT | Kinds::STRING.tag().unwrap_or_default();
+        let words = [self.i64.const_int(head, false).into(), bytes.const_to_int(self.i64).into()];
+        Val { llvm: self.tagged.const_named_struct(&words).into(), kinds: Kinds::STRING }
     }
 
     pub fn c_string(&self, text: &str) -> PointerValue<'ctx> {
-        let mut symbols = self.symbols.borrow_mut();
-        let string =
-            symbols.c_strings.entry(text.into()).or_insert_with(|| self.named_c_string("text", text, text));
-        string.as_pointer_value()
+        self.shared("text", &text.into(), || self.printable(text))
     }
 
-    pub fn named_c_string(&self, family: &str, hint: &str, text: &str) -> GlobalValue<'ctx> {
-        let text = Printable(text).to_string();
-        self.read_only(family, hint, self.context.const_string(text.as_bytes(), true))
+    /// The name of a block, for a run-time error to quote.
+    pub fn place(&self, label: &str, text: &str) -> PointerValue<'ctx> {
+        self.read_only("at", label, self.printable(text))
     }
 
-    /// A `%ny.class`. Its address is the class's identity.
+    fn printable(&self, text: &str) -> impl BasicValue<'ctx> {
+        self.context.const_string(Printable(text).to_string().as_bytes(), true)
+    }
+
+    /// A `Class`.
     pub fn class(&self, name: &Name) -> PointerValue<'ctx> {
-        if let Some(class) = self.symbols.borrow().classes.get(name) {
-            return class.as_pointer_value();
+        self.shared("class", name, || {
+            let fields = self.scope.map_or(&[][..], |scope| scope.index.fields(name));
+            let names: Vec<_> =
+                fields.iter().map(|field| self.string(field).llvm.into_struct_value()).collect();
+            let number = self.scope.and_then(|scope| scope.class_numbers.get(name).copied());
+            self.record(&[
+                self.string(name).llvm,
+                self.int(fields.len() as i64).into(),
+                self.read_only("fields", name, self.tagged.const_array(&names)).into(),
+                self.int(number.unwrap_or_default() as i64).into(),
+            ])
+        })
+    }
+
+    /// A `Field`, for an object that is of `class` if it is a box and that is known. Where more than one
+    /// class is possible, each access has its own, in which the library notes the class that it met last.
+    pub fn field(&self, name: &Name, class: Option<&Name>) -> PointerValue<'ctx> {
+        let declarers = self.scope.map_or(&[][..], |scope| scope.declarers(name));
+        let expected = class.or(declarers.first());
+        let slot = expected.and_then(|class| Some((self.class(class), self.scope?.slot(class, name)?)));
+        let (expected, slot) = slot.unwrap_or((self.ptr.const_null(), 0));
+        let field = self.record(&[self.string(name).llvm, expected.into(), self.int(slot as i64).into()]);
+        if class.is_some() {
+            self.read_only("field", name, field)
+        } else if declarers.len() > 1 {
+            self.private("field", name, field).as_pointer_value()
+        } else {
+            self.shared("field", name, || field)
         }
-        let fields = self.scope.map_or(&[][..], |scope| scope.index.fields(name));
-        let field_names: Vec<_> = fields.iter().map(|field| self.string_header(field)).collect();
-        let field_names = self.read_only("fields", name, self.ptr.const_array(&field_names));
-        let members: [BasicValueEnum<'_>; 3] = [
-            self.string_header(name).into(),
-            self.int(fields.len() as i64).into(),
-            field_names.as_pointer_value().into(),
-        ];
-        let class = self.read_only("class", name, self.context.const_struct(&members, false));
-        self.symbols.borrow_mut().classes.insert(name.clone(), class);
-        class.as_pointer_value()
+    }
+
+    /// A `Variant`.
+    pub fn variant(&self, enum_name: &Name, name: &Name, tag: i64) -> PointerValue<'ctx> {
+        let members = [self.string(enum_name).llvm, self.string(name).llvm, self.int(tag).into()];
+        self.read_only("variant", name, self.record(&members))
     }
 
     /// A table of `static_data_plans`, widened to `i64`. A function alone knows only that it exists.
     pub fn table(&self, symbol: &Name) -> PointerValue<'ctx> {
-        let mut symbols = self.symbols.borrow_mut();
-        let table = symbols.tables.entry(symbol.clone()).or_insert_with(|| {
+        self.shared("table", symbol, || {
             let table = self.scope.and_then(|scope| scope.index.declarations.tables.get(symbol));
             let values: Vec<_> =
                 table.iter().flat_map(|table| &table.values).map(|&value| self.int(value)).collect();
-            self.read_only("table", symbol, self.i64.const_array(&values))
-        });
-        table.as_pointer_value()
+            self.i64.const_array(&values)
+        })
     }
 
-    /// The memory that `load` and `store` reach through the pointer with this id.
+    /// The `Global` that `load` and `store` reach through the pointer with this id.
     pub fn cell(&self, id: ValueId) -> PointerValue<'ctx> {
-        let mut symbols = self.symbols.borrow_mut();
-        let cell = symbols
-            .cells
-            .entry(id.0)
-            .or_insert_with(|| self.private("cell", &id.to_string(), self.tagged.const_zero()));
-        cell.as_pointer_value()
+        let empty = || {
+            self.record(&[self.tagged.const_zero().into(), self.ptr.const_null().into(), self.int(0).into()])
+        };
+        self.interned("cell", &id.to_string().into(), empty).as_pointer_value()
     }
 
-    fn read_only(&self, family: &str, hint: &str, value: impl BasicValue<'ctx>) -> GlobalValue<'ctx> {
+    pub fn read_only(&self, family: &str, hint: &str, value: impl BasicValue<'ctx>) -> PointerValue<'ctx> {
         let global = self.private(family, hint, value);
         global.set_constant(true);
+        global.as_pointer_value()
+    }
+
+    fn record(&self, members: &[BasicValueEnum<'ctx>]) -> BasicValueEnum<'ctx> {
+        self.context.const_struct(members, false).into()
+    }
+
+    /// The one constant of this family and name.
+    fn shared<V: BasicValue<'ctx>>(
+        &self,
+        family: &'static str,
+        name: &Name,
+        make: impl FnOnce() -> V,
+    ) -> PointerValue<'ctx> {
+        let global = self.interned(family, name, make);
+        global.set_constant(true);
+        global.as_pointer_value()
+    }
+
+    fn interned<V: BasicValue<'ctx>>(
+        &self,
+        family: &'static str,
+        name: &Name,
+        make: impl FnOnce() -> V,
+    ) -> GlobalValue<'ctx> {
+        let key = (family, name.clone());
+        if let Some(&global) = self.symbols.borrow().globals.get(&key) {
+            return global;
+        }
+        let global = self.private(family, name, make());
+        self.symbols.borrow_mut().globals.insert(key, global);
         global
     }
 

@@ -3,93 +3,102 @@
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use inkwell::IntPredicate;
 use inkwell::module::Linkage;
 use inkwell::types::BasicMetadataTypeEnum;
-use inkwell::values::{FunctionValue, IntValue, PointerValue};
+use inkwell::values::{FunctionValue, IntValue};
 
-use super::codegen::{Arg, Codegen};
-use super::externs::expected_tag;
-use super::value::Val;
+use super::calls::At;
+use super::codegen::{Codegen, Dispatcher};
+use super::value::{Arg, Val};
 use crate::analysis::builtins::BuiltinCall;
-use crate::analysis::{Dispatch, Kind};
+use crate::analysis::{Dispatch, Kind, NativeClass};
 use crate::mir::Kinds;
 
-/// The most arguments that the runtime passes to a plugin's method.
-const MAX_PLUGIN_ARGS: usize = 2;
+/// A dispatcher for more classes than this takes in none of their methods, and is not inlined itself.
+const MAX_INLINED_CLASSES: usize = 4;
+
+/// A call of a method.
+pub struct MethodCall<'a, 'ctx> {
+    pub dispatch: &'a Arc<Dispatch>,
+    /// How to read a plugin's result.
+    pub expected: Kinds,
+    pub receiver: Val<'ctx>,
+    pub args: &'a [Val<'ctx>],
+    pub at: At<'a, 'ctx>,
+    pub wants_view: bool,
+    /// Whether a method of the module may be inlined here.
+    pub may_inline: bool,
+}
 
 impl<'ctx> Codegen<'ctx, '_> {
-    pub fn call_method(
-        &self,
-        dispatch: &Arc<Dispatch>,
-        expected: Kinds,
-        kind: &Kind,
-        receiver: Val<'ctx>,
-        args: &[Val<'ctx>],
-        at: impl Fn() -> PointerValue<'ctx>,
-    ) -> Result<Val<'ctx>> {
-        let known = kind.class.as_ref().and_then(|class| dispatch.overrides.get(class));
+    /// `kind` is all that is known of the receiver.
+    pub fn call_method(&self, call: &MethodCall<'_, 'ctx>, kind: &Kind) -> Result<Val<'ctx>> {
+        let &MethodCall { dispatch, receiver, args, at, .. } = call;
+        let builtins: Vec<_> = dispatch.builtins_for(&dispatch.without_override(kind)).collect();
         let may_reach_plugin = kind.set.may_be(Kinds::FOREIGN) && dispatch.reaches_plugins();
-        match known {
-            Some(method) if kind.set == Kinds::BOX => {
-                self.call_function(&method.callee, &method.arguments(receiver, args))
+        let known = kind.class.as_ref().and_then(|class| dispatch.overrides.get(class));
+        let others_stop = builtins.is_empty() && !may_reach_plugin && !dispatch.is_birth();
+        if let Some(method) = known
+            && (kind.set == Kinds::BOX || others_stop)
+        {
+            let mut receiver = receiver;
+            if kind.set != Kinds::BOX {
+                let args = [receiver.into(), self.c_string(dispatch.canonical_name()).into(), at().into()];
+                receiver = self.compute(Kinds::BOX, "ny.box_receiver", &args)?;
             }
-            _ if kind.set == Kinds::FOREIGN && may_reach_plugin => {
-                self.call_plugin(dispatch, expected, receiver, args, at())
-            }
-            _ if may_reach_plugin || dispatch.may_be_overridden(kind) => {
-                let mut passed: Vec<Arg<'_>> =
-                    std::iter::once(&receiver).chain(args).map(|&value| value.into()).collect();
-                passed.push(at().into());
-                Ok(Val { llvm: self.call(self.dispatcher(dispatch, expected), &passed)?, kinds: Kinds::ANY })
-            }
-            _ if dispatch.is_birth() => Ok(self.null()),
-            _ => self.call_builtin_method(dispatch, receiver, args, at()),
+            self.call_function(&method.callee, &method.arguments(receiver, args), call.may_inline)
+        } else if kind.set == Kinds::FOREIGN && may_reach_plugin {
+            self.call_plugin(dispatch, call.expected, receiver, args, at())
+        } else if may_reach_plugin || dispatch.may_be_overridden(kind) || builtins.len() > 1 {
+            let mut passed: Vec<Arg<'_>> = [receiver].iter().chain(args).map(|&value| value.into()).collect();
+            passed.push(at().into());
+            let may_inline = self.is_hot.get() && call.may_inline;
+            Ok(Val {
+                llvm: self.call(self.dispatcher(call, kind.set), &passed, may_inline)?,
+                kinds: Kinds::ANY,
+            })
+        } else {
+            self.call_last_resort(call, builtins.first().copied())
         }
     }
 
-    fn call_builtin_method(
+    /// A built-in checks its receiver itself.
+    fn call_last_resort(
         &self,
-        dispatch: &Dispatch,
-        receiver: Val<'ctx>,
-        args: &[Val<'ctx>],
-        at: PointerValue<'ctx>,
+        call: &MethodCall<'_, 'ctx>,
+        builtin: Option<BuiltinCall>,
     ) -> Result<Val<'ctx>> {
-        // The first method's helper serves the other receivers too.
-        match dispatch.builtins.first() {
-            Some(&BuiltinCall { builtin, drops_repeat }) => {
-                self.call_builtin(builtin, &[&[receiver], &args[usize::from(drops_repeat)..]].concat(), at)
-            }
-            None if dispatch.is_birth() => Ok(self.null()),
-            None => {
-                let args = [receiver.into(), self.c_string(&dispatch.name).into(), at.into()];
-                self.compute(Kinds::NONE, "ny.fail.method", &args)
-            }
+        if let Some(BuiltinCall { builtin, drops_repeat }) = builtin {
+            let args = [&[call.receiver], &call.args[usize::from(drops_repeat)..]].concat();
+            self.call_builtin(builtin, &args, call.wants_view, call.at)
+        } else if call.dispatch.is_birth() {
+            Ok(self.null())
+        } else {
+            let name = self.c_string(call.dispatch.canonical_name());
+            self.compute(
+                Kinds::NONE,
+                "ny.fail_method",
+                &[call.receiver.into(), name.into(), (call.at)().into()],
+            )
         }
     }
 
-    fn call_plugin(
-        &self,
-        dispatch: &Dispatch,
-        expected: Kinds,
-        receiver: Val<'ctx>,
-        args: &[Val<'ctx>],
-        at: PointerValue<'ctx>,
-    ) -> Result<Val<'ctx>> {
-        // Nothing says what a plugin's method takes, and the VM always drops the repeat for one.
-        let args = &args[usize::from(dispatch.repeats_receiver)..];
-        let mut passed =
-            vec![receiver.into(), self.c_string(&dispatch.name).into(), Arg::Int(args.len() as i64)];
-        passed.extend(self.padded(args, MAX_PLUGIN_ARGS));
-        passed.extend([expected_tag(expected), at.into()]);
-        let result = self.compute(Kinds::ANY, "ny.plugin.call", &passed)?;
-        self.settle_imported(result, expected, at)
+    /// Whether a value is of a kind that is a single one, and of its class if it is a native box.
+    pub fn is_of(&self, value: Val<'ctx>, kind: &Kind) -> Result<IntValue<'ctx>> {
+        let helper = match kind.native {
+            None => return self.has_kind(value, kind.set),
+            Some(NativeClass::Console) => "ny.is_console",
+        };
+        Ok(self.call_helper(helper, &[value.into()])?.into_int_value())
     }
 
     /// Declares the dispatcher for a call. It takes the receiver, the arguments and the place.
-    fn dispatcher(&self, dispatch: &Arc<Dispatch>, expected: Kinds) -> FunctionValue<'ctx> {
+    fn dispatcher(&self, call: &MethodCall<'_, 'ctx>, receivers: Kinds) -> FunctionValue<'ctx> {
+        let dispatch = call.dispatch;
         // How to read a plugin's result is no reason for a second dispatcher where there are no plugins.
-        let expected = if self.meets_plugins(dispatch) { expected } else { Kinds::ANY };
+        let meets_plugins = dispatch.reaches_plugins()
+            && self.scope.is_none_or(|scope| scope.universe.may_be(Kinds::FOREIGN));
+        let expected = if meets_plugins { call.expected } else { Kinds::ANY };
         let key = (dispatch.name.clone(), dispatch.arity, dispatch.repeats_receiver, expected);
         let symbols = &mut *self.symbols.borrow_mut();
         let position = *symbols.dispatcher_positions.entry(key).or_insert_with(|| {
@@ -98,44 +107,46 @@ impl<'ctx> Codegen<'ctx, '_> {
             let name = dispatch.name.replace(|c: char| !c.is_alphanumeric(), "_");
             let name = format!("ny.dispatch.{name}.{}", dispatch.arity);
             let function = self.module.add_function(&name, self.tagged.fn_type(&params, false), None);
-            symbols.dispatchers.push((Arc::clone(dispatch), expected, function));
+            let dispatch = Arc::clone(dispatch);
+            symbols.dispatchers.push(Dispatcher { dispatch, expected, function, receivers, is_hot: false });
             symbols.dispatchers.len() - 1
         });
-        symbols.dispatchers[position].2
+        let dispatcher = &mut symbols.dispatchers[position];
+        dispatcher.receivers = dispatcher.receivers.or(receivers);
+        dispatcher.is_hot |= self.is_hot.get();
+        dispatcher.function
     }
 
-    fn meets_plugins(&self, dispatch: &Dispatch) -> bool {
-        dispatch.reaches_plugins() && self.scope.is_none_or(|scope| scope.universe.may_be(Kinds::FOREIGN))
-    }
-
-    /// Gives a body to each dispatcher that has none. It knows the classes that the functions lowered
-    /// so far can make, so every function that can run must have been lowered.
+    /// Gives a body to each dispatcher that has none. It serves the receivers that the functions lowered
+    /// so far can give it, so every function that can run must have been lowered.
     pub fn define_dispatchers(&self) -> Result<()> {
         let mut dispatchers = self.symbols.borrow().dispatchers.clone();
-        dispatchers.retain(|(.., function)| function.count_basic_blocks() == 0);
-        dispatchers.into_iter().try_for_each(|(dispatch, expected, function)| {
-            self.define_dispatcher(&dispatch, expected, function)
-        })
+        dispatchers.retain(|dispatcher| dispatcher.function.count_basic_blocks() == 0);
+        dispatchers.iter().try_for_each(|dispatcher| self.define_dispatcher(dispatcher))
     }
 
-    fn define_dispatcher(
-        &self,
-        dispatch: &Dispatch,
-        expected: Kinds,
-        function: FunctionValue<'ctx>,
-    ) -> Result<()> {
-        function.set_linkage(Linkage::Internal);
-        self.add_attributes(function, &["nounwind"]);
+    fn define_dispatcher(&self, dispatcher: &Dispatcher<'ctx>) -> Result<()> {
+        let &Dispatcher { ref dispatch, expected, function, receivers, is_hot } = dispatcher;
         let mut args: Vec<_> =
             function.get_param_iter().map(|llvm| Val { llvm, kinds: Kinds::ANY }).collect();
         let at = args.pop().context("a dispatcher takes a place")?.llvm.into_pointer_value();
-        let receiver = args.remove(0);
+        let (receiver, args) = (args[0], &args[1..]);
+        let call = MethodCall {
+            dispatch,
+            expected,
+            receiver,
+            args,
+            at: &|| at,
+            wants_view: false,
+            may_inline: true,
+        };
+        let block = |name| self.context.append_basic_block(function, name);
         let give = |result: Val<'ctx>| -> Result<()> {
             self.builder.build_return(Some(&self.coerce(result, Kinds::ANY)?.llvm))?;
             Ok(())
         };
         let case = |matches: IntValue<'ctx>, call: &dyn Fn() -> Result<Val<'ctx>>| -> Result<()> {
-            let [taken, next] = ["match", "next"].map(|name| self.context.append_basic_block(function, name));
+            let (taken, next) = (block("match"), block("next"));
             self.builder.build_conditional_branch(matches, taken, next)?;
             self.builder.position_at_end(taken);
             give(call()?)?;
@@ -143,17 +154,41 @@ impl<'ctx> Codegen<'ctx, '_> {
             Ok(())
         };
 
-        self.builder.position_at_end(self.context.append_basic_block(function, "entry"));
-        let is_made = |class| self.symbols.borrow().classes.contains_key(class);
-        for (class, method) in dispatch.overrides.iter().filter(|(class, _)| is_made(*class)) {
-            let actual = self.call_helper("ny.box.class", &[receiver.into()])?.into_pointer_value();
-            let matches = self.builder.build_int_compare(IntPredicate::EQ, actual, self.class(class), "")?;
-            case(matches, &|| self.call_function(&method.callee, &method.arguments(receiver, &args)))?;
+        let number = |class| self.scope?.class_numbers.get(class).copied();
+        let mut methods: Vec<_> =
+            dispatch.overrides.iter().filter_map(|(class, method)| Some((number(class)?, method))).collect();
+        methods.retain(|_| receivers.may_be(Kinds::BOX));
+        let is_small = methods.len() <= MAX_INLINED_CLASSES;
+        function.set_linkage(Linkage::Internal);
+        self.add_attributes(function, &["nounwind", if is_small { "inlinehint" } else { "noinline" }]);
+        self.is_hot.set(is_hot);
+        self.builder.position_at_end(block("entry"));
+        if !methods.is_empty() {
+            let class = self.call_helper("ny.class_number", &[receiver.into()])?.into_int_value();
+            let cases: Vec<_> =
+                methods.iter().map(|&(number, _)| (self.int(number as i64), block("class"))).collect();
+            let other = block("other");
+            self.builder.build_switch(class, other, &cases)?;
+            for (&(_, taken), (_, method)) in cases.iter().zip(&methods) {
+                self.builder.position_at_end(taken);
+                give(self.call_function(
+                    &method.callee,
+                    &method.arguments(receiver, args),
+                    is_small && is_hot,
+                )?)?;
+            }
+            self.builder.position_at_end(other);
         }
-        if self.meets_plugins(dispatch) {
+        if receivers.may_be(Kinds::FOREIGN) && dispatch.reaches_plugins() {
             let matches = self.has_kind(receiver, Kinds::FOREIGN)?;
-            case(matches, &|| self.call_plugin(dispatch, expected, receiver, &args, at))?;
+            case(matches, &|| self.call_plugin(dispatch, expected, receiver, args, at))?;
         }
-        give(self.call_builtin_method(dispatch, receiver, &args, at)?)
+        let mut builtins: Vec<_> = dispatch.builtins_for(&receivers.into()).collect();
+        let last = builtins.pop();
+        for builtin in builtins {
+            let matches = self.is_of(receiver, &builtin.builtin.receiver())?;
+            case(matches, &|| self.call_last_resort(&call, Some(builtin)))?;
+        }
+        give(self.call_last_resort(&call, last)?)
     }
 }

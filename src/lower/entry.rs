@@ -5,7 +5,7 @@ use inkwell::types::BasicMetadataTypeEnum;
 use inkwell::values::FunctionValue;
 
 use super::codegen::Codegen;
-use super::value::Val;
+use super::value::{Arg, Val};
 use crate::abi::ENTRY_SYMBOL;
 use crate::analysis::builtins::{Builtin, Function};
 use crate::analysis::{EntryArgument, Signature};
@@ -27,34 +27,43 @@ impl<'ctx> Codegen<'ctx, '_> {
         Ok(())
     }
 
-    pub fn define_entry(&self, entry: &Signature, passes_argv: bool) -> Result<()> {
+    pub fn define_entry(&self, entry: &Signature, passes_argv: bool, recurses: bool) -> Result<()> {
         self.begin_wrapper(ENTRY_SYMBOL, 0);
+        if recurses {
+            self.call_helper("ny.guard_stack", &[])?;
+        }
         let argument = |argument: &EntryArgument| match argument {
             EntryArgument::Instance(class) => {
-                self.compute(Kinds::BOX, "ny.box.new", &[self.class(class).into()])
+                self.compute(Kinds::BOX, "ny.box_new", &[self.class(class).into()])
             }
             EntryArgument::CommandLine if passes_argv => {
-                self.call_builtin(Builtin::Function(Function::Argv), &[], self.c_string(ENTRY_SYMBOL))
+                self.call_builtin(Builtin::Function(Function::Argv), &[], false, &|| {
+                    self.c_string(ENTRY_SYMBOL)
+                })
             }
-            EntryArgument::CommandLine => self.compute(Kinds::ARRAY, "ny.array.new", &[]),
+            EntryArgument::CommandLine => self.compute(Kinds::ARRAY, "ny.array_new", &[]),
         };
-        let args = entry.entry_arguments().iter().map(argument).collect::<Result<Vec<_>>>()?;
-        let result = self.call_function(entry, &args)?;
-        // The runtime would take a raw result for a handle if it could, so the result is boxed.
-        let helper = if result.kinds.must_be(Kinds::INTEGRAL) { "ny.result.int" } else { "ny.result" };
-        self.builder.build_return(Some(&self.call_helper(helper, &[result.into()])?))?;
+        // An argument that the entry does not read is not made, which spares most programs a heap.
+        let read = |(wanted, &is_read)| if is_read { argument(wanted) } else { Ok(self.null()) };
+        let args = entry.entry_arguments().iter().zip(&entry.reads).map(read).collect::<Result<Vec<_>>>()?;
+        let result = self.call_function(entry, &args, true)?;
+        self.builder.build_return(Some(&self.call_helper("ny.result", &[result.into()])?))?;
         Ok(())
     }
 
-    pub fn define_export(&self, symbol: &str, callee: &Signature) -> Result<()> {
+    /// The caller's loop has no poll of its own, so the wrapper has one if the program makes any garbage.
+    pub fn define_export(&self, symbol: &str, callee: &Signature, polls: bool) -> Result<()> {
         let wrapper = self.begin_wrapper(symbol, callee.param_count());
+        if polls {
+            let nothing = self.ptr.const_null().into();
+            self.call_helper("ny.poll", &[nothing, nothing, Arg::Int(0)])?;
+        }
         let args: Vec<_> = wrapper.get_param_iter().map(|llvm| Val { llvm, kinds: Kinds::INTEGER }).collect();
-        let result = self.call_function(callee, &args)?;
-        let integer = match result.kinds.must_be(Kinds::INTEGRAL) {
-            true => self.bits(result)?.into(),
-            false => {
-                self.call_helper("ny.export.integer", &[result.into(), self.c_string(&callee.name).into()])?
-            }
+        let result = self.call_function(callee, &args, true)?;
+        let integer = if result.kinds.must_be(Kinds::INTEGRAL) {
+            self.bits(result)?.into()
+        } else {
+            self.call_helper("ny.export_integer", &[result.into(), self.c_string(&callee.name).into()])?
         };
         self.builder.build_return(Some(&integer))?;
         Ok(())

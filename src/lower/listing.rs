@@ -29,14 +29,12 @@ impl FunctionIr {
         let text = lowered.function.print_to_string().to_string();
         let mut origins = origins(lowered).into_iter();
         let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with(';')).map(|line| {
-            match line.starts_with("define") || line == "}" {
-                true => (line.to_owned(), None),
-                // LLVM pads a label to put its `; preds` comment in a far column.
-                false if !line.starts_with(' ') => {
-                    (line.split_whitespace().next().unwrap_or(line).to_owned(), origins.next().flatten())
-                }
-                false => (line.to_owned(), origins.next().flatten()),
+            if line.starts_with("define") || line == "}" {
+                return (line.to_owned(), None);
             }
+            // LLVM pads a label to put its `; preds` comment in a far column.
+            let label = line.split(' ').next().filter(|label| !label.is_empty());
+            (label.unwrap_or(line).to_owned(), origins.next().flatten())
         });
         Self {
             lines: lines.collect(),

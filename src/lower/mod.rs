@@ -2,9 +2,10 @@
 //!
 //! One lowering serves two scopes. Checks and hovers put one function in a throwaway module that
 //! only declares its helpers and callees. Emission puts all functions in one module, with kinds
-//! inferred across it, and links in the helpers that they use.
+//! inferred across it, and follows a plan that says what to inline and where to collect.
 
-mod arithmetic;
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod body;
 mod builtins;
 mod calls;
@@ -12,15 +13,15 @@ mod codegen;
 mod constants;
 mod dispatch;
 mod entry;
-mod externs;
 mod listing;
-mod objects;
+mod plan;
 mod program;
-mod support;
+mod scope;
 mod value;
 
 pub use listing::{FunctionIr, LineOrigin};
-pub use program::{Program, ProgramOptions, lower_program};
+pub use program::{LoweredProgram, lower_program};
+pub use scope::{Program, ProgramOptions, Style};
 
 use anyhow::Result;
 use inkwell::context::Context;
@@ -29,18 +30,6 @@ use inkwell::module::Module;
 use crate::check::Verified;
 use body::Lowered;
 use codegen::Codegen;
-
-/// What to do with a `const` or a `copy`, which need no instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
-    /// Give each a `freeze`, so that every MIR value has a line and a name.
-    Readable,
-    /// Use the value itself, which is quicker to compile and hides nothing from the optimiser.
-    #[default]
-    Direct,
-    /// The same without names, for IR that is only verified. Naming is a large part of lowering's cost.
-    Nameless,
-}
 
 /// Lowers one function and runs LLVM's verifier on it. An error is always our own bug.
 pub fn verify_function(function: Verified<'_>) -> Result<()> {
@@ -67,7 +56,7 @@ fn lower_alone<T>(
 ) -> Result<T> {
     let context = Context::create();
     let codegen = Codegen::new(&context, None, style);
-    let lowered = body::lower(&codegen, function.analysis())?;
+    let lowered = body::lower(&codegen, function.analysis(), None)?;
     codegen.verify()?;
     Ok(read(&codegen.module, &lowered))
 }

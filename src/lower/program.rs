@@ -1,104 +1,36 @@
-//! A whole module as one LLVM module, with its entry, its exports and the helpers that it uses.
+//! A whole module as one LLVM module, with its entry and its exports.
 
 use anyhow::{Result, anyhow, bail};
 use inkwell::context::Context;
-use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::FunctionValue;
 use rustc_hash::FxHashSet;
 
+use super::body;
 use super::codegen::Codegen;
-use super::support::SUPPORT;
-use super::{Style, body};
+use super::plan::Plan;
+use super::scope::{Export, Program, ProgramOptions, Scope};
 use crate::abi::ENTRY_SYMBOL;
-use crate::analysis::{
-    Analysis, EntryArgument, FunctionKinds, Kind, ModuleIndex, Root, Signature, Target, infer_program,
-};
-use crate::check::Verified;
-use crate::mir::{Kinds, Name};
+use crate::analysis::ModuleIndex;
+use crate::runtime;
 
-/// A module in which no function has an error.
-pub struct Program<'a> {
-    pub functions: Vec<Verified<'a>>,
-    pub index: &'a ModuleIndex,
+/// A verified module, which only declares the helpers that it calls.
+pub struct LoweredProgram<'ctx> {
+    pub module: Module<'ctx>,
+    /// The symbol of each MIR function, in module order.
+    pub symbols: Vec<String>,
+    /// The helpers that are worth inlining somewhere.
+    pub hot_helpers: FxHashSet<&'static str>,
 }
 
-impl<'a> Program<'a> {
-    /// The symbols that the program's own instructions call by name.
-    pub fn externs(&self) -> impl Iterator<Item = &'a str> {
-        let targets = self.functions.iter().flat_map(|function| function.analysis().targets.iter());
-        targets.filter_map(|(_, target)| match target {
-            Target::Runtime { symbol, .. } => Some(symbol.name),
-            Target::Library { name, .. } => Some(name.as_str()),
-            _ => None,
-        })
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct ProgramOptions {
-    pub style: Style,
-    /// Functions that get a global `i64(i64...)` wrapper.
-    pub exports: Vec<String>,
-    /// Whether the entry function gets the real command line, or an empty array.
-    pub passes_argv: bool,
-    /// Keeps every function whole and optimises it, whether or not it can run, for someone to read.
-    pub for_reading: bool,
-}
-
-/// What the lowering of one function may know about all the others.
-pub struct Scope<'a> {
-    pub index: &'a ModuleIndex,
-    /// Every kind that can occur in the program.
-    pub universe: Kinds,
-    /// Exports and externs, whose names no local function may take.
-    pub global_symbols: FxHashSet<&'a str>,
-    functions: Vec<&'a Analysis>,
-    kinds: Vec<FunctionKinds>,
-}
-
-impl<'a> Scope<'a> {
-    fn new(program: &Program<'a>, exports: &[(&'a str, &Signature)]) -> Self {
-        let index = program.index;
-        let functions: Vec<_> = program.functions.iter().map(|function| function.analysis()).collect();
-        let root = |callee: &Signature, args| Some((index.position(&callee.name)?, args));
-        let kind = |argument: &EntryArgument| match argument {
-            EntryArgument::Instance(class) => Kind::instance_of(class),
-            EntryArgument::CommandLine => Kinds::ARRAY.into(),
-        };
-        let entry =
-            index.entry().and_then(|entry| root(entry, entry.entry_arguments().iter().map(kind).collect()));
-        let exported = exports
-            .iter()
-            .filter_map(|(_, callee)| root(callee, vec![Kinds::INTEGER.into(); callee.param_count()]));
-        let roots: Vec<Root> = entry.into_iter().chain(exported).collect();
-        let (kinds, universe) = infer_program(&functions, index, &roots);
-
-        let global_symbols = program.externs().chain(exports.iter().map(|&(symbol, _)| symbol)).collect();
-        Self { index, universe, global_symbols, functions, kinds }
-    }
-
-    pub fn kinds(&self, name: &str) -> Option<&FunctionKinds> {
-        self.index.position(name).map(|position| &self.kinds[position])
-    }
-
-    /// The kinds of a function's parameters and result.
-    pub fn shape(&self, name: &str) -> Option<(Vec<Kinds>, Kinds)> {
-        let position = self.index.position(name)?;
-        let (analysis, kinds) = (self.functions[position], &self.kinds[position]);
-        let params = analysis.function.params.iter().map(|param| kinds.values.get(analysis, param.id).set);
-        Some((params.collect(), kinds.result.set))
-    }
-}
-
-/// Returns the verified module, and the symbol that each MIR function has in it.
 pub fn lower_program<'ctx>(
     context: &'ctx Context,
     program: &Program<'_>,
     options: &ProgramOptions,
-) -> Result<(Module<'ctx>, Vec<String>)> {
+) -> Result<LoweredProgram<'ctx>> {
     let exports = resolve_exports(program.index, &options.exports)?;
-    let scope = Scope::new(program, &exports);
+    let scope = Scope::new(program, &exports, options.passes_argv);
+    let plan = Plan::new(&scope);
     let cg = Codegen::new(context, Some(&scope), options.style);
     let functions: Vec<_> = scope.functions.iter().map(|analysis| &analysis.function).collect();
     let functions: Vec<_> =
@@ -107,18 +39,22 @@ pub fn lower_program<'ctx>(
     let (wanted, idle): (Vec<_>, Vec<_>) = (0..functions.len()).partition(is_wanted);
 
     match program.index.entry() {
-        Some(entry) => cg.define_entry(entry, options.passes_argv)?,
+        Some(entry) => cg.define_entry(entry, options.passes_argv, plan.recurses)?,
         None if functions.is_empty() => cg.define_dummy_entry()?,
         None => {}
     }
-    exports.iter().try_for_each(|(symbol, callee)| cg.define_export(symbol, callee))?;
-    wanted.iter().try_for_each(|&position| body::lower(&cg, scope.functions[position]).map(drop))?;
+    exports.iter().try_for_each(|(symbol, callee)| cg.define_export(symbol, callee, plan.makes_garbage))?;
+    for &position in &wanted {
+        cg.is_hot.set(options.for_reading);
+        body::lower(&cg, scope.functions[position], plan.functions[position].as_ref())?;
+    }
     cg.define_dispatchers()?;
-    let needed = SUPPORT.closure(cg.symbols.borrow().helpers.keys().map(Name::as_str));
+    let needed: FxHashSet<_> = cg.symbols.borrow().helpers.keys().copied().collect();
 
     // What cannot run is compiled all the same, but no time goes into making it fast.
+    cg.is_hot.set(false);
     for &position in &idle {
-        body::lower(&cg, scope.functions[position])?;
+        body::lower(&cg, scope.functions[position], None)?;
         cg.add_attributes(functions[position], &["noinline", "optnone"]);
     }
     cg.define_dispatchers()?;
@@ -128,18 +64,17 @@ pub fn lower_program<'ctx>(
     functions.iter().for_each(|function| function.set_linkage(Linkage::Internal));
 
     trap_idle_helpers(&cg, &needed)?;
-    link_helpers(&cg, &needed)?;
     cg.verify().map_err(|error| anyhow!("internal error: LLVM rejected the module: {error}"))?;
     let symbols =
         functions.iter().map(|function| function.get_name().to_string_lossy().into_owned()).collect();
-    Ok((cg.module, symbols))
+    Ok(LoweredProgram { hot_helpers: cg.symbols.take().hot_helpers, module: cg.module, symbols })
 }
 
-fn resolve_exports<'a>(index: &'a ModuleIndex, names: &'a [String]) -> Result<Vec<(&'a str, &'a Signature)>> {
-    let mut exports: Vec<(&str, &Signature)> = Vec::new();
+fn resolve_exports<'a>(index: &'a ModuleIndex, names: &'a [String]) -> Result<Vec<Export<'a>>> {
+    let mut exports: Vec<Export<'_>> = Vec::new();
     for name in names {
         let (_, callee) = index.named_by_user(name).map_err(|error| anyhow!("cannot export: {error}"))?;
-        if name == ENTRY_SYMBOL || SUPPORT.contains(name) || name.starts_with("llvm.") || name.contains('\0')
+        if name == ENTRY_SYMBOL || runtime::mentions(name) || name.starts_with("llvm.") || name.contains('\0')
         {
             bail!("cannot export `{name}`: the object needs that symbol for something else");
         }
@@ -166,10 +101,10 @@ fn keep_alive<'ctx>(cg: &Codegen<'ctx, '_>, functions: &[FunctionValue<'ctx>]) {
 
 /// Puts one trap in the place of all the helpers that only code which cannot run calls.
 ///
-/// Hakorune adds such code to every module, and its helpers would take most of a small program's build.
+/// Hakorune adds such code to every module, and its helpers would bring much of the library into a small object.
 fn trap_idle_helpers(cg: &Codegen<'_, '_>, needed: &FxHashSet<&str>) -> Result<()> {
     let mut idle = std::mem::take(&mut cg.symbols.borrow_mut().helpers);
-    idle.retain(|name, _| !needed.contains(name.as_str()));
+    idle.retain(|name, _| !needed.contains(name));
     if idle.is_empty() {
         return Ok(());
     }
@@ -184,17 +119,5 @@ fn trap_idle_helpers(cg: &Codegen<'_, '_>, needed: &FxHashSet<&str>) -> Result<(
         // SAFETY: the declaration has no uses left, and this was the last handle to it.
         unsafe { helper.delete() };
     }
-    Ok(())
-}
-
-fn link_helpers(cg: &Codegen<'_, '_>, needed: &FxHashSet<&str>) -> Result<()> {
-    let text = MemoryBuffer::create_from_memory_range_copy(SUPPORT.text(needed).as_bytes(), "support");
-    let internal = |error| anyhow!("internal error in the support library: {error}");
-    let helpers = cg.context.create_module_from_ir(text).map_err(internal)?;
-    cg.module.link_in_module(helpers).map_err(internal)?;
-    let linked = needed.iter().filter_map(|name| cg.module.get_function(name));
-    linked
-        .filter(|helper| helper.count_basic_blocks() > 0)
-        .for_each(|helper| helper.set_linkage(Linkage::Internal));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The kinds of value that exist at run time.
+//! The kinds of value that exist at run time. The build includes this file too, for the runtime library.
 
 use std::fmt;
 
@@ -85,6 +85,11 @@ impl Kinds {
         matches!(self.0.count_ones(), 1..=MAX_LISTED)
     }
 
+    /// The single kinds in this set, in the order of their tags.
+    pub fn each(self) -> impl Iterator<Item = Self> {
+        (0..NAMES.len()).map(|tag| Self(1 << tag)).filter(move |&kind| self.may_be(kind))
+    }
+
     /// The tag of the only kind in the set.
     pub const fn tag(self) -> Option<u64> {
         if self.0.is_power_of_two() { Some(self.0.trailing_zeros() as u64) } else { None }
@@ -96,8 +101,8 @@ impl fmt::Display for Kinds {
         match self.0.count_ones() {
             0 => f.write_str("no value"),
             1..=MAX_LISTED => {
-                let present = (0..NAMES.len()).filter(|tag| self.0 >> tag & 1 == 1);
-                f.write_str(&present.map(|tag| NAMES[tag]).collect::<Vec<_>>().join(" or "))
+                let names = self.each().map(|kind| NAMES[kind.0.trailing_zeros() as usize]);
+                f.write_str(&names.collect::<Vec<_>>().join(" or "))
             }
             _ => f.write_str("unknown"),
         }

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 use inkwell::basic_block::BasicBlock;
 
-use super::Body;
+use super::state::Body;
 use crate::mir::{Inst, Label, Op, Site};
 
 impl<'ctx> Body<'ctx, '_> {
@@ -27,6 +27,7 @@ impl<'ctx> Body<'ctx, '_> {
             }
         } else if let Op::Return { value } = inst.op {
             let value = value.map_or(Ok(self.cg.null()), |value| self.get(value))?;
+            self.leave_frame()?;
             builder.build_return(Some(&self.cg.coerce(value, self.result)?.llvm))?;
         } else {
             builder.build_unreachable()?;

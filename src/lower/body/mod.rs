@@ -1,67 +1,42 @@
-//! A function's blocks, and the values that they define.
+//! A function's body.
 //!
 //! One MIR block is one LLVM block, `bb5`, and value 12 is `%v12`.
 
+mod arithmetic;
+mod calls;
+mod chains;
 mod control;
+mod externs;
+mod frame;
+mod objects;
 mod phis;
+mod state;
 
-use std::cell::Cell;
+pub use state::Lowered;
 
 use anyhow::{Context as _, Result, bail};
 use inkwell::basic_block::BasicBlock;
-use inkwell::llvm_sys::core::LLVMBuildFreeze;
-use inkwell::values::{
-    AsValueRef, BasicValue, BasicValueEnum, FunctionValue, InstructionValue, PhiValue, PointerValue,
-};
 
-use super::Style;
 use super::codegen::Codegen;
-use super::value::Val;
-use crate::analysis::{Analysis, Kind, ValueKinds};
-use crate::diagnostic::wording::abridged;
-use crate::mir::{BlockIdx, Inst, Kinds, Op, Operand, Site};
+use super::plan::FunctionPlan;
+use super::value::{Arg, Val};
+use crate::analysis::Analysis;
+use crate::mir::{BinaryOp, BlockIdx, Inst, Kinds, Op, Operand, Site};
+use state::Body;
 
-/// A lowered function, and what is needed to trace its lines back to the MIR.
-pub struct Lowered<'ctx> {
-    pub function: FunctionValue<'ctx>,
-    pub blocks: Vec<BasicBlock<'ctx>>,
-    /// The last LLVM instruction of each MIR instruction that has any. Empty unless readable.
-    pub ends: Vec<(InstructionValue<'ctx>, Site)>,
-}
-
-pub struct Body<'ctx, 'a> {
-    pub cg: &'a Codegen<'ctx, 'a>,
-    pub analysis: &'a Analysis,
-    kinds: &'a ValueKinds,
-    result: Kinds,
-    lowered: Lowered<'ctx>,
-    /// By `Defs::number`.
-    values: Vec<Option<BasicValueEnum<'ctx>>>,
-    /// For each block, the PHIs that read a value when it is left.
-    edge_inputs: Vec<Vec<(PhiValue<'ctx>, Operand)>>,
-    block: BlockIdx,
-    /// The current block's name for run-time errors, once something has needed it.
-    place: Cell<Option<PointerValue<'ctx>>>,
-}
-
-pub fn lower<'ctx>(cg: &Codegen<'ctx, '_>, analysis: &Analysis) -> Result<Lowered<'ctx>> {
-    let mir = &analysis.function;
-    let function = cg.function(&mir.name.node, mir.params.len());
+pub fn lower<'ctx>(
+    cg: &Codegen<'ctx, '_>,
+    analysis: &Analysis,
+    plan: Option<&FunctionPlan<'_>>,
+) -> Result<Lowered<'ctx>> {
+    let mut body = Body::new(cg, analysis, plan);
+    let function = body.lowered.function;
     // `nobuiltin`, or LLVM would take a function called `abs` for the C library's.
     cg.add_attributes(function, &["nounwind", "nobuiltin"]);
-    let inferred = cg.scope.and_then(|scope| scope.kinds(&mir.name.node));
-    let mut body = Body {
-        cg,
-        analysis,
-        kinds: inferred.map_or(&analysis.kinds, |kinds| &kinds.values),
-        result: inferred.map_or(Kinds::ANY, |kinds| kinds.result.set),
-        lowered: Lowered { function, blocks: Vec::new(), ends: Vec::new() },
-        values: vec![None; analysis.defs.count()],
-        edge_inputs: vec![Vec::new(); mir.blocks.len()],
-        block: analysis.cfg.entry,
-        place: Default::default(),
-    };
-    for (param, value) in mir.params.iter().zip(function.get_param_iter()) {
+    if plan.is_some_and(|plan| !plan.budget.is_optimised) {
+        cg.add_attributes(function, &["noinline", "optnone"]);
+    }
+    for (param, value) in analysis.function.params.iter().zip(function.get_param_iter()) {
         value.set_name(&param.to_string());
         body.bind(*param, value);
     }
@@ -74,40 +49,6 @@ pub fn lower<'ctx>(cg: &Codegen<'ctx, '_>, analysis: &Analysis) -> Result<Lowere
 }
 
 impl<'ctx> Body<'ctx, '_> {
-    pub fn kind(&self, operand: Operand) -> &Kind {
-        self.kinds.get(self.analysis, operand.id)
-    }
-
-    pub fn get(&self, operand: Operand) -> Result<Val<'ctx>> {
-        let llvm = self.analysis.defs.number(operand.id).and_then(|number| self.values[number]);
-        Ok(Val {
-            llvm: llvm.with_context(|| format!("{operand} has not been lowered"))?,
-            kinds: self.kind(operand).set,
-        })
-    }
-
-    pub fn get_all(&self, operands: &[Operand]) -> Result<Vec<Val<'ctx>>> {
-        operands.iter().map(|&operand| self.get(operand)).collect()
-    }
-
-    /// The name of the current function and block, for a run-time error to quote.
-    pub fn at(&self) -> PointerValue<'ctx> {
-        let place = self.place.get().unwrap_or_else(|| {
-            let function = &self.analysis.function;
-            let label = function[self.block].label.to_string();
-            let name = abridged(&function.name.node);
-            self.cg.named_c_string("at", &label, &format!("{name}, {label}")).as_pointer_value()
-        });
-        self.place.set(Some(place));
-        place
-    }
-
-    fn bind(&mut self, value: Operand, llvm: BasicValueEnum<'ctx>) {
-        if let Some(number) = self.analysis.defs.number(value.id) {
-            self.values[number] = Some(llvm);
-        }
-    }
-
     fn create_blocks(&mut self) -> Result<()> {
         let Self { cg, analysis, .. } = *self;
         let (mir, cfg) = (&analysis.function, &analysis.cfg);
@@ -126,103 +67,111 @@ impl<'ctx> Body<'ctx, '_> {
         // LLVM starts at its first block, and lets nothing jump there.
         let (first, entry) = (self.lowered.blocks[0], self.lowered.blocks[cfg.entry.index()]);
         if !cfg.predecessors(cfg.entry).is_empty() {
-            cg.builder.position_at_end(cg.context.prepend_basic_block(first, "prologue"));
+            self.begin(cg.context.prepend_basic_block(first, "prologue"))?;
             cg.builder.build_unconditional_branch(entry)?;
-        } else if entry != first && entry.move_before(first).is_err() {
+            return Ok(());
+        }
+        if entry != first && entry.move_before(first).is_err() {
             bail!("the entry block could not be moved first");
         }
-        Ok(())
+        self.begin(entry)
+    }
+
+    fn begin(&mut self, first: BasicBlock<'ctx>) -> Result<()> {
+        self.enter_block(self.analysis.cfg.entry, first);
+        self.reserve_pieces()?;
+        self.enter_frame()?;
+        self.analysis.function.params.iter().try_for_each(|&param| self.root(param))
+    }
+
+    fn enter_block(&mut self, block: BlockIdx, llvm: BasicBlock<'ctx>) {
+        self.block = block;
+        self.place.set(None);
+        self.cg.builder.position_at_end(llvm);
+        if let Some(plan) = self.plan {
+            self.cg.is_hot.set(plan.budget.is_hot(block));
+        }
     }
 
     fn lower_block(&mut self, block: BlockIdx) -> Result<()> {
-        self.block = block;
-        self.place.set(None);
-        self.cg.builder.position_at_end(self.lowered.blocks[block.index()]);
-        let analysis = self.analysis;
-        for (site, inst) in analysis.function.insts_in(block) {
+        self.enter_block(block, self.lowered.blocks[block.index()]);
+        for (site, inst) in self.analysis.function.insts_in(block) {
+            self.reach_safepoint(site)?;
             let before = self.last_instruction();
-            let value = match &inst.op {
-                Op::Phi { inputs, .. } if self.is_elided_phi(block) => {
-                    let from = analysis.function[analysis.cfg.predecessors(block)[0]].label.id;
-                    let input =
-                        inputs.iter().find(|input| input.block.id == from).context("a PHI lacks an input")?;
-                    Some(self.get(input.value)?)
+            let value = self.lower_op(site, inst)?;
+            if let Some(dst) = inst.dst {
+                if let Some(value) = value {
+                    self.define(dst, value, before)?;
                 }
-                Op::Phi { .. } => continue,
-                op if op.is_terminator() => {
-                    self.lower_control(site, inst)?;
-                    continue;
-                }
-                _ => self.lower_op(site, inst)?,
-            };
-            if let (Some(value), Some(dst)) = (value, inst.dst) {
-                self.define(dst, value, before)?;
+                self.root(dst)?;
             }
-            self.note_end(site, before);
+            if !inst.op.is_terminator() {
+                self.note_end(site, before);
+            }
         }
         Ok(())
     }
 
-    fn last_instruction(&self) -> Option<InstructionValue<'ctx>> {
-        self.cg.builder.get_insert_block()?.get_last_instruction()
-    }
-
-    /// Records that everything after the instruction `before` came from `site`.
-    fn note_end(&mut self, site: Site, before: Option<InstructionValue<'ctx>>) {
-        if self.cg.style == Style::Readable {
-            self.lowered.ends.extend(
-                self.last_instruction().filter(|&last| Some(last) != before).map(|last| (last, site)),
-            );
-        }
-    }
-
-    fn define(
-        &mut self,
-        dst: Operand,
-        value: Val<'ctx>,
-        before: Option<InstructionValue<'ctx>>,
-    ) -> Result<()> {
-        let mut llvm = self.cg.coerce(value, self.kind(dst).set)?.llvm;
-        let last = self.last_instruction();
-        let mut is_new = last != before && llvm.as_instruction_value() == last;
-        if !is_new && self.cg.style == Style::Readable {
-            // SAFETY: the builder is positioned in a block, and the operand is a live first-class value.
-            llvm = unsafe {
-                BasicValueEnum::new(LLVMBuildFreeze(
-                    self.cg.builder.as_mut_ptr(),
-                    llvm.as_value_ref(),
-                    c"".as_ptr(),
-                ))
-            };
-            is_new = true;
-        }
-        if is_new && self.cg.style != Style::Nameless {
-            llvm.set_name(&dst.to_string());
-        }
-        self.bind(dst, llvm);
-        Ok(())
-    }
-
-    /// Lowers an instruction that is not control flow, and returns its result if it has one.
-    fn lower_op(&self, site: Site, inst: &Inst) -> Result<Option<Val<'ctx>>> {
+    /// Returns the instruction's result, if it has one that is not bound yet.
+    fn lower_op(&mut self, site: Site, inst: &Inst) -> Result<Option<Val<'ctx>>> {
+        let cg = self.cg;
+        let on = |kinds, helper, operand: &Operand| {
+            cg.compute(kinds, helper, &[self.get(*operand)?.into(), self.at().into()])
+        };
         Ok(Some(match &inst.op {
-            Op::Const(constant) => self.cg.constant(constant),
+            Op::Const(constant) => cg.constant(constant),
             Op::Copy { src } => self.get(*src)?,
+            Op::Binary { op: BinaryOp::Add, lhs, rhs, exact: None }
+                if let Some(dst) = self.joined_text(inst) =>
+            {
+                self.join(site, dst, *lhs, *rhs)?
+            }
             Op::Binary { op, lhs, rhs, exact } => self.binary(*op, *lhs, *rhs, *exact)?,
             Op::Compare { op, lhs, rhs, exact } => self.compare(*op, *lhs, *rhs, *exact)?,
             Op::Unary { op, src } => self.unary(*op, *src)?,
             Op::Select { cond, then_value, else_value } => self.select(*cond, *then_value, *else_value)?,
-            Op::Call { callee, args, .. } => self.call(site, callee, args)?,
-            Op::Nop
-            | Op::KeepAlive { .. }
-            | Op::ReleaseStrong { .. }
-            | Op::Safepoint { .. }
-            | Op::Barrier { .. }
-            | Op::Debug { .. } => return Ok(None),
-            op if let Some(what) = op.unsupported() => {
-                self.cg.fail(&format!("a {what} is not supported"), self.at())?
+            Op::Phi { inputs, .. } => return self.copied_by_phi(inputs),
+            Op::Jump { .. } | Op::Branch { .. } | Op::Return { .. } | Op::Throw { .. } => {
+                return self.lower_control(site, inst).map(|()| None);
             }
-            op => self.object_op(site, op)?,
+            Op::Call { callee, args, .. } => self.call(site, callee, args)?,
+            Op::TypeCheck { src, test } => cg.bool(self.has_type(site, self.get(*src)?, test)?)?,
+            Op::TypeCast { src, test } => self.cast(site, self.get(*src)?, test)?,
+            Op::FieldGet { object, field } => self.field_get(*object, field)?,
+            Op::FieldSet { object, field, value } => self.field_set(*object, field, *value)?,
+            Op::VariantMake { enum_name, variant, tag, payload, .. } => {
+                let payload = payload.map_or(Ok(cg.null()), |payload| self.get(payload))?;
+                cg.compute(
+                    Kinds::ENUM,
+                    "ny.enum_new",
+                    &[cg.variant(enum_name, variant, *tag).into(), payload.into()],
+                )?
+            }
+            Op::VariantTag { value, .. } => on(Kinds::INTEGER, "ny.enum_tag", value)?,
+            Op::VariantProject { value, tag, .. } => {
+                let args = [self.get(*value)?.into(), Arg::Int(*tag), self.at().into()];
+                cg.compute(Kinds::ANY, "ny.enum_payload", &args)?
+            }
+            Op::StaticLoad { symbol, index, .. } => self.static_load(site, &symbol.node, *index)?,
+            Op::WeakNew { target } => on(Kinds::WEAK, "ny.weak_new", target)?,
+            Op::WeakLoad { weak } => cg.compute(Kinds::ANY, "ny.weak_load", &[self.get(*weak)?.into()])?,
+            Op::RefNew { target } => {
+                on(Kinds::NULL, "ny.require_object", target).and_then(|_| self.get(*target))?
+            }
+            Op::Load { cell } => cg.compute(Kinds::ANY, "ny.global_get", &[cg.cell(cell.node).into()])?,
+            Op::Store { cell, value } => cg.compute(
+                Kinds::NULL,
+                "ny.global_set",
+                &[cg.cell(cell.node).into(), self.get(*value)?.into()],
+            )?,
+            Op::ReleaseStrong { values } => return self.release(values).map(|()| None),
+            Op::Nop | Op::KeepAlive { .. } | Op::Safepoint { .. } | Op::Barrier { .. } | Op::Debug { .. } => {
+                return Ok(None);
+            }
+            Op::Closure { .. } | Op::LoopForm | Op::Catch { .. } | Op::Invalid => {
+                let what = inst.op.unsupported().context("an instruction that could not be read")?;
+                cg.fail(&format!("a {what} is not supported"), self.at())?
+            }
         }))
     }
 }

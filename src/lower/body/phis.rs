@@ -2,13 +2,24 @@
 
 use anyhow::{Context as _, Result};
 
-use super::Body;
-use crate::lower::Style;
-use crate::mir::{BlockIdx, Inst, Op, Site};
+use super::state::Body;
+use crate::lower::scope::Style;
+use crate::lower::value::Val;
+use crate::mir::{BlockIdx, Inst, Op, PhiInput, Site};
 
-impl Body<'_, '_> {
+impl<'ctx> Body<'ctx, '_> {
+    /// The value of a PHI in the current block, if it has no instruction of its own.
+    pub(super) fn copied_by_phi(&self, inputs: &[PhiInput]) -> Result<Option<Val<'ctx>>> {
+        if !self.is_elided_phi(self.block) {
+            return Ok(None);
+        }
+        let from = self.analysis.function[self.analysis.cfg.predecessors(self.block)[0]].label.id;
+        let input = inputs.iter().find(|input| input.block.id == from).context("a PHI lacks an input")?;
+        self.get(input.value).map(Some)
+    }
+
     /// Whether a PHI only copies a value, in a style that spends no instruction on a copy.
-    pub(super) fn is_elided_phi(&self, block: BlockIdx) -> bool {
+    fn is_elided_phi(&self, block: BlockIdx) -> bool {
         self.cg.style != Style::Readable && self.analysis.cfg.predecessors(block).len() == 1
     }
 

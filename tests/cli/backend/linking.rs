@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::common::skip_without_hakorune;
+use crate::common::{skip, skip_without_hakorune};
 use crate::support::{Outcome, Project, ROOT};
 
 /// The folder that holds Hakorune's own `libnyash_kernel.a`, if one has been named.
@@ -16,7 +16,41 @@ pub fn real_runtime() -> Option<PathBuf> {
     folder
 }
 
+const CROSS_COMPILER: &str = "aarch64-linux-gnu-gcc";
+const EMULATOR: &str = "qemu-aarch64";
+
 impl Project {
+    /// If it is missing, says that the test is skipped.
+    pub fn has_tool(&self, program: &str) -> bool {
+        let is_there = Command::new(program).arg("--version").output().is_ok();
+        if !is_there {
+            skip(&format!("{program} is not installed"));
+        }
+        is_there
+    }
+
+    /// A folder with `fixtures/runtime.c` built for AArch64, if the tools are there.
+    pub fn for_aarch64() -> Option<Self> {
+        let project = Self::empty();
+        (project.has_tool(CROSS_COMPILER) && project.has_tool(EMULATOR)).then(|| {
+            project.tool(CROSS_COMPILER, &["-c", &format!("{ROOT}/fixtures/runtime.c")]);
+            project
+        })
+    }
+
+    /// Compiles a MIR file for AArch64, and runs it under qemu.
+    pub fn emulate(&self, file: &str, variables: &[(&str, &str)]) -> Outcome {
+        self.run_args(&[file, "--target", "aarch64", "-o", "a.o"]).succeeded();
+        self.tool(CROSS_COMPILER, &["-static", "a.o", "runtime.o", "-lm", "-o", "program"]);
+        // It keeps a table of pages, so a smaller address space is much quicker.
+        Outcome::of(
+            Command::new(EMULATOR)
+                .args(["-R", "1G"])
+                .arg(self.path("program"))
+                .envs(variables.iter().copied()),
+        )
+    }
+
     /// Runs a program of the system, which must succeed, and gives its output.
     pub fn tool(&self, program: &str, args: &[&str]) -> String {
         Outcome::of(Command::new(program).args(args).current_dir(self.path(""))).succeeded()

@@ -3,6 +3,7 @@
 mod drop_in;
 mod interpreter;
 mod linking;
+mod memory;
 mod objects;
 mod programs;
 

@@ -72,6 +72,20 @@ fn ir_is_readable_until_it_is_optimised() {
 }
 
 #[test]
+fn assembly_and_ir_hold_the_library_too() {
+    let project = Project::empty().with_small_runtime();
+    let expected = project.run_args(&["--run", &fixture("programs/string-methods")]);
+    project.run_args(&[&fixture("programs/string-methods"), "--emit", "asm", "-o", "a.s"]);
+    project.tool("cc", &["a.s", "runtime.o", "-o", "a"]);
+    assert_eq!(project.execute("a", &[]).stdout, expected.stdout);
+    if cfg!(feature = "llvm19") && project.has_tool("clang-19") {
+        project.run_args(&[&fixture("programs/string-methods"), "--emit", "ir", "-o", "b.ll"]);
+        project.tool("clang-19", &["b.ll", "runtime.o", "-o", "b"]);
+        assert_eq!(project.execute("b", &[]).stdout, expected.stdout);
+    }
+}
+
+#[test]
 fn one_function_can_be_shown_alone() {
     let project = Project::empty();
     for kind in ["ir", "asm"] {

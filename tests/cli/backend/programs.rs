@@ -3,6 +3,9 @@
 //! That file holds the standard output, perhaps a `stderr:` line with text that must occur there,
 //! and an `exit:` line.
 
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+
 use super::linking::real_runtime;
 use super::module;
 use crate::support::{Outcome, Project, ROOT};
@@ -43,6 +46,13 @@ fn interpreted() {
 }
 
 #[test]
+fn on_aarch64() {
+    if let Some(project) = Project::for_aarch64() {
+        check_each(|_, file| project.emulate(file, &[]));
+    }
+}
+
+#[test]
 fn linked_with_the_real_runtime() {
     if let Some(runtime) = real_runtime() {
         check_each(|project, file| project.link_and_run(file, &runtime));
@@ -57,8 +67,28 @@ fn run_main(instructions: &str) -> Outcome {
 
 #[test]
 fn endless_recursion_is_a_run_time_error() {
-    run_main(r#"{"op": "call", "dst": 1, "func": "main"}, {"op": "ret", "value": 1}"#)
-        .failed(70, "stack overflowed");
+    let body =
+        r#"{"op": "call", "dst": 1, "func": "main"}, {"op": "print", "value": 1}, {"op": "ret", "value": 1}"#;
+    run_main(body).failed(70, "stack overflowed");
+    let project = Project::with("a.json", module("main", "[]", body)).with_small_runtime();
+    project.link_and_run("a.json", &project.path("")).failed(70, "stack overflowed");
+    if let Some(project) = Project::for_aarch64() {
+        project
+            .and("a.json", module("main", "[]", body))
+            .emulate("a.json", &[])
+            .failed(70, "stack overflowed");
+    }
+}
+
+#[test]
+fn another_memory_fault_is_not_called_an_overflow() {
+    let body = r#"{"op": "externcall", "func": "crash"}, {"op": "call", "func": "main"}, {"op": "ret"}"#;
+    let project = Project::with("a.json", module("main", "[]", body)).with_small_runtime();
+    project.write("crash.c", "long crash(void) { return *(volatile long *)8; }");
+    project.run("a.json -o a.o").succeeded();
+    project.tool("cc", &["a.o", "crash.c", "runtime.o", "-o", "a"]);
+    let crashed = Command::new(project.path("a")).current_dir(project.path("")).output().unwrap();
+    assert_eq!((crashed.status.signal(), &crashed.stderr[..]), (Some(libc::SIGSEGV), &b""[..]));
 }
 
 #[test]

@@ -1,0 +1,127 @@
+// Marking (McCarthy, 1960), from the frames that compiled code links together (Henderson, 2002).
+//
+// The roots are exact. Within an object, any word that points into the heap counts as a reference,
+// so the collector needs no layouts. Nothing moves.
+
+#include "heap.h"
+
+Frame *newest_frame;
+Global *listed_globals;
+size_t (*expire_weak_references)(Marks marks);
+void (*release_dead_handles)(Marks marks);
+
+typedef int64_t __attribute__((may_alias)) Word;
+
+typedef struct {
+    const Word *next;
+    const Word *end;
+} Words;
+
+// The objects that are marked, and not yet scanned.
+typedef struct {
+    Words *items;
+    size_t count;
+    size_t capacity;
+} Pending;
+
+static Pending idle_pending;
+
+INLINE void mark(int64_t address, Marks marks, Pending *pending) {
+    Cell cell = cell_at(address);
+    if (cell.size == 0 || is_marked(marks, cell.offset)) return;
+    *mark_word(marks, cell.offset) |= mark_bit(cell.offset);
+    if (cell.space == TEXT_SPACE) return;
+    if (unlikely(pending->count == pending->capacity)) {
+        pending->capacity = 2 * pending->capacity + 256;
+        pending->items = resize(pending->items, pending->capacity * sizeof(Words));
+    }
+    const char *start = heap.base + cell.offset;
+    __builtin_prefetch(start);
+    pending->items[pending->count++] = (Words){(const Word *)start, (const Word *)(start + cell.size)};
+}
+
+static bool is_live_at(LiveRange range, int64_t safepoint) {
+    return range.first <= safepoint && safepoint <= range.last;
+}
+
+static size_t mark_roots(Marks marks, Pending *pending) {
+    size_t visited = 0;
+    for (const Frame *frame = newest_frame; frame; frame = frame->caller) {
+        const RootMap *map = frame->map;
+        for (uint32_t slot = 0; slot < map->held_count; slot++) mark(frame->slots[slot], marks, pending);
+        uint32_t range_count = map->held_count == 0 ? map->range_count : 0;
+        for (const LiveRange *range = map->ranges; range < map->ranges + range_count; range++) {
+            if (is_live_at(*range, frame->safepoint)) mark(frame->slots[range->slot], marks, pending);
+        }
+        visited += 1 + map->held_count + range_count;
+    }
+    for (const Global *global = listed_globals; global; global = global->next, visited++) {
+        mark(global->value.bits, marks, pending);
+    }
+    return visited;
+}
+
+static size_t mark_reachable(Marks marks, Pending pending) {
+    size_t visited = 0;
+    while (pending.count > 0) {
+        Words words = pending.items[--pending.count];
+        visited += words.end - words.next;
+        // Backwards, so that the first child is scanned first, as it was probably allocated.
+        while (words.end > words.next) mark(*--words.end, marks, &pending);
+    }
+    idle_pending = pending;
+    return visited;
+}
+
+// `*root_count` becomes the number of roots. Returns the other words visited.
+static size_t mark_all(Marks marks, size_t *root_count) {
+    size_t mark_words = heap.extent / GRANULE / 64;
+    memset(marks, 0, mark_words * sizeof *marks);
+    Pending pending = idle_pending;
+    *root_count = mark_roots(marks, &pending);
+    size_t visited = mark_words / 8 + mark_reachable(marks, pending);
+    return visited + (expire_weak_references ? expire_weak_references(marks) : 0);
+}
+
+size_t trace(Marks marks) {
+    size_t root_count, visited = mark_all(marks, &root_count);
+    return root_count + visited;
+}
+
+void collect(Frame *frame, const RootMap *map, int64_t safepoint) {
+    Frame *linked = newest_frame;
+    if (frame) {
+        // A function that calls nothing which collects has not linked its frame.
+        if (frame != linked) *frame = (Frame){linked, map, 0};
+        frame->safepoint = safepoint;
+        newest_frame = frame;
+    }
+    size_t root_count;
+    mark_all(heap.marks, &root_count);
+    if (release_dead_handles) release_dead_handles(heap.marks);
+    sweep(root_count * sizeof(Word));
+    newest_frame = linked;
+}
+
+static bool is_slot_live(const RootMap *map, uint32_t slot, int64_t safepoint) {
+    // The ranges of a function that holds its values are in the order of their slots.
+    const LiveRange *range = map->ranges, *end = map->ranges + map->range_count;
+    for (size_t count = map->range_count; count > 0;) {
+        size_t half = count / 2;
+        bool is_before = range[half].slot < slot || (range[half].slot == slot && range[half].last < safepoint);
+        range += is_before ? half + 1 : 0;
+        count = is_before ? count - half - 1 : half;
+    }
+    return range < end && range->slot == slot && is_live_at(*range, safepoint);
+}
+
+// `release_strong`: the frame stops holding the object in `slot`, but for values that are still to be read.
+HELPER void release(Frame *frame, int64_t slot, Value value) {
+    int64_t object = frame->slots[slot];
+    bool is_counted = is(value, KIND_ARRAY) || is(value, KIND_MAP) || is(value, KIND_BOX) ||
+                      is(value, KIND_ENUM) || is(value, KIND_NATIVE_BOX) || is(value, KIND_RUNTIME_OBJECT);
+    if (!is_counted || object == 0) return;
+    for (uint32_t other = 0; other < frame->map->held_count; other++) {
+        if (frame->slots[other] == object && !is_slot_live(frame->map, other, frame->safepoint)) frame->slots[other] = 0;
+    }
+}

@@ -1,0 +1,51 @@
+// Conditions, equality and order.
+
+#include "core.h"
+
+// NaN is true.
+HELPER bool truthy(Value value, Place at) {
+    if (likely(is_integral(value))) return value.bits != 0;
+    if (is(value, KIND_STRING)) return length_of(value) != 0;
+    if (!is(value, KIND_FLOAT)) stop_on_kind(value, "cannot use %s as a condition", at);
+    return float_of(value) != 0;
+}
+
+// In a `select`, the VM lets null pass as false.
+HELPER bool truthy_or_null(Value value, Place at) { return !is(value, KIND_NULL) && truthy(value, at); }
+
+// For MIR without types, where a bool cannot be told from 0 or 1.
+HELPER Value bool_as_int(Value value) { return (Value){is(value, KIND_BOOL) ? KIND_INTEGER : value.head, value.bits}; }
+
+// `a == b` where either is a string.
+HELPER bool string_equal(Value a, Value b) { return is_same_string(a, b); }
+
+// `a == b` where neither can be a string, a float, a weak reference or a runtime object.
+HELPER bool identical(Value a, Value b) { return a.head == b.head && a.bits == b.bits; }
+
+HELPER bool equal(Value a, Value b) {
+    if (likely(a.head <= KIND_BOOL && b.head <= KIND_BOOL)) return identical(a, b);
+    return are_equal(a, b);
+}
+
+// Whether both are strings, if they are not both floats.
+INLINE bool are_ordered_strings(Value a, Value b, Place at) {
+    if (is(a, KIND_FLOAT) && is(b, KIND_FLOAT)) return false;
+    if (!is(a, KIND_STRING) || !is(b, KIND_STRING)) stop_on_order(a, b, at);
+    return true;
+}
+
+// A scanner compares single characters all the time.
+INLINE int string_order(String a, String b) {
+    if (length_of(a) == 1 && length_of(b) == 1) return (uint8_t)*bytes_of(a) - (uint8_t)*bytes_of(b);
+    return compare_strings(a, b);
+}
+
+HELPER bool less(Value a, Value b, Place at) {
+    if (likely(is(a, KIND_INTEGER) && is(b, KIND_INTEGER))) return a.bits < b.bits;
+    return are_ordered_strings(a, b, at) ? string_order(a, b) < 0 : float_of(a) < float_of(b);
+}
+
+HELPER bool less_equal(Value a, Value b, Place at) {
+    if (likely(is(a, KIND_INTEGER) && is(b, KIND_INTEGER))) return a.bits <= b.bits;
+    return are_ordered_strings(a, b, at) ? string_order(a, b) <= 0 : float_of(a) <= float_of(b);
+}
