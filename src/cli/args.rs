@@ -14,6 +14,7 @@ use crate::compiler::{self, Compiler};
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
 use crate::engine::{Config, Levels, Mode};
+use crate::mir::BlockId;
 use crate::server::native::Product;
 
 const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
@@ -26,7 +27,7 @@ const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
 const EXIT_STATUS: &str =
     "Exit status: 0 no errors, 1 errors found, 2 wrong usage or a file that cannot be read or written.
 Under --run it is the program's own; 125 if it could not be started, 70 if a run-time error stopped it,
-71 if --compare found a difference.";
+71 if --compare or --against found a difference.";
 
 #[derive(Debug, Parser)]
 #[command(version = about::VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
@@ -133,10 +134,20 @@ pub struct Args {
     pub interpret: bool,
     /// Interpret, and print each call, edge and PHI choice on standard error
     #[arg(long, help_heading = "Running", requires = "run", value_enum, value_name = "FORMAT")]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text", conflicts_with = "against")]
     pub trace: Option<TraceFormat>,
-    /// Run both the interpreter and compiled code, and say whether they agree
-    #[arg(long, help_heading = "Running", requires = "run")]
+    /// With --trace, also print every instruction with its operands and result
+    #[arg(long, help_heading = "Running", requires = "trace")]
+    pub instructions: bool,
+    /// With --trace, print only what defines or reads this value (v3), or this variable of a syntax tree
+    #[arg(long, help_heading = "Running", requires = "trace", value_name = "VALUE", value_delimiter = ',')]
+    pub value: Vec<String>,
+    /// With --trace, print only what happens in this block (bb5)
+    #[arg(long, help_heading = "Running", requires = "trace", value_name = "BLOCK", value_delimiter = ',')]
+    #[arg(value_parser = |word: &str| word.trim_start_matches("bb").parse().map(BlockId))]
+    pub block: Vec<BlockId>,
+    /// Run both the interpreter and compiled code, and for a .hako file its source too; say whether they agree
+    #[arg(long, help_heading = "Running", requires = "run", conflicts_with = "against")]
     pub compare: bool,
     /// Stop the interpreter after this many instructions [default: 5000000000]
     #[arg(long, help_heading = "Running", requires = "run", value_name = "N")]

@@ -9,7 +9,8 @@ use super::args::Args;
 use super::report::{FileReport, Reporter};
 use super::say;
 use crate::compiler::{self, Compiled, SourceMap};
-use crate::engine::{CheckedModule, Config, discover};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{CheckedModule, Config, Levels, discover};
 use crate::read::Source;
 
 pub struct Input {
@@ -65,8 +66,36 @@ impl Input {
         })
     }
 
+    /// What the compiler's parser makes of a `.hako` file.
+    pub fn syntax_tree(args: &Args, path: &Path) -> Result<Self> {
+        let (name, source) = match args.compiler().syntax_tree(path, &|| false)? {
+            Ok(tree) => (format!("{} (syntax tree)", path.display()), tree),
+            Err(rejected) => (path.display().to_string(), *rejected),
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            name,
+            source,
+            config: Arc::new(Config::for_path(path)?),
+            compiled_from: None,
+        })
+    }
+
     pub fn check(&self, args: &Args) -> CheckedModule {
         CheckedModule::new(discover::read_source(&self.source), args.mode(&self.config))
+    }
+
+    /// Prints what a run has found, which no level can hide, on standard error.
+    pub fn report_alone(&self, args: &Args, module: &CheckedModule, found: Vec<Diagnostic>) -> Result<()> {
+        let mut reporter = Reporter::on_stderr(args.format);
+        reporter.add(FileReport::new(
+            self,
+            module.functions.len(),
+            found,
+            &Levels::default(),
+            reporter.style(),
+        ))?;
+        reporter.finish_without_summary()
     }
 
     /// Prints the module's diagnostics on standard error, and says whether any is an error.

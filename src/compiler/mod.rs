@@ -78,7 +78,6 @@ impl Compiler {
     }
 
     /// The syntax tree of the one file, as JSON.
-    #[expect(dead_code)]
     pub fn syntax_tree(
         &self,
         path: &Path,

@@ -13,6 +13,12 @@ macro_rules! examples {
     ("compile-failed") => {
         ""
     };
+    ("runs-differ") => {
+        ""
+    };
+    ("cannot-compare") => {
+        ""
+    };
     ($name:tt) => {
         concat!(
             "\n## Faulty\n\n```json\n",
@@ -80,6 +86,8 @@ codes! {
     PhiInEntry "phi-in-entry" Error,
     PhiNotFirst "phi-not-first" Error,
     CompileFailed "compile-failed" Error,
+    RunsDiffer "runs-differ" Error,
+    CannotCompare "cannot-compare" Error,
     Internal "internal" Error,
     ArityMismatch "arity-mismatch" Warning,
     UnknownFunction "unknown-function" Warning,

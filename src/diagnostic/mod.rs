@@ -31,7 +31,7 @@ pub struct Diagnostic {
     pub related: Vec<Related>,
     pub notes: Vec<Note>,
     pub place: Place,
-    /// For a dominance error, the blocks of a path that avoids the definition.
+    /// The blocks of a path that avoids a definition, or of the edge on which a PHI took a wrong value.
     pub path: Vec<BlockId>,
 }
 
@@ -77,6 +77,18 @@ impl Diagnostic {
             notes: Vec::new(),
             place: Place::default(),
             path: Vec::new(),
+        }
+    }
+
+    /// At the instruction at `site`; or at the function, if that is past the end of its block.
+    pub fn at_or_near(code: Code, function: &Function, site: Site, message: String) -> Self {
+        match function
+            .blocks
+            .get(site.block.index())
+            .and_then(|block| block.insts.get(site.position as usize))
+        {
+            Some(inst) => Self::new(code, inst.op_span, message).at(function, site),
+            None => Self::new(code, function.name.span, message).in_function(function),
         }
     }
 

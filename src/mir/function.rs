@@ -20,6 +20,8 @@ pub struct Function {
     pub recorded_entry: Option<BlockId>,
     /// `metadata.value_types`. Partial, and sometimes wrong.
     pub value_types: BTreeMap<ValueId, TypeHint>,
+    /// The source's variable that each value is a version of. Only a syntax tree tells.
+    pub variables: BTreeMap<ValueId, Name>,
     /// False if the reader had to leave something out, which may have been a definition.
     pub complete: bool,
 }
@@ -97,8 +99,17 @@ pub struct StaticTable {
 impl Function {
     /// A function that has no blocks yet.
     pub fn new(name: Spanned<Name>) -> Self {
-        let (params, blocks, value_types) = Default::default();
-        Self { name, params, blocks, entry: None, recorded_entry: None, value_types, complete: true }
+        let (params, blocks, value_types, variables) = Default::default();
+        Self {
+            name,
+            params,
+            blocks,
+            entry: None,
+            recorded_entry: None,
+            value_types,
+            variables,
+            complete: true,
+        }
     }
 
     pub fn block_indices(&self) -> impl DoubleEndedIterator<Item = BlockIdx> + use<> {

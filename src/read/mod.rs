@@ -1,4 +1,4 @@
-//! Every dialect of MIR JSON, and the text dump, read into [`crate::mir`]. Aliases end here.
+//! Every dialect of MIR JSON, the text dump and the syntax tree, read into [`crate::mir`]. Aliases end here.
 //!
 //! Bad MIR is ordinary input: the reader returns what it could read together with the faults.
 
@@ -23,6 +23,7 @@ pub mod spelling;
 mod syntax_error;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod while_loops;
 
 pub use dump::looks_like_dump;

@@ -13,6 +13,8 @@ pub enum Syntax {
     Json,
     /// What `hakorune --dump-mir` prints.
     Dump,
+    /// What `hakorune --emit-ast-json` writes.
+    Tree,
 }
 
 impl Syntax {
@@ -20,6 +22,7 @@ impl Syntax {
     pub fn why_not_editable(self) -> Option<&'static str> {
         match self {
             Syntax::Json => None,
+            Syntax::Tree => Some("a syntax tree cannot be edited; change its source"),
             Syntax::Dump => {
                 Some("a dump cannot be edited; `nyllvm-lsp FILE --emit json` writes it as JSON, which can")
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::fields::{self, Fields, Read, expected};
 use super::json::{self, Json, Keep, Parser, SyntaxError, Value};
 use super::model::{ReadFunction, ReadModule};
-use super::{dump, function, keys, syntax_error};
+use super::{dump, function, keys, syntax_error, tree};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, Span, StaticTable};
 
@@ -30,6 +30,7 @@ pub fn read_module(text: &str) -> ReadModule {
     let (body, origin) = without_mark(text);
     let mut reader = Reader::default();
     let mut module = match reader.root(&mut Parser::new(body)) {
+        Ok(()) if reader.has_statements && !reader.has_functions => tree::read(body),
         Ok(()) => reader.finish(),
         Err(_) if dump::looks_like_dump(body) => dump::read(body),
         Err(error) => ReadModule {
@@ -69,8 +70,10 @@ pub fn read_function_text(text: &str, origin: u32, unnamed: &str) -> Result<Read
 struct Reader {
     module: ReadModule,
     has_functions: bool,
-    /// A key that marks the file as Hakorune's AST or Program JSON.
-    ast_key: Option<Span>,
+    /// Whether it has the key that marks a syntax tree.
+    has_statements: bool,
+    /// The key that marks the Program JSON of Hakorune's self-hosted compiler.
+    program_key: Option<Span>,
 }
 
 impl Reader {
@@ -87,8 +90,12 @@ impl Reader {
                 "cfg" => self.cfg(&parser.tree(KEEP_CFG)?),
                 "user_box_decls" | "record_decls" => self.classes(&parser.tree(KEEP_CLASSES)?),
                 "static_data_plans" => self.tables(&parser.tree(Keep::All)?),
-                "statements" | "body" => {
-                    self.ast_key = Some(key.span);
+                "statements" => {
+                    self.has_statements = true;
+                    return parser.skip();
+                }
+                "body" => {
+                    self.program_key = Some(key.span);
                     return parser.skip();
                 }
                 _ => return parser.skip(),
@@ -158,8 +165,10 @@ impl Reader {
 
     fn finish(mut self) -> ReadModule {
         if !self.has_functions {
-            let fault = match self.ast_key {
-                Some(span) => Diagnostic::new(Code::Malformed, span, "this is Hakorune's AST JSON, not MIR"),
+            let fault = match self.program_key {
+                Some(span) => {
+                    Diagnostic::new(Code::Malformed, span, "this is Hakorune's Program JSON, not MIR")
+                }
                 None => Diagnostic::new(
                     Code::Malformed,
                     Span::new(0, 1),

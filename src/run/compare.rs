@@ -1,6 +1,6 @@
 //! Records an interpreted run, and finds where a compiled one first departs from it.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 
 use super::child::{Capture, Finished};
 use crate::diagnostic::wording::abridged;
@@ -9,8 +9,6 @@ use crate::diagnostic::wording::abridged;
 pub const MAX_OUTPUT: usize = 256 << 20;
 
 /// A stream, with a record of what has passed through it.
-///
-/// Only the input that the program takes is read, so one that reads nothing waits for nothing.
 pub struct Recorded<S> {
     stream: S,
     pub record: Capture,
@@ -29,28 +27,6 @@ impl<S: Write> Write for Recorded<S> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.stream.flush()
-    }
-}
-
-impl<S: Read> Read for Recorded<S> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.read(buffer).inspect(|&read| self.record.push(&buffer[..read]))
-    }
-}
-
-impl<S: BufRead> BufRead for Recorded<S> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.stream.fill_buf()
-    }
-
-    fn consume(&mut self, amount: usize) {
-        // The buffer is not empty, so this reads nothing new.
-        if amount > 0
-            && let Ok(buffer) = self.stream.fill_buf()
-        {
-            self.record.push(&buffer[..amount]);
-        }
-        self.stream.consume(amount);
     }
 }
 

@@ -1,8 +1,13 @@
 //! Running a program without Hakorune.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 pub mod child;
 pub mod compare;
+pub mod drive;
+pub mod explain;
 pub mod interpret;
 pub mod jit;
+pub mod lockstep;
 pub mod profile;
 pub mod trace;

@@ -6,8 +6,9 @@ use std::io;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::interpret::{Event, Observer, Program, Value};
-use crate::mir::{BlockId, BlockIdx, ValueId};
+use super::drive::Watcher;
+use super::interpret::{Event, Machine, Program, Value};
+use crate::mir::{BlockId, BlockIdx, Operand, ValueId};
 
 /// Functions go by their names.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -78,14 +79,27 @@ impl Profiler {
     }
 }
 
-impl Observer for Profiler {
-    fn observe(&mut self, function: usize, _depth: usize, event: Event<'_>) -> io::Result<()> {
-        let tally = &mut self.0[function];
+impl<'a> Watcher<'a> for Profiler {
+    fn after(&mut self, machine: &Machine<'a>, event: Event<'a>) -> io::Result<()> {
+        let frame = machine.frame();
+        let (tally, analysis) = (&mut self.0[frame.function()], frame.analysis());
+        let keep = |defined: Operand| {
+            if let Some(number) = analysis.defs.number(defined.id) {
+                tally.values[number] = frame.value(defined.id).cloned();
+            }
+        };
         match event {
-            Event::Call { .. } => tally.calls += 1,
-            Event::Edge { from, to } => *tally.edges.entry((from, to)).or_default() += 1,
-            Event::Define { number, value } => tally.values[number] = Some(value.clone()),
-            Event::Phi { .. } | Event::Return { .. } => {}
+            Event::Entered => {
+                tally.calls += 1;
+                analysis.function.params.iter().copied().for_each(keep);
+            }
+            Event::Took(edge) => {
+                *tally.edges.entry((edge.from, edge.to)).or_default() += 1;
+                edge.choices.iter().filter_map(|choice| analysis.function[choice.phi].dst).for_each(keep);
+            }
+            Event::Ran | Event::Acted | Event::Returned => {
+                analysis.function[frame.finished().0].dst.into_iter().for_each(keep)
+            }
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ fn codes() -> Vec<String> {
     let codes = list
         .lines()
         .filter_map(|line| line.split(' ').next())
-        .filter(|&code| !["internal", "compile-failed"].contains(&code));
+        .filter(|&code| !["internal", "compile-failed", "runs-differ", "cannot-compare"].contains(&code));
     let codes: Vec<_> = codes.map(str::to_owned).collect();
     assert_eq!(
         codes.len(),

@@ -76,7 +76,7 @@ fn what_is_not_mir_gets_one_message_that_names_the_cause() {
         (VALID.replacen("10", "-Infinity", 1).into(), "JSON has no NaN or Infinity", 6),
         (b"static box Main {\n}".into(), "the file is neither JSON nor a MIR dump", 1),
         (b" \n".into(), "the file is empty", 1),
-        (br#"{"kind": "Program", "statements": []}"#.into(), "this is Hakorune's AST JSON, not MIR", 1),
+        (br#"{"kind": "Program", "body": []}"#.into(), "this is Hakorune's Program JSON, not MIR", 1),
         (format!("{{\"a\": {}", "[".repeat(100_000)).into(), "JSON is nested more than 200 deep", 1),
     ];
     for (content, cause, line) in cases {

@@ -27,6 +27,7 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String 
         "start": lines.position(diagnostic.span.start),
         "end": lines.position(diagnostic.span.end),
         "related": related.collect::<Vec<_>>(),
+        "path": diagnostic.path.iter().map(|block| block.0).collect::<Vec<_>>(),
         "notes": diagnostic.notes,
     });
     printable(&object)

@@ -1,49 +1,82 @@
 //! `--run --compare`.
 
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{halt, interpret};
-use crate::abi::RUN_TIME_ERROR;
+use super::against::{self, Outcome};
+use super::{Party, halt, interpret};
 use crate::cli::args::Args;
 use crate::cli::input::Input;
 use crate::cli::{Status, compile, say};
 use crate::diagnostic::wording::counted;
-use crate::engine::{CheckedModule, Mode};
+use crate::engine::Mode;
 use crate::run::child::{Finished, Job};
 use crate::run::compare::{self, Expected, MAX_OUTPUT, Recorded};
-use crate::run::interpret::Streams;
+use crate::run::drive::Outputs;
+use crate::run::interpret::{Ending, Inputs};
 
 /// Compiled code that takes this much longer than the interpreter did, compilation included, has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+pub fn run(args: &Args, mir: Party<'_>) -> Result<ExitCode> {
+    let inputs = Inputs::new(io::stdin().lock());
+    let Some((path, _)) = mir.input.compiled_from.as_ref() else {
+        return Ok(with_compiled_code(args, mir, &inputs)?.status().into());
+    };
+    let tree = Input::syntax_tree(args, Path::new(path))?;
+    let source = Party { input: &tree, module: &tree.check(args) };
+    let front = against::compare(args, [mir, source], &inputs, false)?;
+    let can_go_on = match front {
+        Outcome::Different { has_ended } => has_ended && mir.module.program().is_some(),
+        Outcome::Same { .. } | Outcome::Unknown { .. } => true,
+    };
+    let back =
+        if can_go_on { with_compiled_code(args, mir, &inputs)? } else { Outcome::Unknown { status: 0 } };
+    for (stage, outcome, culprit) in
+        [("source → MIR:", &front, "Hakorune's compiler"), ("MIR → compiled code:", &back, "nyllvm-lsp")]
+    {
+        let finding = match outcome {
+            Outcome::Same { .. } => "they agree".to_owned(),
+            Outcome::Different { .. } => format!("they differ, so {culprit} went wrong"),
+            Outcome::Unknown { .. } => "cannot compare".to_owned(),
+        };
+        say(&format!("{stage:21}{finding}"));
+    }
+    Ok(if let Outcome::Different { .. } = front { front } else { back }.status().into())
+}
+
 /// The interpreter has the real streams. Compiled code then gets the input that it read.
-pub fn run(args: &Args, input: &Input, module: &CheckedModule) -> Result<ExitCode> {
+fn with_compiled_code(args: &Args, mir: Party<'_>, inputs: &Inputs) -> Result<Outcome> {
+    let Party { input, module } = mir;
+    if input.report(args, module)? || module.program().is_none() {
+        return Ok(Outcome::Unknown { status: Status::NotStarted as u8 });
+    }
+    if !module.functions.is_empty() {
+        compile::require_indexed_entry(&module.index)?;
+    }
     let level = format!("-O{}", compile::options(args)?.level as u8);
     let program = interpret::program(module);
-    let mut stdin = Recorded::new(io::stdin().lock(), usize::MAX);
     let mut stdout = Recorded::new(io::stdout(), MAX_OUTPUT);
     let mut stderr = Recorded::new(io::stderr(), MAX_OUTPUT);
     let started = Instant::now();
-    let streams = Streams { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr };
-    let status = match interpret::execute(args, &program, streams)? {
-        Ok(status) => status,
-        Err(halt) => {
-            let is_comparable = halt.cause.is_run_time_error();
-            stderr.record.push(format!("{}\n", halt::headline(&program, &halt)).as_bytes());
-            halt::report(args, input, module, &program, halt)?;
-            if !is_comparable {
-                say("nothing was compared, since the interpreter could not finish");
-                return Ok(RUN_TIME_ERROR.into());
-            }
-            RUN_TIME_ERROR
+    let ending =
+        interpret::execute(args, &program, inputs, Outputs { stdout: &mut stdout, stderr: &mut stderr })?;
+    let status = ending.status();
+    if let Ending::Halted(halt) = ending {
+        let is_comparable = halt.cause.is_run_time_error();
+        stderr.record.push(format!("{}\n", halt::headline(&program, &halt)).as_bytes());
+        halt::report(args, mir, &program, inputs, *halt)?;
+        if !is_comparable {
+            say("nothing was compared, since the interpreter could not finish");
+            return Ok(Outcome::Unknown { status });
         }
-    };
+    }
 
-    let compiled = run_compiled(args, input, &level, &stdin.record.bytes, started.elapsed() + PATIENCE)?;
+    let compiled = run_compiled(args, input, &level, &inputs.consumed(), started.elapsed() + PATIENCE)?;
     let expected = Expected { stdout: &stdout.record.bytes, stderr: &stderr.record.bytes, status };
     let differences = compare::differences(&expected, &compiled);
     for it in &differences {
@@ -51,14 +84,15 @@ pub fn run(args: &Args, input: &Input, module: &CheckedModule) -> Result<ExitCod
         say(&format!("  interpreter: {}\n  compiled:    {}", it.interpreted, it.compiled));
     }
     if !differences.is_empty() {
-        return Ok(Status::Disagreed.into());
+        return Ok(Outcome::Different { has_ended: true });
     }
-    let lines = counted(memchr::memchr_iter(b'\n', expected.stdout).count(), "line");
+    let count = memchr::memchr_iter(b'\n', expected.stdout).count();
+    let lines = counted(count, "line");
     let first = if stdout.record.is_truncated { "the first " } else { "" };
     say(&format!(
         "the interpreter and the code compiled at {level} agree: {first}{lines} of output, exit status {status}"
     ));
-    Ok(status.into())
+    Ok(Outcome::Same { status, lines: count })
 }
 
 fn run_compiled(

@@ -2,25 +2,24 @@
 
 use anyhow::Result;
 
+use super::{Party, interpret};
 use crate::cli::args::Args;
-use crate::cli::input::Input;
-use crate::cli::report::{FileReport, Reporter};
 use crate::cli::say;
 use crate::diagnostic::wording::{abridged, counted};
 use crate::diagnostic::{self, Note, NoteKind};
-use crate::engine::{CheckedModule, Levels};
 use crate::mir::{Function, Printable, Site};
 use crate::read::Lines;
-use crate::run::interpret::{Cause, Halt, Program};
+use crate::run::explain;
+use crate::run::interpret::{Cause, Halt, Inputs, Program};
 
 /// How many calls are shown from each end of a deep stack.
 const CALLS_AT_EACH_END: usize = 5;
 
 pub fn report(
     args: &Args,
-    input: &Input,
-    module: &CheckedModule,
+    Party { input, module }: Party<'_>,
     program: &Program<'_>,
+    inputs: &Inputs,
     halt: Halt,
 ) -> Result<()> {
     let lines = Lines::new(&input.source.text);
@@ -31,7 +30,11 @@ pub fn report(
         let at = lines.position(origin(position) + offset);
         format!("{}, {what} at {}:{}:{}", abridged(&function.name.node), input.name, at.line, at.column)
     };
-    let mut notes = vec![format!("the last blocks taken: {}", recent_blocks(&halt))];
+    let mut notes = Vec::new();
+    if matches!(halt.cause, Cause::Error(_) | Cause::NoMethod(_)) {
+        notes = explain::operand_origins(program, interpret::limits(args), inputs, &halt);
+    }
+    notes.push(format!("the last blocks taken: {}", recent_blocks(&halt)));
     notes.extend(call_stack(&halt.stack, describe));
     let mut notes: Vec<_> = notes.into_iter().map(|text| Note::new(NoteKind::Evidence, text)).collect();
 
@@ -49,15 +52,7 @@ pub fn report(
         let span = program.functions[caller].function[site].op_span.shifted(origin(caller));
         fault = fault.related(span, "called from here");
     }
-    let mut reporter = Reporter::on_stderr(args.format);
-    reporter.add(FileReport::new(
-        input,
-        module.functions.len(),
-        vec![fault],
-        &Levels::default(),
-        reporter.style(),
-    ))?;
-    reporter.finish_without_summary()
+    input.report_alone(args, module, vec![fault])
 }
 
 /// For a run-time error, the very line that compiled code prints.

@@ -3,10 +3,9 @@
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::halt;
-use crate::abi::RUN_TIME_ERROR;
+use super::{Party, halt};
 use crate::analysis::Analysis;
 use crate::cli::args::{Args, Format, TraceFormat};
 use crate::cli::input::Input;
@@ -14,21 +13,24 @@ use crate::cli::{Status, compile, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::{CheckedModule, FunctionEntry};
 use crate::output;
-use crate::run::interpret::{self, Halt, Limits, Observer, Program, Streams};
+use crate::run::drive::{self, Outputs, Watcher};
+use crate::run::interpret::{Ending, Inputs, Limits, Machine, Program};
 use crate::run::profile::Profiler;
-use crate::run::trace::Tracer;
+use crate::run::trace::{Selection, Tracer};
 
 pub fn run(args: &Args, input: &Input, module: &CheckedModule) -> Result<ExitCode> {
     if !may_start(args, input, module)? {
         return Ok(Status::NotStarted.into());
     }
     let program = program(module);
-    let streams =
-        Streams { stdin: &mut io::stdin().lock(), stdout: &mut io::stdout(), stderr: &mut io::stderr() };
-    match execute(args, &program, streams)? {
-        Ok(status) => Ok(status.into()),
-        Err(halt) => halt::report(args, input, module, &program, halt).map(|()| RUN_TIME_ERROR.into()),
+    let inputs = Inputs::new(io::stdin().lock());
+    let ending =
+        execute(args, &program, &inputs, Outputs { stdout: &mut io::stdout(), stderr: &mut io::stderr() })?;
+    let status = ending.status();
+    if let Ending::Halted(halt) = ending {
+        halt::report(args, Party { input, module }, &program, &inputs, *halt)?;
     }
+    Ok(status.into())
 }
 
 /// Errors inside functions are no obstacle, since the program may never reach them.
@@ -56,27 +58,59 @@ pub fn program(module: &CheckedModule) -> Program<'_> {
     fn analysis(FunctionEntry { unit, .. }: &FunctionEntry) -> &Analysis {
         unit.verified().map_or(&unit.written.analysis, |verified| verified.analysis())
     }
-    Program { functions: module.functions.iter().map(analysis).collect(), index: &module.index }
+    Program::new(module.functions.iter().map(analysis).collect(), &module.index)
 }
 
-/// Interprets the program within the limits, and under the observer, that the flags ask for.
-pub fn execute(args: &Args, program: &Program<'_>, streams: Streams<'_>) -> Result<Result<u8, Halt>> {
-    let limits = Limits {
+pub fn limits(args: &Args) -> Limits {
+    Limits {
         steps: args.max_steps.map_or(Limits::DEFAULT.steps, Into::into),
         depth: args.max_depth.map_or(Limits::DEFAULT.depth, Into::into),
-    };
+    }
+}
+
+/// Interprets the program, under the watcher that the flags ask for. A module without an entry does nothing.
+pub fn execute<'a>(
+    args: &Args,
+    program: &'a Program<'a>,
+    inputs: &'a Inputs,
+    outputs: Outputs<'_>,
+) -> Result<Ending> {
+    let Some(mut machine) = Machine::new(program, limits(args), inputs) else { return Ok(Ending::Exited(0)) };
     if let Some(path) = &args.profile {
         let mut profiler = Profiler::new(program);
-        let outcome = interpret::run(program, limits, streams, Some(&mut profiler));
+        let ending = drive::run(&mut machine, outputs, Some(&mut profiler));
         output::write(path, &serde_json::to_vec(&profiler.finish(program))?)?;
-        return Ok(outcome);
+        return Ok(ending);
     }
+    let selection = selection(args, program)?;
+    let mut tracer =
+        args.trace.map(|format| Tracer::new(selection, format == TraceFormat::Json, io::stderr()));
+    Ok(drive::run(&mut machine, outputs, tracer.as_mut().map(|tracer| tracer as &mut dyn Watcher<'a>)))
+}
+
+/// A value or a block that is nowhere would give an empty trace, which reads as "never ran".
+fn selection(args: &Args, program: &Program<'_>) -> Result<Selection> {
     let only = args.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;
-    let mut tracer = args.trace.map(|format| Tracer {
-        program,
-        only,
-        as_json: format == TraceFormat::Json,
-        out: io::stderr(),
-    });
-    Ok(interpret::run(program, limits, streams, tracer.as_mut().map(|tracer| tracer as &mut dyn Observer)))
+    let traced = only.map_or(&program.functions[..], |only| &program.functions[only..=only]);
+    let place = if only.is_some() { "that function" } else { "any function" };
+    let has_value = |word: &str| {
+        let mut functions = traced.iter().map(|analysis| &analysis.function);
+        functions
+            .any(|function| function.definitions().any(|value| Selection::names(word, function, value.id)))
+    };
+    if let Some(word) = args.value.iter().find(|word| !has_value(word)) {
+        bail!("there is no value or variable `{word}` in {place}");
+    }
+    if let Some(block) =
+        args.block.iter().find(|&&block| traced.iter().all(|analysis| analysis.cfg.position(block).is_none()))
+    {
+        bail!("there is no block {block} in {place}");
+    }
+    let every_instruction = args.instructions || !args.value.is_empty() || !args.block.is_empty();
+    Ok(Selection {
+        every_instruction,
+        function: only,
+        blocks: args.block.clone(),
+        values: args.value.clone(),
+    })
 }

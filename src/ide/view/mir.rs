@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::ide::Placed;
 use crate::ide::cursor::locate;
 use crate::ide::inlay_hints::ways_in;
-use crate::mir::{BlockIdx, Site, Span};
+use crate::mir::{BlockIdx, Printable, Site, Span};
 
 const INDENT: usize = 2;
 /// Past this column a fault's carets would be out of sight, and cost a long line each.
@@ -79,7 +79,9 @@ fn write_function(writer: &mut Writer, placed: Placed<'_>, faults: &[Diagnostic]
         let line = format!("{label}:  ; {}", ways_in(placed.analysis, block));
         write(origin, (Some(block), None), &line, Span::new(0, label.to_string().len()));
         for (site, inst) in function.insts_in(block).filter(|&(site, _)| reading.shows(site)) {
-            let line = format!("{:INDENT$}{}", "", reading.line(site).text);
+            let variable = inst.dst.and_then(|dst| function.variables.get(&dst.id));
+            let variable = variable.map(|name| format!("  ; {}", Printable(name))).unwrap_or_default();
+            let line = format!("{:INDENT$}{}{variable}", "", reading.line(site).text);
             write(
                 Origin { inst: Some(inst.span), ..origin },
                 (Some(block), Some(site)),

@@ -1,10 +1,10 @@
 //! A function made ready to run: values have dense slots, and edges know what their PHIs choose.
 
-use super::Program;
+use super::bypassed::bypassed;
 use super::value::Value;
 use crate::analysis::builtins::Builtin;
-use crate::analysis::{Analysis, Dispatch, NewObject, Target};
-use crate::mir::{BinaryOp, Block, BlockIdx, CompareOp, Inst, Label, Op, Operand, PhiInput, Site, ValueId};
+use crate::analysis::{Analysis, Dispatch, ModuleIndex, NewObject, Target};
+use crate::mir::{BinaryOp, Block, BlockIdx, CompareOp, Constant, Inst, Label, Op, Operand, Site, ValueId};
 
 /// A position in a frame. A defined value's is its `Defs::number`.
 pub type Slot = u32;
@@ -20,8 +20,8 @@ pub struct Code<'a> {
     /// The values that some use can reach without their one definition, each with its block.
     /// A valid function has none.
     pub bypassed: Vec<(Slot, BlockIdx)>,
-    /// False if the function was not read whole, or has no blocks, or has a PHI in its entry block.
-    pub can_be_entered: bool,
+    /// The step at which a call begins.
+    pub first: usize,
 }
 
 pub struct Step<'a> {
@@ -60,8 +60,11 @@ pub enum Action<'a> {
         op: &'a Op,
         args: Box<[Slot]>,
     },
+    Release(Box<[Slot]>),
     /// An instruction that could not be read, or the end of a block that has no terminator.
     Fault,
+    /// The function was not read whole, or has no blocks, or has a PHI in its entry block.
+    EntryFault,
 }
 
 pub struct Edge {
@@ -83,8 +86,7 @@ pub struct Choice {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(program: &Program<'a>, position: usize) -> Self {
-        let analysis = program.functions[position];
+    pub fn new(analysis: &'a Analysis, position: usize, index: &ModuleIndex) -> Self {
         let function = &*analysis.function;
         let starts_plainly = |entry: &Block| !entry.insts.iter().any(|inst| inst.op.is_phi());
         let mut code = Self {
@@ -95,14 +97,24 @@ impl<'a> Code<'a> {
             edges: Vec::new(),
             starts: Vec::new(),
             bypassed: bypassed(analysis),
-            can_be_entered: function.complete
-                && function.blocks.get(analysis.cfg.entry.index()).is_some_and(starts_plainly),
+            first: 0,
         };
         code.params = function.params.iter().map(|param| code.slot(param.id)).collect();
         for block in function.block_indices() {
-            code.add_block(program, block);
+            code.add_block(index, block);
         }
         code.wire_phis();
+        let entry = analysis.cfg.entry;
+        if function.complete && function.blocks.get(entry.index()).is_some_and(starts_plainly) {
+            code.first = code.starts[entry.index()];
+        } else {
+            code.first = code.steps.len();
+            code.steps.push(Step {
+                action: Action::EntryFault,
+                dst: 0,
+                site: Site { block: entry, position: 0 },
+            });
+        }
         code
     }
 
@@ -115,15 +127,30 @@ impl<'a> Code<'a> {
         self.analysis.defs.number(value).unwrap_or(self.analysis.defs.count()) as Slot
     }
 
-    fn dst(&self, inst: &Inst) -> Slot {
-        inst.dst.map_or(self.slot_count() as Slot - 1, |dst| self.slot(dst.id))
+    /// Where the result of an instruction without a `dst` goes.
+    pub fn unnamed_slot(&self) -> Slot {
+        self.slot_count() as Slot - 1
     }
 
-    fn add_block(&mut self, program: &Program<'a>, block: BlockIdx) {
+    /// There is none past the end of a block, nor in a function without blocks.
+    pub fn inst(&self, site: Site) -> Option<&'a Inst> {
+        self.analysis.function.blocks.get(site.block.index())?.insts.get(site.position as usize)
+    }
+
+    pub fn edges_from(&self, block: BlockIdx) -> impl Iterator<Item = &Edge> {
+        let first = self.edges.partition_point(|edge| edge.from < block);
+        self.edges[first..].iter().take_while(move |edge| edge.from == block)
+    }
+
+    fn dst(&self, inst: &Inst) -> Slot {
+        inst.dst.map_or(self.unnamed_slot(), |dst| self.slot(dst.id))
+    }
+
+    fn add_block(&mut self, index: &ModuleIndex, block: BlockIdx) {
         let function = &*self.analysis.function;
         self.starts.push(self.steps.len());
         for (site, inst) in function.insts_in(block).filter(|(_, inst)| !inst.op.is_phi()) {
-            let action = self.action(program, site, &inst.op);
+            let action = self.action(index, site, &inst.op);
             self.steps.push(Step { action, dst: self.dst(inst), site });
             if inst.ends_block() {
                 return;
@@ -133,12 +160,10 @@ impl<'a> Code<'a> {
         self.steps.push(Step { action: Action::Fault, dst: 0, site });
     }
 
-    fn action(&mut self, program: &Program<'a>, site: Site, op: &'a Op) -> Action<'a> {
+    fn action(&mut self, index: &ModuleIndex, site: Site, op: &'a Op) -> Action<'a> {
         match *op {
-            Op::Const(ref constant) => match constant.into() {
-                Value::Integer(number) => Action::Integer(number),
-                value => Action::Constant(value),
-            },
+            Op::Const(Constant::Integer(number)) => Action::Integer(number),
+            Op::Const(ref constant) => Action::Constant(constant.into()),
             Op::Copy { src } => Action::Copy(self.slot(src.id)),
             Op::Binary { op, lhs, rhs, exact } if exact.is_none() || !op.can_overflow() => {
                 Action::Binary(op, self.slot(lhs.id), self.slot(rhs.id))
@@ -154,9 +179,36 @@ impl<'a> Code<'a> {
             ),
             Op::Return { value } => Action::Return(value.map(|value| self.slot(value.id))),
             Op::Invalid => Action::Fault,
-            _ => {
-                self.call(program, site, op).unwrap_or_else(|| Action::Other { op, args: self.operands(op) })
-            }
+            Op::ReleaseStrong { .. } => Action::Release(self.operands(op)),
+            Op::Call { ref args, .. } if let Some(call) = self.call(index, site, op, args) => call,
+            Op::Binary { .. }
+            | Op::Compare { .. }
+            | Op::Unary { .. }
+            | Op::Select { .. }
+            | Op::Phi { .. }
+            | Op::Call { .. }
+            | Op::TypeCheck { .. }
+            | Op::TypeCast { .. }
+            | Op::FieldGet { .. }
+            | Op::FieldSet { .. }
+            | Op::VariantMake { .. }
+            | Op::VariantTag { .. }
+            | Op::VariantProject { .. }
+            | Op::StaticLoad { .. }
+            | Op::WeakNew { .. }
+            | Op::WeakLoad { .. }
+            | Op::RefNew { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Nop
+            | Op::KeepAlive { .. }
+            | Op::Safepoint { .. }
+            | Op::Barrier { .. }
+            | Op::Debug { .. }
+            | Op::Closure { .. }
+            | Op::LoopForm
+            | Op::Throw { .. }
+            | Op::Catch { .. } => Action::Other { op, args: self.operands(op) },
         }
     }
 
@@ -166,19 +218,22 @@ impl<'a> Code<'a> {
         slots.into()
     }
 
-    fn call(&self, program: &Program<'a>, site: Site, op: &Op) -> Option<Action<'a>> {
-        let Op::Call { args, .. } = op else { return None };
+    fn call(&self, index: &ModuleIndex, site: Site, op: &Op, args: &[Operand]) -> Option<Action<'a>> {
         let args = args.iter().map(|arg| self.slot(arg.id)).collect();
         match self.analysis.targets.get(site)? {
-            Target::Function(callee) => {
-                Some(Action::Call { function: program.index.position(&callee.name)?, args })
-            }
+            Target::Function(callee) => Some(Action::Call { function: index.position(&callee.name)?, args }),
             &Target::Builtin(builtin) => Some(Action::Builtin { builtin, args }),
             &Target::New(NewObject::Builtin(constructor)) => {
                 Some(Action::Builtin { builtin: Builtin::New(constructor), args })
             }
             Target::Method { dispatch, .. } => Some(Action::Method { dispatch, args: self.operands(op) }),
-            _ => None,
+            Target::New(_)
+            | Target::Runtime { .. }
+            | Target::Library { .. }
+            | Target::Table(_)
+            | Target::Type(_)
+            | Target::Unknown(_)
+            | Target::Indirect => None,
         }
     }
 
@@ -216,26 +271,4 @@ impl<'a> Code<'a> {
             edge.is_wired &= edge.choices.len() == phi_counts[edge.to.index()];
         }
     }
-}
-
-fn bypassed(analysis: &Analysis) -> Vec<(Slot, BlockIdx)> {
-    let Analysis { function, cfg, defs, .. } = analysis;
-    let mut values = Vec::new();
-    for (site, inst) in cfg.reverse_postorder().iter().flat_map(|&block| function.insts_in(block)) {
-        let Op::Phi { inputs, .. } = &inst.op else {
-            inst.op.for_each_use(|used| {
-                values.extend((!analysis.is_available_at(used.id, site)).then_some(used.id))
-            });
-            continue;
-        };
-        let is_bypassed = |input: &&PhiInput| {
-            let from = cfg.position(input.block.id).filter(|&from| cfg.is_reachable(from));
-            from.is_some_and(|from| !analysis.is_available_after(input.value.id, from))
-        };
-        values.extend(inputs.iter().filter(is_bypassed).map(|input| input.value.id));
-    }
-    values.sort_unstable();
-    values.dedup();
-    let located = |value| Some((defs.number(value)? as Slot, defs.get(value)?.site()?.block));
-    values.into_iter().filter(|&value| !defs.is_redefined(value)).filter_map(located).collect()
 }

@@ -1,21 +1,15 @@
 //! Describes the fault that a program has run into.
 
-use super::code::{Code as Function, Edge};
-use super::value::Value;
+use super::code::Edge;
+use super::frame::FrameView;
 use crate::analysis::Def;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{Op, Operand, Site};
 
-/// A function, and the values that one call of it has defined so far.
-pub struct Scene<'a> {
-    pub code: &'a Function<'a>,
-    pub slots: &'a [Option<Value>],
-}
-
-impl Scene<'_> {
-    pub fn at_entry(&self) -> Diagnostic {
-        let function = &*self.code.analysis.function;
-        let entry = function.block_indices().filter(|&block| block == self.code.analysis.cfg.entry);
+impl FrameView<'_, '_> {
+    pub(super) fn fault_at_entry(&self) -> Diagnostic {
+        let function = &*self.analysis().function;
+        let entry = function.block_indices().filter(|&block| block == self.analysis().cfg.entry);
         match entry.flat_map(|block| function.insts_in(block)).find(|(_, inst)| inst.op.is_phi()) {
             Some((site, inst)) if function.complete => {
                 let message = "a PHI was reached at the start of the function, before any edge was taken";
@@ -28,8 +22,9 @@ impl Scene<'_> {
         }
     }
 
-    pub fn at_instruction(&self, site: Site) -> Diagnostic {
-        let function = &*self.code.analysis.function;
+    pub(super) fn fault_at_instruction(&self) -> Diagnostic {
+        let site = self.site();
+        let function = &*self.analysis().function;
         let block = &function[site.block];
         let Some(inst) = block.insts.get(site.position as usize) else {
             let message = format!("the end of {} was reached, and it has no terminator", block.label);
@@ -40,7 +35,7 @@ impl Scene<'_> {
         inst.op.for_each_use(|&used| unset = unset.or(self.is_unset(used).then_some(used)));
         if let Some(used) = unset {
             let is_later = |def: Site| def.block == site.block && def >= site;
-            let is_local = self.code.analysis.defs.get(used.id).and_then(Def::site).is_some_and(is_later);
+            let is_local = self.analysis().defs.get(used.id).and_then(Def::site).is_some_and(is_later);
             return self.unset(if is_local { Code::UseBeforeDef } else { Code::NotDominated }, site, used);
         }
         // If both arms are unknown, the condition says which was taken.
@@ -59,8 +54,8 @@ impl Scene<'_> {
         .at(function, site)
     }
 
-    pub fn on_edge(&self, edge: &Edge) -> Diagnostic {
-        let function = &*self.code.analysis.function;
+    pub(super) fn fault_on_edge(&self, edge: &Edge) -> Diagnostic {
+        let function = &*self.analysis().function;
         let (from, to) = (function[edge.from].label, function[edge.to].label);
         let taken = format!("the edge {from} → {to} was taken");
         let mut faults = function.insts_in(edge.to).filter_map(|(site, inst)| {
@@ -83,21 +78,17 @@ impl Scene<'_> {
         faults.next().expect("an edge fails only through one of its PHIs")
     }
 
-    fn value(&self, operand: Operand) -> Option<&Value> {
-        self.slots[self.code.slot(operand.id) as usize].as_ref()
-    }
-
     fn is_unset(&self, operand: Operand) -> bool {
-        self.value(operand).is_none()
+        self.value(operand.id).is_none()
     }
 
     fn is_false(&self, cond: Operand) -> bool {
-        self.value(cond).is_some_and(|value| matches!(super::operators::truth(value), Ok(false)))
+        self.value(cond.id).is_some_and(|value| matches!(super::operators::truth(value), Ok(false)))
     }
 
     fn unset(&self, code: Code, site: Site, used: Operand) -> Diagnostic {
-        let function = &*self.code.analysis.function;
-        match self.code.analysis.defs.get(used.id) {
+        let function = &*self.analysis().function;
+        match self.analysis().defs.get(used.id) {
             None => Diagnostic::new(
                 Code::UndefinedValue,
                 used.span,

@@ -1,18 +1,17 @@
-//! A call in progress, and what it can tell about a program that has stopped.
+//! A call in progress, and what can be read of it between steps.
 
 use super::code::{Code, Step};
-use super::fault::Scene;
-use super::stop::{Cause, Halt, Stop};
 use super::value::Value;
-use crate::mir::{BlockIdx, Site};
+use crate::analysis::Analysis;
+use crate::mir::{BlockId, BlockIdx, Inst, Operand, Site, ValueId};
 
 /// How many of the blocks that a call has entered are remembered.
 const RECENT_BLOCKS: usize = 8;
 
 pub struct Frame<'a> {
     pub code: &'a Code<'a>,
-    /// The step after the one that is being executed.
-    pub next: usize,
+    /// The step that comes next, or that has not finished: a call, or one that has failed.
+    pub at: usize,
     /// Where its values begin among those of all frames.
     pub base: usize,
     /// A ring of the last blocks entered, and how many there have been.
@@ -22,13 +21,11 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(code: &'a Code<'a>, base: usize) -> Self {
-        let entry = code.analysis.cfg.entry;
-        let next = code.starts.get(entry.index()).copied().unwrap_or_default();
-        Self { code, next, base, recent: [entry; RECENT_BLOCKS], entered: 1 }
+        Self { code, at: code.first, base, recent: [code.analysis.cfg.entry; RECENT_BLOCKS], entered: 1 }
     }
 
-    pub fn current(&self) -> &'a Step<'a> {
-        &self.code.steps[self.next - 1]
+    pub fn step(&self) -> &'a Step<'a> {
+        &self.code.steps[self.at]
     }
 
     pub fn remember(&mut self, block: BlockIdx) {
@@ -36,31 +33,59 @@ impl<'a> Frame<'a> {
         self.entered += 1;
     }
 
-    /// The outcome of a program that stopped in this frame.
-    pub fn finish(&self, stop: Stop, callers: &[Self], slots: &[Option<Value>]) -> Result<u8, Halt> {
-        let Self { code, next, base, recent, entered } = *self;
-        let scene = Scene { code, slots: &slots[base..] };
-        // A trace can fail between steps, and an empty function has none.
-        let start = Site { block: code.analysis.cfg.entry, position: 0 };
-        let current = code.steps.get(next.saturating_sub(1)).map_or(start, |step| step.site);
-        let (cause, site) = match stop {
-            Stop::Exit(status) => return Ok(status),
-            Stop::Fault => (Cause::Fault(scene.at_instruction(current).into()), current),
-            Stop::EdgeFault(edge) => (Cause::Fault(scene.on_edge(&code.edges[edge]).into()), current),
-            Stop::EntryFault => (Cause::Fault(scene.at_entry().into()), start),
-            Stop::Halt(cause) => (cause, current),
-        };
-        let site = if let Cause::Fault(fault) = &cause { fault.place.site.unwrap_or(site) } else { site };
-        let callers = callers.iter().rev().map(|frame| (frame.code.position, frame.current().site));
-        let earlier_blocks = entered.saturating_sub(RECENT_BLOCKS);
-        let blocks = &code.analysis.function.blocks;
+    /// The last blocks entered, in order, and how many were entered before those.
+    pub fn recent_blocks(&self) -> (Vec<BlockId>, usize) {
+        let (earlier, blocks) =
+            (self.entered.saturating_sub(RECENT_BLOCKS), &self.code.analysis.function.blocks);
         let recent =
-            (earlier_blocks..entered).filter_map(|turn| blocks.get(recent[turn % RECENT_BLOCKS].index()));
-        Err(Halt {
-            cause,
-            stack: std::iter::once((code.position, site)).chain(callers).collect(),
-            recent_blocks: recent.map(|block| block.label.id).collect(),
-            earlier_blocks,
-        })
+            (earlier..self.entered).filter_map(|turn| blocks.get(self.recent[turn % RECENT_BLOCKS].index()));
+        (recent.map(|block| block.label.id).collect(), earlier)
+    }
+}
+
+/// A call, with the values that it has defined so far.
+#[derive(Clone, Copy)]
+pub struct FrameView<'m, 'a> {
+    pub(super) frame: &'m Frame<'a>,
+    pub(super) slots: &'m [Option<Value>],
+}
+
+impl<'m, 'a> FrameView<'m, 'a> {
+    /// The function's position in the module.
+    pub fn function(self) -> usize {
+        self.frame.code.position
+    }
+
+    pub fn analysis(self) -> &'a Analysis {
+        self.frame.code.analysis
+    }
+
+    /// The instruction that comes next, or that has not finished. It is past the end of a block that
+    /// has no terminator.
+    pub fn site(self) -> Site {
+        self.frame.step().site
+    }
+
+    pub fn inst(self) -> Option<&'a Inst> {
+        self.frame.code.inst(self.site())
+    }
+
+    pub fn value(self, id: ValueId) -> Option<&'m Value> {
+        self.slots[self.frame.code.slot(id) as usize].as_ref()
+    }
+
+    /// Those operands of that instruction which have a value.
+    pub fn operands(self) -> Vec<(Operand, &'m Value)> {
+        let mut operands = Vec::new();
+        if let Some(inst) = self.inst() {
+            inst.op.for_each_use(|&used| operands.extend(self.value(used.id).map(|value| (used, value))));
+        }
+        operands
+    }
+
+    /// The instruction that has just finished, after `Event::Ran` or `Event::Returned`, and its result.
+    pub fn finished(self) -> (Site, &'m Value) {
+        let step = &self.frame.code.steps[self.frame.at - 1];
+        (step.site, self.slots[step.dst as usize].as_ref().unwrap_or(&Value::Null))
     }
 }

@@ -1,27 +1,44 @@
-//! The loop that executes steps. Calls use a stack of its own, so recursion cannot overflow Rust's.
+//! Executes one step at a time. Calls use a stack of its own, so recursion cannot overflow Rust's.
 
 use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use super::builtins::{self, Host};
-use super::code::{Action, Code, Slot};
-use super::frame::Frame;
-use super::stop::{Cause, Fallible, Halt, Stop, error};
+use super::code::{Action, Edge, Slot};
+use super::frame::{Frame, FrameView};
+use super::heap::Heap;
+use super::host::{Effect, Host, Inputs};
+use super::lifetimes::{self, Releaser};
+use super::stop::{Cause, Ending, Fallible, Halt, Stop};
 use super::value::Value;
-use super::{Event, Limits, Observer, operators, other};
-use crate::analysis::{Dispatch, EntryArgument, ModuleIndex, Signature};
+use super::{Limits, Program, builtins, operators, other};
+use crate::analysis::{Dispatch, EntryArgument};
 use crate::mir::{BlockIdx, ValueId};
 
 /// The most values that the calls in progress may hold together: 768 MiB.
 const MAX_SLOTS: usize = 32 << 20;
 
-struct Machine<'a, 's, 'o> {
-    functions: &'a [Code<'a>],
-    index: &'a ModuleIndex,
-    limits: Limits,
-    host: Host<'s>,
-    observer: Option<&'o mut dyn Observer>,
+/// What a step did.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// An instruction gave its result.
+    Ran,
+    /// The same, and there is an effect to take.
+    Acted,
+    /// An edge was taken, and its PHIs were assigned.
+    Took(&'a Edge),
+    /// A function was entered, and its parameters were bound.
+    Entered,
+    /// A function other than the entry returned, which finished its call.
+    Returned,
+}
+
+pub struct Machine<'a> {
+    program: &'a Program<'a>,
+    /// A machine that has reached its limit of steps goes on if that is raised.
+    pub limits: Limits,
+    steps: u64,
+    host: Host<'a>,
     frame: Frame<'a>,
     callers: Vec<Frame<'a>>,
     /// The values of every frame. `None` until the definition has run.
@@ -29,126 +46,159 @@ struct Machine<'a, 's, 'o> {
     /// The arguments of a call, or the inputs of an edge's PHIs, between being read and being used.
     args: Vec<Value>,
     cells: FxHashMap<ValueId, Value>,
+    heap: Heap,
+    releaser: Releaser,
 }
 
-pub fn run<'a>(
-    functions: &'a [Code<'a>],
-    index: &'a ModuleIndex,
-    entry: &Signature,
-    limits: Limits,
-    host: Host<'_>,
-    observer: Option<&mut dyn Observer>,
-) -> Result<u8, Halt> {
-    let Some(position) = index.position(&entry.name) else { return Ok(0) };
-    let args = entry.entry_arguments().into_iter().map(|argument| match argument {
-        EntryArgument::Instance(class) => Value::instance(&class),
-        EntryArgument::CommandLine => Value::array(Vec::new()),
-    });
-    let mut machine = Machine {
-        functions,
-        index,
-        limits,
-        host,
-        observer,
-        frame: Frame::new(&functions[position], 0),
-        callers: Vec::new(),
-        slots: Vec::new(),
-        args: args.collect(),
-        cells: FxHashMap::default(),
-    };
-    match machine.begin_frame().and_then(|()| machine.execute()) {
-        Ok(result) => Ok(result.integral().unwrap_or(0) as u8),
-        Err(stop) => machine.frame.finish(*stop, &machine.callers, &machine.slots),
-    }
-}
-
-impl<'a> Machine<'a, '_, '_> {
-    fn execute(&mut self) -> Fallible<Value> {
-        for _ in 0..self.limits.steps {
-            let code = self.frame.code;
-            let step = &code.steps[self.frame.next];
-            self.frame.next += 1;
-            // Integers take paths of their own, on which no `Value` is cloned or passed through memory.
-            let value = match step.action {
-                Action::Integer(number) => {
-                    self.set(step.dst, Value::Integer(number))?;
-                    continue;
-                }
-                Action::Constant(ref value) => value.clone(),
-                Action::Copy(src) => match self.get(src)? {
-                    &Value::Integer(number) => {
-                        self.set(step.dst, Value::Integer(number))?;
-                        continue;
-                    }
-                    value => value.clone(),
-                },
-                Action::Binary(op, lhs, rhs) => match (self.get(lhs)?, self.get(rhs)?) {
-                    (&Value::Integer(a), &Value::Integer(b)) => {
-                        self.set(step.dst, Value::Integer(operators::integers(op, a, b)?))?;
-                        continue;
-                    }
-                    (lhs, rhs) => operators::binary(op, lhs, rhs)?,
-                },
-                Action::Compare(op, lhs, rhs) => {
-                    let holds = match (self.get(lhs)?, self.get(rhs)?) {
-                        (&Value::Integer(a), &Value::Integer(b)) => operators::compare_integers(op, a, b),
-                        (lhs, rhs) => operators::compare(
-                            op,
-                            lhs,
-                            rhs,
-                            code.analysis.function.compares_bools_as_integers(),
-                        )?,
-                    };
-                    self.set(step.dst, Value::Bool(holds))?;
-                    continue;
-                }
-                Action::Builtin { builtin, ref args } => {
-                    self.load(args)?;
-                    builtins::call(builtin, &mut self.host, &mut self.args)?
-                }
-                Action::Method { dispatch, ref args } => match self.call_method(dispatch, args)? {
-                    Some(value) => value,
-                    None => continue,
-                },
-                Action::Other { op, ref args } => {
-                    self.load(args)?;
-                    let target = || code.analysis.targets.get(step.site);
-                    other::evaluate(op, &self.args, target, self.index, &mut self.cells)?
-                }
-                ref action => match self.transfer(action)? {
-                    Some(result) => return Ok(result),
-                    None => continue,
-                },
-            };
-            self.set(step.dst, value)?;
-        }
-        self.frame.next += 1;
-        Err(Cause::StepLimit(self.limits.steps).into())
+impl<'a> Machine<'a> {
+    /// A machine that has just entered the entry function, if there is one.
+    pub fn new(program: &'a Program<'a>, limits: Limits, inputs: &'a Inputs) -> Option<Self> {
+        let entry = program.index.entry()?;
+        let args = entry.entry_arguments().into_iter().map(|argument| match argument {
+            EntryArgument::Instance(class) => Value::instance(&class),
+            EntryArgument::CommandLine => Value::array(Vec::new()),
+        });
+        let frame = Frame::new(&program.code[program.index.position(&entry.name)?], 0);
+        let (callers, slots, cells, heap, releaser) = Default::default();
+        let (host, args) = (Host::new(inputs), args.collect());
+        let mut machine =
+            Self { program, limits, steps: 0, host, frame, callers, slots, args, cells, heap, releaser };
+        machine.args.iter().for_each(|argument| machine.heap.adopt(argument));
+        machine.bind_parameters();
+        Some(machine)
     }
 
-    /// Executes a step that moves control, and gives the entry's result if that ends the program.
-    #[inline(always)]
-    fn transfer(&mut self, action: &Action<'a>) -> Fallible<Option<Value>> {
-        match *action {
-            Action::Jump(edge) => self.take(edge)?,
-            Action::Branch(cond, then_edge, else_edge) => {
-                self.take(if operators::truth(self.get(cond)?)? { then_edge } else { else_edge })?;
+    /// The innermost call.
+    pub fn frame(&self) -> FrameView<'_, 'a> {
+        FrameView { frame: &self.frame, slots: &self.slots[self.frame.base..] }
+    }
+
+    /// The number of calls around the innermost one.
+    pub fn depth(&self) -> usize {
+        self.callers.len()
+    }
+
+    /// The number of steps taken.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The effect of the step that has just `Acted`.
+    pub fn take_effect(&mut self) -> Option<Effect> {
+        self.host.effect.take()
+    }
+
+    pub fn step(&mut self) -> Result<Event<'a>, Ending> {
+        self.execute().map_err(|stop| self.ending(*stop))
+    }
+
+    /// Takes steps until one has an effect.
+    pub fn next_effect(&mut self) -> Result<Effect, Ending> {
+        loop {
+            match self.execute() {
+                Ok(Event::Acted) if let Some(effect) = self.take_effect() => return Ok(effect),
+                Ok(_) => {}
+                Err(stop) => return Err(self.ending(*stop)),
             }
+        }
+    }
+
+    /// Describes a stop at the current instruction.
+    pub fn halt(&self, cause: Cause) -> Ending {
+        let fault_site = if let Cause::Fault(fault) = &cause { fault.place.site } else { None };
+        let innermost = (self.frame.code.position, fault_site.unwrap_or(self.frame.step().site));
+        let callers = self.callers.iter().rev().map(|frame| (frame.code.position, frame.step().site));
+        let (recent_blocks, earlier_blocks) = self.frame.recent_blocks();
+        let stack = std::iter::once(innermost).chain(callers).collect();
+        Ending::Halted(Box::new(Halt { cause, stack, recent_blocks, earlier_blocks, steps: self.steps }))
+    }
+
+    #[cold]
+    fn ending(&self, stop: Stop) -> Ending {
+        let fault = match stop {
+            Stop::Return(value) => return Ending::Returned(value),
+            Stop::Exit(status) => return Ending::Exited(status),
+            Stop::Halt(cause) => return self.halt(cause),
+            Stop::Fault => self.frame().fault_at_instruction(),
+            Stop::EdgeFault(edge) => self.frame().fault_on_edge(&self.frame.code.edges[edge]),
+            Stop::EntryFault => self.frame().fault_at_entry(),
+        };
+        self.halt(Cause::Fault(fault.into()))
+    }
+
+    #[inline(always)]
+    fn execute(&mut self) -> Fallible<Event<'a>> {
+        if self.steps >= self.limits.steps {
+            return Err(Cause::StepLimit(self.steps).into());
+        }
+        self.steps += 1;
+        let (code, step) = (self.frame.code, self.frame.step());
+        // Integers take paths of their own, on which no `Value` is cloned or passed through memory.
+        let value = match step.action {
+            Action::Integer(number) => return self.finish(step.dst, Value::Integer(number)),
+            Action::Constant(ref value) => return self.finish(step.dst, value.clone()),
+            Action::Copy(src) => {
+                let value = self.get(src)?;
+                if let &Value::Integer(number) = value {
+                    return self.finish(step.dst, Value::Integer(number));
+                }
+                return self.finish(step.dst, value.clone());
+            }
+            Action::Binary(op, lhs, rhs) => {
+                if let (&Value::Integer(a), &Value::Integer(b)) = (self.get(lhs)?, self.get(rhs)?) {
+                    return self.finish(step.dst, Value::Integer(operators::integers(op, a, b)?));
+                }
+                self.load(&[lhs, rhs])?;
+                operators::binary(op, &self.args[0], &self.args[1])?
+            }
+            Action::Compare(op, lhs, rhs) => {
+                if let (&Value::Integer(a), &Value::Integer(b)) = (self.get(lhs)?, self.get(rhs)?) {
+                    return self.finish(step.dst, Value::Bool(operators::compare_integers(op, a, b)));
+                }
+                self.load(&[lhs, rhs])?;
+                let bools_are_integers = code.analysis.function.compares_bools_as_integers();
+                Value::Bool(operators::compare(op, &self.args[0], &self.args[1], bools_are_integers)?)
+            }
+            Action::Jump(edge) => return self.take(edge),
+            Action::Branch(cond, then_edge, else_edge) => {
+                return self.take(if operators::truth(self.get(cond)?)? { then_edge } else { else_edge });
+            }
+            Action::Return(slot) => return self.leave(slot),
             Action::Call { function, ref args } => {
                 self.load(args)?;
-                self.call(function)?;
+                return self.enter(function);
             }
-            Action::Return(slot) => {
-                let value = slot.map_or(Ok(Value::Null), |slot| self.get(slot).cloned())?;
-                self.observe(Event::Return { value: &value })?;
-                let Some(caller) = self.callers.pop() else { return Ok(Some(value)) };
-                self.slots.truncate(self.frame.base);
-                self.frame = caller;
-                self.set(self.frame.current().dst, value)?;
+            Action::Builtin { builtin, ref args } => {
+                self.load(args)?;
+                builtins::call(builtin, &mut self.host, &mut self.args)?
             }
-            _ => return Err(Stop::Fault.into()),
+            Action::Method { dispatch, ref args } => {
+                self.load(args)?;
+                if let Some(function) = self.own_method(dispatch) {
+                    return self.enter(function);
+                }
+                builtins::call_method(dispatch, &mut self.host, &mut self.args)?
+            }
+            Action::Other { op, ref args } => {
+                self.load(args)?;
+                other::evaluate(
+                    op,
+                    &self.args,
+                    (code.analysis, step.site),
+                    self.program.index,
+                    &mut self.cells,
+                )?
+            }
+            Action::Release(ref released) => self.release(released)?,
+            Action::Fault => return Err(Stop::Fault.into()),
+            Action::EntryFault => return Err(Stop::EntryFault.into()),
+        };
+        self.heap.adopt(&value);
+        self.finish(step.dst, value)?;
+        if self.heap.is_due() {
+            self.heap.collect(self.slots.iter().flatten().chain(self.cells.values()));
         }
-        Ok(None)
+        Ok(if self.host.effect.is_some() { Event::Acted } else { Event::Ran })
     }
 
     #[inline(always)]
@@ -157,34 +207,49 @@ impl<'a> Machine<'a, '_, '_> {
     }
 
     #[inline(always)]
-    fn set(&mut self, slot: Slot, value: Value) -> Fallible<()> {
-        if self.observer.is_some() && (slot as usize) < self.frame.code.analysis.defs.count() {
-            self.observe(Event::Define { number: slot as usize, value: &value.clone() })?;
-        }
-        self.slots[self.frame.base + slot as usize] = Some(value);
-        Ok(())
+    fn finish(&mut self, dst: Slot, result: Value) -> Fallible<Event<'a>> {
+        self.slots[self.frame.base + dst as usize] = Some(result);
+        self.frame.at += 1;
+        Ok(Event::Ran)
     }
 
+    /// Reads the current step's operands.
     fn load(&mut self, slots: &[Slot]) -> Fallible<()> {
         self.args.clear();
         for &slot in slots {
             self.args.push(self.get(slot)?.clone());
         }
+        if self.program.has_weak_references {
+            // A result that nothing names is not a root.
+            for frame in self.callers.last().into_iter().chain([&self.frame]) {
+                self.slots[frame.base + frame.code.unnamed_slot() as usize] = None;
+            }
+            if lifetimes::may_look_at_weak(&self.frame.step().action, self.args.iter()) {
+                self.heap.expire(self.slots.iter().flatten().chain(self.cells.values()));
+            }
+        }
         Ok(())
     }
 
-    #[inline(always)]
-    fn observe(&mut self, event: Event<'_>) -> Fallible<()> {
-        let Some(observer) = &mut self.observer else { return Ok(()) };
-        let observed = observer.observe(self.frame.code.position, self.callers.len(), event);
-        observed.map_err(|cause| error(format!("cannot write the trace: {cause}")))
+    fn release(&mut self, released: &[Slot]) -> Fallible<Value> {
+        for &slot in released {
+            self.get(slot)?;
+            if self.program.has_weak_references {
+                self.releaser.release(
+                    self.frame.code,
+                    self.frame.at,
+                    slot,
+                    &mut self.slots[self.frame.base..],
+                );
+            }
+        }
+        Ok(Value::Null)
     }
 
     /// Every PHI reads its input before any is assigned.
-    fn take(&mut self, number: Option<u32>) -> Fallible<()> {
+    fn take(&mut self, number: Option<u32>) -> Fallible<Event<'a>> {
         let number = number.ok_or(Stop::Fault)? as usize;
         let edge = &self.frame.code.edges[number];
-        self.observe(Event::Edge { from: edge.from, to: edge.to })?;
         self.frame.remember(edge.to);
         if !edge.is_wired {
             return Err(Stop::EdgeFault(number).into());
@@ -196,18 +261,11 @@ impl<'a> Machine<'a, '_, '_> {
         if edge.is_back {
             self.forget_last_turn(edge.to);
         }
-        self.frame.next = self.frame.code.starts[edge.to.index()];
-        for (position, choice) in edge.choices.iter().enumerate() {
-            let value = mem::take(&mut self.args[position]);
-            self.observe(Event::Phi {
-                site: choice.phi,
-                from: edge.from,
-                input: choice.input.id,
-                value: &value,
-            })?;
-            self.set(choice.dst, value)?;
+        self.frame.at = self.frame.code.starts[edge.to.index()];
+        for (choice, value) in edge.choices.iter().zip(&mut self.args) {
+            self.slots[self.frame.base + choice.dst as usize] = Some(mem::take(value));
         }
-        Ok(())
+        Ok(Event::Took(edge))
     }
 
     /// A value left from a loop's last turn must not hide that this turn bypasses its definition.
@@ -220,55 +278,42 @@ impl<'a> Machine<'a, '_, '_> {
         }
     }
 
-    /// Gives a built-in method's result, or enters one of the module's.
-    fn call_method(&mut self, dispatch: &Dispatch, args: &[Slot]) -> Fallible<Option<Value>> {
-        self.load(args)?;
-        if let Some(own) = self.args[0].class().and_then(|class| dispatch.overrides.get(class))
-            && let Some(function) = self.index.position(&own.callee.name)
-        {
-            if own.drops_repeat {
-                self.args.remove(1);
-            }
-            if !own.takes_receiver {
-                self.args.remove(0);
-            }
-            return self.call(function).map(|()| None);
-        }
-        match dispatch.builtins.iter().find(|call| builtins::answers(call.builtin, &self.args[0])) {
-            Some(call) => {
-                if call.drops_repeat {
-                    self.args.remove(1);
-                }
-                builtins::call(call.builtin, &mut self.host, &mut self.args).map(Some)
-            }
-            None if dispatch.is_birth() => Ok(Some(Value::Null)),
-            None => Err(builtins::no_method(&self.args[0], dispatch.canonical_name())),
-        }
+    /// The module's own method for the receiver in `args`, which then holds that function's arguments.
+    fn own_method(&mut self, dispatch: &Dispatch) -> Option<usize> {
+        let own = dispatch.overrides.get(self.args[0].class()?)?;
+        let function = self.program.index.position(&own.callee.name)?;
+        self.args.drain(usize::from(own.takes_receiver)..=usize::from(own.drops_repeat));
+        Some(function)
     }
 
-    fn call(&mut self, function: usize) -> Fallible<()> {
+    fn enter(&mut self, function: usize) -> Fallible<Event<'a>> {
         if self.callers.len() + 1 >= self.limits.depth {
             return Err(Cause::DepthLimit(self.limits.depth).into());
         }
         if self.slots.len() > MAX_SLOTS {
             return Err(Cause::StackFull.into());
         }
-        let callee = Frame::new(&self.functions[function], self.slots.len());
+        let callee = Frame::new(&self.program.code[function], self.slots.len());
         self.callers.push(mem::replace(&mut self.frame, callee));
-        self.begin_frame()
+        self.bind_parameters();
+        Ok(Event::Entered)
     }
 
-    /// Binds the parameters. Missing arguments are null, and extra ones are dropped.
-    fn begin_frame(&mut self) -> Fallible<()> {
-        let code = self.frame.code;
-        self.slots.resize_with(self.frame.base + code.slot_count(), || None);
-        let mut args = mem::take(&mut self.args);
-        args.resize(code.params.len(), Value::Null);
-        self.observe(Event::Call { args: &args })?;
-        for (&param, value) in code.params.iter().zip(args.drain(..)) {
-            self.set(param, value)?;
+    /// Missing arguments are null, and extra ones are dropped.
+    fn bind_parameters(&mut self) {
+        let Frame { code, base, .. } = self.frame;
+        self.slots.resize_with(base + code.slot_count(), || None);
+        let mut args = self.args.drain(..);
+        for &param in &code.params {
+            self.slots[base + param as usize] = Some(args.next().unwrap_or_default());
         }
-        self.args = args;
-        if code.can_be_entered { Ok(()) } else { Err(Stop::EntryFault.into()) }
+    }
+
+    fn leave(&mut self, result: Option<Slot>) -> Fallible<Event<'a>> {
+        let value = result.map_or(Ok(Value::Null), |slot| self.get(slot).cloned())?;
+        let Some(caller) = self.callers.pop() else { return Err(Stop::Return(value).into()) };
+        self.slots.truncate(self.frame.base);
+        self.frame = caller;
+        self.finish(self.frame.step().dst, value).map(|_| Event::Returned)
     }
 }

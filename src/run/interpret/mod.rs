@@ -1,13 +1,20 @@
-//! Runs MIR directly, with the meaning in `docs/semantics.md`.
+//! Runs MIR directly, one step at a time, with the meaning in `docs/semantics.md`.
 //!
 //! It is the second opinion on the backend, so it shares no lowering code and infers no kinds. Of
 //! the analysis it uses the control-flow graph, dominance, definitions and the targets of calls.
 //! It accepts broken functions, and stops when it reaches a fault.
+//!
+//! A [`Machine`] writes nothing and watches nothing. Whoever steps it performs its effects, and
+//! reads its frames between steps.
 
 mod builtins;
+mod bypassed;
 mod code;
 mod fault;
 mod frame;
+mod heap;
+mod host;
+mod lifetimes;
 mod machine;
 mod objects;
 mod operators;
@@ -17,20 +24,36 @@ mod string;
 mod text;
 mod value;
 
-pub use builtins::Streams;
-pub use stop::{Cause, Halt};
+pub use code::Edge;
+pub use frame::FrameView;
+pub use host::{Effect, Inputs};
+pub use machine::{Event, Machine};
+pub use operators::selects_first;
+pub use stop::{Cause, Ending, Halt};
 pub use value::Value;
 
-use std::io;
-
 use crate::analysis::{Analysis, ModuleIndex};
-use crate::mir::{BlockIdx, Site, ValueId};
+use crate::mir::Op;
+use code::Code;
 
 /// A module to interpret. Unlike one to compile, it may have errors.
 pub struct Program<'a> {
     /// In the order of the file.
     pub functions: Vec<&'a Analysis>,
     pub index: &'a ModuleIndex,
+    code: Vec<Code<'a>>,
+    /// Without weak references, no program can tell when an object is released.
+    has_weak_references: bool,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(functions: Vec<&'a Analysis>, index: &'a ModuleIndex) -> Self {
+        let code =
+            functions.iter().enumerate().map(|(position, analysis)| Code::new(analysis, position, index));
+        let mut insts = functions.iter().flat_map(|analysis| analysis.function.insts());
+        let has_weak_references = insts.any(|(_, inst)| matches!(inst.op, Op::WeakNew { .. }));
+        Self { code: code.collect(), has_weak_references, functions, index }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,48 +66,4 @@ pub struct Limits {
 
 impl Limits {
     pub const DEFAULT: Self = Self { steps: 5_000_000_000, depth: 100_000 };
-}
-
-#[derive(Clone, Copy)]
-pub enum Event<'a> {
-    /// The function begins, with the values of its parameters.
-    Call {
-        args: &'a [Value],
-    },
-    /// An edge is taken. The choices of its PHIs follow.
-    Edge {
-        from: BlockIdx,
-        to: BlockIdx,
-    },
-    Phi {
-        site: Site,
-        from: BlockIdx,
-        input: ValueId,
-        value: &'a Value,
-    },
-    /// A parameter, a PHI or another instruction defines the value with this `Defs::number`.
-    Define {
-        number: usize,
-        value: &'a Value,
-    },
-    Return {
-        value: &'a Value,
-    },
-}
-
-pub trait Observer {
-    /// `function` is a position in the module, and `depth` is 0 in the entry. An error stops the program.
-    fn observe(&mut self, function: usize, depth: usize, event: Event<'_>) -> io::Result<()>;
-}
-
-/// Returns the program's exit status. A module without an entry does nothing.
-pub fn run(
-    program: &Program<'_>,
-    limits: Limits,
-    streams: Streams<'_>,
-    observer: Option<&mut dyn Observer>,
-) -> Result<u8, Halt> {
-    let Some(entry) = program.index.entry() else { return Ok(0) };
-    let functions: Vec<_> = (0..program.functions.len()).map(|at| code::Code::new(program, at)).collect();
-    machine::run(&functions, program.index, entry, limits, builtins::Host::new(streams), observer)
 }

@@ -1,13 +1,13 @@
 //! Objects: making them, their fields and types, enums and weak references.
 
 use super::stop::{Fallible, error};
-use super::value::{Entries, Object, Value};
+use super::value::{Entries, Object, Value, WeakTarget};
 use crate::analysis::{Type, transfer};
 
 fn fields(owner: &Value) -> Option<&Entries> {
     match owner.object()? {
         Object::Map(fields) | Object::Instance { fields, .. } => Some(fields),
-        _ => None,
+        Object::Array(_) | Object::Variant { .. } | Object::Weak(_) | Object::Future { .. } => None,
     }
 }
 
@@ -48,21 +48,23 @@ pub fn cast(value: &Value, tested: Type, name: &str) -> Fallible<Value> {
 pub fn require_object(value: &Value) -> Fallible<Value> {
     match value {
         Value::Native(_) | Value::String(_) | Value::Object(_) => Ok(value.clone()),
-        _ => Err(error(format!("expected an object, got {}", value.kind_name()))),
+        Value::Null | Value::Integer(_) | Value::Bool(_) | Value::Float(_) => {
+            Err(error(format!("expected an object, got {}", value.kind_name())))
+        }
     }
 }
 
 /// The tag and the payload.
-pub fn variant(value: &Value) -> Fallible<(i64, &Value)> {
+pub fn variant(value: &Value) -> Fallible<(i64, Value)> {
     match value.object() {
-        Some(Object::Variant { tag, payload, .. }) => Ok((*tag, payload)),
+        Some(Object::Variant { tag, payload, .. }) => Ok((*tag, payload.borrow().clone())),
         _ => Err(error(format!("expected an enum value, got {}", value.kind_name()))),
     }
 }
 
 pub fn project(value: &Value, expected: i64) -> Fallible<Value> {
     match variant(value)? {
-        (tag, payload) if tag == expected => Ok(payload.clone()),
+        (tag, payload) if tag == expected => Ok(payload),
         (tag, _) => Err(error(format!("expected the variant with tag {expected}, got tag {tag}"))),
     }
 }
@@ -71,11 +73,11 @@ pub fn weak_new(target: &Value) -> Fallible<Value> {
     if !transfer::WEAK_TARGETS.may_be(target.kind()) {
         return Err(error(format!("cannot make a weak reference to {}", target.kind_name())));
     }
-    Ok(Object::Weak(target.clone()).into())
+    Ok(Object::Weak(WeakTarget::new(target)).into())
 }
 
 pub fn weak_load(value: &Value) -> Value {
-    if let Some(Object::Weak(target)) = value.object() { target.clone() } else { value.clone() }
+    if let Some(Object::Weak(target)) = value.object() { target.get() } else { value.clone() }
 }
 
 pub fn table_element(table: &[i64], index: &Value) -> Fallible<Value> {

@@ -71,14 +71,26 @@ pub fn truth(value: &Value) -> Fallible<bool> {
         Value::Integer(number) => Ok(*number != 0),
         Value::Float(number) => Ok(*number != 0.0),
         Value::String(text) => Ok(!text.is_empty()),
-        _ => Err(error(format!("cannot use {} as a condition", value.kind_name()))),
+        Value::Null | Value::Native(_) | Value::Object(_) => {
+            Err(error(format!("cannot use {} as a condition", value.kind_name())))
+        }
     }
 }
 
+/// The same for `select`, to which null is false.
+pub fn select(cond: &Value) -> Fallible<bool> {
+    Ok(!matches!(cond, Value::Null) && truth(cond)?)
+}
+
+/// Whether a `select` or a branch that does not fail takes its first arm.
+pub fn selects_first(cond: &Value) -> bool {
+    matches!(select(cond), Ok(true))
+}
+
 pub fn compare(op: CompareOp, lhs: &Value, rhs: &Value, bools_are_integers: bool) -> Fallible<bool> {
-    let [lhs, rhs] = [lhs, rhs].map(|value| match value {
-        Value::Bool(false) if bools_are_integers => &Value::Integer(0),
-        Value::Bool(true) if bools_are_integers => &Value::Integer(1),
+    let [lhs, rhs] = [lhs, rhs].map(|value| match (value, bools_are_integers) {
+        (Value::Bool(false), true) => &Value::Integer(0),
+        (Value::Bool(true), true) => &Value::Integer(1),
         _ => value,
     });
     Ok(match op {
@@ -117,9 +129,12 @@ pub fn equal(lhs: &Value, rhs: &Value) -> bool {
         }
         (Value::Object(a), Value::Object(b)) => match (&**a, &**b) {
             // A target is never a weak reference itself, so this goes no deeper.
-            (Object::Weak(a), Object::Weak(b)) => equal(a, b),
+            (Object::Weak(a), Object::Weak(b)) => equal(&a.get(), &b.get()),
             _ => Rc::ptr_eq(a, b),
         },
+        (Value::Null, other) | (other, Value::Null) => {
+            matches!(other.object(), Some(Object::Weak(target)) if target.has_expired())
+        }
         _ => false,
     }
 }
@@ -144,7 +159,10 @@ pub fn exact_binary(op: BinaryOp, exact: ExactType, lhs: &Value, rhs: &Value) ->
         BinaryOp::Sub => a - operand()?,
         BinaryOp::Mul => a * operand()?,
         BinaryOp::Shl => a << count()?,
-        _ => a >> count()?,
+        BinaryOp::Shr => a >> count()?,
+        BinaryOp::Div | BinaryOp::Rem | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => {
+            return binary(op, lhs, rhs);
+        }
     };
     let fitting = i64::try_from(result).ok().filter(|result| (min..=max).contains(result));
     fitting.map(Value::Integer).ok_or_else(|| error(format!("result is outside {min}..={max}")))
@@ -155,9 +173,12 @@ pub fn exact_operand(exact: ExactType, value: &Value) -> Fallible<i64> {
 }
 
 fn within(role: &str, (min, max): (i64, i64), value: &Value) -> Fallible<i64> {
-    match *value {
-        Value::Integer(number) if (min..=max).contains(&number) => Ok(number),
-        Value::Integer(number) => Err(error(format!("{role} {number} is outside {min}..={max}"))),
-        _ => Err(error(format!("exact arithmetic expects integer, got {}", value.kind_name()))),
+    let Value::Integer(number) = *value else {
+        return Err(error(format!("exact arithmetic expects integer, got {}", value.kind_name())));
+    };
+    if (min..=max).contains(&number) {
+        Ok(number)
+    } else {
+        Err(error(format!("{role} {number} is outside {min}..={max}")))
     }
 }

@@ -2,22 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
-use super::stop::{Cause, Fallible, Stop, error};
+use super::stop::{Cause, Fallible, Stop};
 use super::value::{Object, Value};
 use super::{objects, operators};
-use crate::analysis::{ModuleIndex, NewObject, Target, Type};
-use crate::mir::{Op, ValueId};
+use crate::analysis::{Analysis, ModuleIndex, NewObject, Target};
+use crate::mir::{Op, Site, ValueId};
 
 /// `args` holds the values of the op's operands, and `cells` the memory of `load` and `store`.
-pub fn evaluate<'a>(
+pub fn evaluate(
     op: &Op,
     args: &[Value],
-    target: impl Fn() -> Option<&'a Target>,
+    (analysis, site): (&Analysis, Site),
     index: &ModuleIndex,
     cells: &mut FxHashMap<ValueId, Value>,
 ) -> Fallible<Value> {
     let first = args.first().unwrap_or(&Value::Null);
-    let tested = || if let Some(&Target::Type(tested)) = target() { tested } else { Type::Named };
+    let tested = || analysis.targets.tested(site);
     Ok(match op {
         Op::Binary { op, exact: Some(exact), .. } => operators::exact_binary(*op, *exact, first, &args[1])?,
         Op::Compare { op, exact: Some(exact), .. } => {
@@ -25,23 +25,20 @@ pub fn evaluate<'a>(
             Value::Bool(operators::compare_integers(*op, operand(first)?, operand(&args[1])?))
         }
         Op::Unary { op, .. } => operators::unary(*op, first)?,
-        Op::Select { .. } => {
-            let holds = !matches!(first, Value::Null) && operators::truth(first)?;
-            args[if holds { 1 } else { 2 }].clone()
-        }
+        Op::Select { .. } => args[if operators::select(first)? { 1 } else { 2 }].clone(),
         Op::TypeCheck { test, .. } => Value::Bool(objects::has_type(first, tested(), &test.name)),
         Op::TypeCast { test, .. } => objects::cast(first, tested(), &test.name)?,
         Op::FieldGet { field, .. } => objects::field(first, field),
         Op::FieldSet { field, .. } => objects::set_field(first, field, &args[1])?,
         Op::VariantMake { enum_name, variant, tag, .. } => {
             let (enum_name, variant) = (enum_name.clone(), variant.clone());
-            Object::Variant { enum_name, variant, tag: *tag, payload: first.clone() }.into()
+            Object::Variant { enum_name, variant, tag: *tag, payload: first.clone().into() }.into()
         }
         Op::VariantTag { .. } => Value::Integer(objects::variant(first)?.0),
         Op::VariantProject { tag, .. } => objects::project(first, *tag)?,
         Op::StaticLoad { symbol, .. } => match index.declarations.tables.get(&symbol.node) {
             Some(table) => objects::table_element(&table.values, first)?,
-            None => return Err(error(format!("there is no table `{}`", symbol.node))),
+            None => return Err(unknown(format!("there is no table `{}`", symbol.node))),
         },
         Op::WeakNew { .. } => objects::weak_new(first)?,
         Op::WeakLoad { .. } => objects::weak_load(first),
@@ -51,16 +48,28 @@ pub fn evaluate<'a>(
             cells.insert(cell.node, first.clone());
             Value::Null
         }
-        Op::Nop
-        | Op::KeepAlive { .. }
+        Op::Nop | Op::KeepAlive { .. } | Op::Safepoint { .. } | Op::Barrier { .. } | Op::Debug { .. } => {
+            Value::Null
+        }
+        Op::Closure { .. } | Op::LoopForm | Op::Throw { .. } | Op::Catch { .. } => {
+            return Err(unknown(format!("a {} is not supported", op.unsupported().unwrap_or_default())));
+        }
+        Op::Call { .. } => call(analysis.targets.get(site))?,
+        Op::Const(_)
+        | Op::Copy { .. }
+        | Op::Binary { exact: None, .. }
+        | Op::Compare { exact: None, .. }
+        | Op::Phi { .. }
+        | Op::Jump { .. }
+        | Op::Branch { .. }
+        | Op::Return { .. }
         | Op::ReleaseStrong { .. }
-        | Op::Safepoint { .. }
-        | Op::Barrier { .. }
-        | Op::Debug { .. } => Value::Null,
-        _ if let Some(what) = op.unsupported() => return Err(error(format!("a {what} is not supported"))),
-        Op::Call { .. } => call(target())?,
-        _ => return Err(Stop::Fault.into()),
+        | Op::Invalid => return Err(Stop::Fault.into()),
     })
+}
+
+fn unknown(message: String) -> Box<Stop> {
+    Cause::Unknown(message).into()
 }
 
 /// A call of anything but a function of the module, a built-in one, or a method.
@@ -73,7 +82,7 @@ fn call(target: Option<&Target>) -> Fallible<Value> {
         }
         Some(Target::Runtime { symbol, .. }) => outside(symbol.name),
         Some(Target::Library { name, .. }) => outside(name),
-        Some(Target::Unknown(name)) => Err(error(format!("there is no function `{name}`"))),
-        _ => Err(error("a call through a value is not supported")),
+        Some(Target::Unknown(name)) => Err(unknown(format!("there is no function `{name}`"))),
+        _ => Err(unknown("a call through a value is not supported".to_owned())),
     }
 }

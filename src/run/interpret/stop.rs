@@ -1,5 +1,7 @@
-//! The ways in which a program ends without returning from its entry.
+//! The ways in which a program ends.
 
+use super::value::Value;
+use crate::abi::RUN_TIME_ERROR;
 use crate::diagnostic::Diagnostic;
 use crate::mir::{BlockId, Site};
 
@@ -7,6 +9,8 @@ use crate::mir::{BlockId, Site};
 pub type Fallible<T> = Result<T, Box<Stop>>;
 
 pub enum Stop {
+    /// The entry function returns.
+    Return(Value),
     Exit(u8),
     /// The current instruction is faulty, or reads a value that has not been defined.
     Fault,
@@ -21,6 +25,10 @@ pub enum Stop {
 pub enum Cause {
     /// A run-time error, worded as compiled code words it.
     Error(String),
+    /// The same, for a method that the receiver lacks.
+    NoMethod(String),
+    /// The same, for a function, a table or an op that Hakorune's VM may have, although we do not.
+    Unknown(String),
     /// The same, for the few that name no place.
     Exhausted(&'static str),
     /// The MIR has no meaning here. The spans count from the start of the innermost function.
@@ -31,6 +39,26 @@ pub enum Cause {
     DepthLimit(usize),
     /// The calls in progress hold too many values, although there are few enough of them.
     StackFull,
+}
+
+pub enum Ending {
+    Returned(Value),
+    Exited(u8),
+    Halted(Box<Halt>),
+}
+
+impl Ending {
+    pub fn status(&self) -> u8 {
+        match self {
+            Ending::Returned(result) => result.integral().unwrap_or(0) as u8,
+            Ending::Exited(status) => *status,
+            Ending::Halted(_) => RUN_TIME_ERROR,
+        }
+    }
+
+    pub fn halt(&self) -> Option<&Halt> {
+        if let Ending::Halted(halt) = self { Some(halt) } else { None }
+    }
 }
 
 /// Why and where a program was stopped.
@@ -44,6 +72,8 @@ pub struct Halt {
     pub recent_blocks: Vec<BlockId>,
     /// How many it entered before those.
     pub earlier_blocks: usize,
+    /// How many steps were taken, with the one that failed.
+    pub steps: u64,
 }
 
 impl From<Cause> for Box<Stop> {
@@ -62,7 +92,7 @@ impl Cause {
     /// The line that reports it, without the place.
     pub fn message(&self) -> String {
         match self {
-            Cause::Error(message) => message.clone(),
+            Cause::Error(message) | Cause::NoMethod(message) | Cause::Unknown(message) => message.clone(),
             Cause::Exhausted(message) => (*message).to_owned(),
             Cause::Fault(diagnostic) => diagnostic.message.clone(),
             Cause::NeedsRuntime(what) => {
@@ -78,6 +108,6 @@ impl Cause {
 
     /// Whether compiled code stops at the same point, with the same message.
     pub fn is_run_time_error(&self) -> bool {
-        matches!(self, Cause::Error(_) | Cause::Exhausted(_))
+        matches!(self, Cause::Error(_) | Cause::NoMethod(_) | Cause::Unknown(_) | Cause::Exhausted(_))
     }
 }

@@ -68,6 +68,7 @@ impl Writer {
                 Object::Map(entries) => self.push(&format!("MapBox(size={})", entries.borrow().len())),
                 Object::Instance { class, .. } => self.push(&format!("<{class} instance>")),
                 Object::Variant { enum_name, variant, .. } => self.push(&format!("{enum_name}::{variant}")),
+                Object::Weak(target) if target.has_expired() => self.push("WeakRef(dropped)"),
                 Object::Weak(_) => self.push("WeakRef(alive)"),
                 Object::Future { .. } => self.push("<future>"),
             },

@@ -1,8 +1,7 @@
 //! The values of an interpreted program.
 
 use std::cell::{Cell, RefCell};
-use std::mem;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -36,9 +35,46 @@ pub enum Object {
     Array(Elements),
     Map(Entries),
     Instance { class: Name, fields: Entries },
-    Variant { enum_name: Name, variant: Name, tag: i64, payload: Value },
-    Weak(Value),
+    Variant { enum_name: Name, variant: Name, tag: i64, payload: RefCell<Value> },
+    Weak(WeakTarget),
     Future { result: RefCell<Value>, ready_at: Cell<Instant> },
+}
+
+pub enum WeakTarget {
+    /// A native box that holds nothing, and so is always there.
+    Native(Native),
+    Object(RefCell<Weak<Object>>),
+}
+
+impl WeakTarget {
+    pub fn new(target: &Value) -> Self {
+        if let Value::Native(native) = target {
+            return Self::Native(native.clone());
+        }
+        Self::Object(
+            if let Value::Object(object) = target { Rc::downgrade(object) } else { Weak::new() }.into(),
+        )
+    }
+
+    /// Null once it has expired.
+    pub fn get(&self) -> Value {
+        match self {
+            Self::Native(native) => Value::Native(native.clone()),
+            Self::Object(object) => object.borrow().upgrade().map_or(Value::Null, Value::Object),
+        }
+    }
+
+    pub fn has_expired(&self) -> bool {
+        matches!(self.get(), Value::Null)
+    }
+
+    pub fn expire_unless(&self, is_reachable: impl Fn(*const Object) -> bool) {
+        if let Self::Object(object) = self
+            && !is_reachable(object.borrow().as_ptr())
+        {
+            object.take();
+        }
+    }
 }
 
 impl Value {
@@ -59,7 +95,7 @@ impl Value {
         match *self {
             Value::Integer(number) => Some(number),
             Value::Bool(truth) => Some(truth.into()),
-            _ => None,
+            Value::Null | Value::Float(_) | Value::Native(_) | Value::String(_) | Value::Object(_) => None,
         }
     }
 
@@ -90,6 +126,17 @@ impl Value {
                 Object::Weak(_) => Kinds::WEAK,
                 Object::Future { .. } => Kinds::FUTURE,
             },
+        }
+    }
+
+    /// Whether a value of another run is the same, as far as can be told without looking into objects.
+    pub fn looks_like(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan(),
+            (Value::Object(_), Value::Object(_)) => {
+                self.kind() == other.kind() && self.class() == other.class()
+            }
+            _ => self.kind() == other.kind() && super::operators::equal(self, other),
         }
     }
 
@@ -135,14 +182,30 @@ impl From<Object> for Value {
 }
 
 impl Object {
-    fn move_contents_to(&mut self, pending: &mut Vec<Value>) {
+    /// Visits the values that it keeps alive.
+    pub fn for_each_child(&self, mut visit: impl FnMut(&Value)) {
         match self {
-            Object::Array(elements) => pending.append(elements.get_mut()),
+            Object::Array(elements) => elements.borrow().iter().for_each(visit),
             Object::Map(entries) | Object::Instance { fields: entries, .. } => {
-                pending.extend(entries.get_mut().drain().map(|(_, value)| value));
+                entries.borrow().values().for_each(visit)
             }
-            Object::Variant { payload: value, .. } | Object::Weak(value) => pending.push(mem::take(value)),
-            Object::Future { result, .. } => pending.push(result.take()),
+            Object::Variant { payload: value, .. } | Object::Future { result: value, .. } => {
+                visit(&value.borrow())
+            }
+            Object::Weak(_) => {}
+        }
+    }
+
+    pub fn move_contents_to(&self, pending: &mut Vec<Value>) {
+        match self {
+            Object::Array(elements) => pending.append(&mut elements.borrow_mut()),
+            Object::Map(entries) | Object::Instance { fields: entries, .. } => {
+                pending.extend(entries.take().into_values())
+            }
+            Object::Variant { payload: value, .. } | Object::Future { result: value, .. } => {
+                pending.push(value.take())
+            }
+            Object::Weak(_) => {}
         }
     }
 }
@@ -154,7 +217,7 @@ impl Drop for Object {
         self.move_contents_to(&mut pending);
         while let Some(value) = pending.pop() {
             if let Value::Object(shared) = value
-                && let Some(mut last) = Rc::into_inner(shared)
+                && let Some(last) = Rc::into_inner(shared)
             {
                 last.move_contents_to(&mut pending);
             }
@@ -169,10 +232,9 @@ mod tests {
     #[test]
     fn a_long_chain_of_objects_is_freed_without_recursion() {
         let last = Rc::new(Object::Array(Elements::default()));
-        let chain = (0..200_000).fold(Value::Object(Rc::clone(&last)), |next, link| match link % 3 {
+        let chain = (0..200_000).fold(Value::Object(Rc::clone(&last)), |next, link| match link % 2 {
             0 => Value::array(vec![next]),
-            1 => Object::Map(FxHashMap::from_iter([("next".into(), next)]).into()).into(),
-            _ => Object::Weak(next).into(),
+            _ => Object::Map(FxHashMap::from_iter([("next".into(), next)]).into()).into(),
         });
         drop(chain);
         assert_eq!(Rc::strong_count(&last), 1);

@@ -101,6 +101,8 @@ fn a_run_time_error_shows_the_blocks_taken_and_the_calls() {
     let outcome = run(&changed(r#"{"op": "ret", "value": 3}"#, divide), &["--interpret"]);
     let expected = "\
 error: division by zero (in swap/1, bb3)
+  note: v3 is 20, from bb1: `v2 = 20`; `v3 = phi [v1, bb1], [v4, bb2]` took it on the edge from bb2 after turn 1 of the loop at bb2
+  note: v6 is 0, from bb2: `v6 = v5 - v1` in turn 2 of the loop at bb2
   note: the last blocks taken: bb1 → bb2 → bb2 → bb3
   note: in swap/1, bb3: `v7 = v3 / v6` at a.json:18:30
   note: called from main, bb0: `v2 = call swap/1(v1)` at a.json:4:3
@@ -153,6 +155,29 @@ main: ret 20
 ";
     let Outcome { status, stdout, stderr } = run(SWAP, &["--trace"]);
     assert_eq!((status, &*stdout, &*stderr), (20, "20\n", expected));
+}
+
+#[test]
+fn a_trace_can_show_every_instruction_or_follow_a_value_or_a_block() {
+    let all = run(SWAP, &["--trace", "--instructions"]).stderr;
+    assert!(all.contains("main:   v2 = call swap/1(v1)  ; v1 = 2 => v2 = 20\n"), "{all}");
+    let expected = "  swap/1:   v6 = v5 - v1  ; v5 = 2, v1 = 1 => v6 = 1
+  swap/1:   branch v6, bb2, bb3  ; v6 = 1
+  swap/1:   v5 = phi v6 = 1
+  swap/1:   v6 = v5 - v1  ; v5 = 1, v1 = 1 => v6 = 0
+  swap/1:   branch v6, bb2, bb3  ; v6 = 0
+";
+    assert_eq!(run(SWAP, &["--trace", "--value=v6"]).stderr, expected);
+    assert_eq!(run(SWAP, &["--trace", "--block=bb3"]).stderr, "  swap/1: bb2 -> bb3\n  swap/1: ret 20\n");
+    let json = run(SWAP, &["--trace=json", "--value=6"]).stderr;
+    let first: Value = serde_json::from_str(json.lines().next().unwrap()).unwrap();
+    assert_eq!(
+        [&first["event"], &first["operands"][0]["id"], &first["value"]["text"]],
+        [&json!("instruction"), &json!(5), &json!("1")]
+    );
+    run(SWAP, &["--trace", "--value=v6", "--function=main"])
+        .failed(125, "no value or variable `v6` in that function");
+    run(SWAP, &["--trace", "--block=9"]).failed(125, "no block bb9");
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Objects, executables and `--run`.
 
+mod against;
 mod drop_in;
 mod interpreter;
 mod linking;
 mod memory;
 mod objects;
 mod programs;
+mod trees;
 
 use crate::support::ROOT;
 

@@ -65,10 +65,16 @@ enum SortKey {
 }
 
 fn sort(array: &Elements) -> Fallible<()> {
-    let key = |value: &Value| match *value {
-        Value::Integer(number) => Ok(SortKey::Number(number as f64, number)),
-        Value::Float(number) if !number.is_nan() => Ok(SortKey::Number(number, number as i64)),
-        _ => value.text().map(|text| SortKey::Text(text.into_owned())),
+    let key = |value: &Value| {
+        if let Value::Integer(number) = *value {
+            Ok(SortKey::Number(number as f64, number))
+        } else if let Value::Float(number) = *value
+            && !number.is_nan()
+        {
+            Ok(SortKey::Number(number, number as i64))
+        } else {
+            value.text().map(|text| SortKey::Text(text.into_owned()))
+        }
     };
     let keyed = |value: &Value| Ok((key(value)?, value.clone()));
     let mut sorted = array.borrow().iter().map(keyed).collect::<Fallible<Vec<_>>>()?;

@@ -1,13 +1,13 @@
 //! Built-in functions: the console, the environment, futures, and fused string operations.
 
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use super::host::{Host, outgoing};
 use super::strings::cut;
 use super::{Args, count};
 use crate::analysis::builtins::{Builtin, Function, StringMethod};
 use crate::mir::Kinds;
+use crate::run::interpret::host::{Host, outgoing};
 use crate::run::interpret::stop::{Fallible, Stop, error};
 use crate::run::interpret::text::concat;
 use crate::run::interpret::value::{Object, Value};
@@ -34,9 +34,7 @@ pub fn call(function: Function, host: &mut Host<'_>, args: Args<'_>) -> Fallible
         Function::EnvSet => host.set_variable(&args[0], &args[1]),
         // `--run` passes a program no arguments.
         Function::Argv => Ok(Value::array(Vec::new())),
-        Function::NowMs => {
-            Ok(Value::Integer(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64))
-        }
+        Function::NowMs => Ok(Value::Integer(host.now_ms())),
         Function::FutureNew => Ok(future(args[0].clone(), 0)),
         Function::FutureDelay => Ok(future(Value::Null, args.clamped(0, LONGEST_DELAY_MS)? as u64)),
         Function::FutureSet => {

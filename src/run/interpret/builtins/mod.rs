@@ -2,14 +2,13 @@
 
 mod containers;
 mod functions;
-mod host;
 mod strings;
 
-pub use host::{Host, Streams};
-
-use super::stop::{Fallible, Stop, error};
+use super::host::Host;
+use super::stop::{Cause, Fallible, Stop, error};
 use super::value::{Entries, Native, Object, Value};
 use super::{objects, text};
+use crate::analysis::Dispatch;
 use crate::analysis::builtins::{AnyMethod, Builtin, ConsoleMethod, Constructor};
 use crate::mir::Kinds;
 
@@ -20,8 +19,21 @@ pub struct Args<'a> {
     values: &'a [Value],
 }
 
-/// Whether a call of this method on `receiver` reaches it.
-pub fn answers(method: Builtin, receiver: &Value) -> bool {
+/// A call that no method of the module takes. `values` holds the receiver and the arguments as written.
+pub fn call_method(dispatch: &Dispatch, host: &mut Host<'_>, values: &mut Vec<Value>) -> Fallible<Value> {
+    match dispatch.builtins.iter().find(|method| answers(method.builtin, &values[0])) {
+        Some(method) => {
+            if method.drops_repeat {
+                values.remove(1);
+            }
+            call(method.builtin, host, values)
+        }
+        None if dispatch.is_birth() => Ok(Value::Null),
+        None => Err(no_method(&values[0], dispatch.canonical_name())),
+    }
+}
+
+fn answers(method: Builtin, receiver: &Value) -> bool {
     let owner = method.receiver();
     matches!(method, Builtin::Any(_))
         || (owner.set == receiver.kind() && owner.native == receiver.native_class())
@@ -47,8 +59,8 @@ pub fn call(callee: Builtin, host: &mut Host<'_>, values: &mut Vec<Value>) -> Fa
     }
 }
 
-pub fn no_method(receiver: &Value, name: &str) -> Box<Stop> {
-    error(format!("{} has no method `{name}`", receiver.type_name()))
+fn no_method(receiver: &Value, name: &str) -> Box<Stop> {
+    Cause::NoMethod(format!("{} has no method `{name}`", receiver.type_name())).into()
 }
 
 fn new(constructor: Constructor, args: Args<'_>) -> Fallible<Value> {

@@ -2,7 +2,7 @@
 
 use super::{Args, count, found};
 use crate::analysis::builtins::StringMethod;
-use crate::run::interpret::stop::{Fallible, error};
+use crate::run::interpret::stop::Fallible;
 use crate::run::interpret::string::{Str, require_room};
 use crate::run::interpret::value::Value;
 
@@ -36,17 +36,8 @@ pub fn call(method: StringMethod, text: &Str, args: Args<'_>) -> Fallible<Value>
         }
         StringMethod::Split => Value::array(text.split(&*args[0].text()?).map(Value::from).collect()),
         StringMethod::Trim => piece(text.trim()),
-        StringMethod::ToUpper => {
-            refuse_case(text, |c| {
-                matches!(c as u32, 0x149 | 0x1F0 | 0x390 | 0x3B0 | 0x587)
-                    || matches!(c as u32, 0x1E96..=0x1E9A | 0x1F50..=0x1FFC | 0xFB00..=0xFB17)
-            })?;
-            text.to_uppercase().into()
-        }
-        StringMethod::ToLower => {
-            refuse_case(text, |c| matches!(c as u32, 0x130 | 0x3A3))?;
-            text.to_lowercase().into()
-        }
+        StringMethod::ToUpper => text.to_uppercase().into(),
+        StringMethod::ToLower => text.to_lowercase().into(),
     })
 }
 
@@ -64,14 +55,6 @@ fn index_of(text: &str, needle: &str, from: i64) -> Value {
 fn last_index_of(text: &str, needle: &str, latest: usize) -> Value {
     let end = text.len().min(latest + needle.len());
     found(memchr::memmem::rfind(&text.as_bytes()[..end], needle.as_bytes()))
-}
-
-/// Compiled code maps case one character at a time, and stops where that could be wrong.
-fn refuse_case(text: &str, is_special: impl Fn(char) -> bool) -> Fallible<()> {
-    match text.chars().find(|&c| is_special(c)) {
-        Some(c) => Err(error(format!("cannot change the case of U+{:04X}", c as u32))),
-        None => Ok(()),
-    }
 }
 
 pub fn quoted(text: &str) -> String {

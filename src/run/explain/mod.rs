@@ -1,0 +1,63 @@
+//! Says why two runs differ, and where the operands of a run-time error came from.
+//!
+//! Both run the program again, which is exact since the inputs are remembered, and record where each
+//! value comes from.
+
+mod align;
+mod blame;
+mod origins;
+mod record;
+mod recorder;
+mod report;
+mod shape;
+
+pub use origins::operand_origins;
+
+use std::rc::Rc;
+
+use super::interpret::{Inputs, Limits, Machine, Program};
+use crate::diagnostic::Diagnostic;
+use align::{Aligner, Parting};
+use recorder::Recorder;
+use report::Reporter;
+
+/// How many times the programs are run again to find an earlier instance of the same fault.
+const MOST_REPLAYS: usize = 3;
+
+/// A program that has been seen to differ from another.
+pub struct Side<'a> {
+    pub program: &'a Program<'a>,
+    /// Enough to reach the difference.
+    pub limits: Limits,
+    /// What sentences call it.
+    pub name: &'a str,
+}
+
+/// A diagnostic on the first of the two, the suspect, and the position of the function that it is in.
+pub fn difference<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<(usize, Diagnostic)> {
+    let names = sides.each_ref().map(|side| side.name);
+    let start =
+        |side: &Side<'a>| Some(Recorder::new(side.program, Machine::new(side.program, side.limits, inputs)?));
+    let (mut watched, mut replays) = (None, 0);
+    loop {
+        let mut runs = [start(&sides[0])?, start(&sides[1])?];
+        let parting = Aligner::new(&mut runs, watched).first_parting();
+        let reporter = Reporter { runs: &runs, names };
+        match parting {
+            Parting::Path(stretches) => return Some(reporter.wrong_path(&stretches)),
+            Parting::Value(first) => {
+                let uses = blame::follow(&runs, first.clone());
+                // The same two instructions may have parted on an earlier turn, of which no record is left or leads here.
+                let readers = Some(uses.each_ref().map(|used| (used.reader.function, used.reader.site)));
+                if Rc::ptr_eq(&uses[0].reader, &first[0].reader)
+                    || readers == watched
+                    || replays == MOST_REPLAYS
+                {
+                    return Some(reporter.wrong_value(&blame::blame(&runs, &uses)));
+                }
+                watched = readers;
+            }
+        }
+        replays += 1;
+    }
+}

@@ -1,0 +1,167 @@
+//! The world outside a program: what it reads from there, and what it does there.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::fmt;
+use std::io::{self, BufRead, Write};
+use std::time::SystemTime;
+
+use rustc_hash::FxHashMap;
+
+use super::stop::{Fallible, error};
+use super::value::Value;
+use crate::diagnostic::wording::abridged;
+
+/// Something that a program does which can be seen from outside.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// A line for standard output, and one for standard error, each with its end.
+    Print(String),
+    Log(String),
+    ReadLine,
+    SetVariable(String, String),
+}
+
+impl Effect {
+    pub fn perform(&self, stdout: &mut dyn Write, stderr: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Effect::Print(line) => return stdout.write_all(line.as_bytes()),
+            // There is nowhere left to report a failure to write here.
+            Effect::Log(line) => drop(stderr.write_all(line.as_bytes())),
+            Effect::ReadLine | Effect::SetVariable(..) => {}
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |line: &str| abridged(line.strip_suffix('\n').unwrap_or(line));
+        match self {
+            Effect::Print(line) => write!(f, "prints {:?}", shown(line)),
+            Effect::Log(line) => write!(f, "logs {:?}", shown(line)),
+            Effect::ReadLine => f.write_str("reads a line"),
+            Effect::SetVariable(name, value) => write!(f, "sets {} to {:?}", shown(name), shown(value)),
+        }
+    }
+}
+
+/// Standard input and the clock, remembered, so that every run which shares them reads the same.
+///
+/// Only the input that a program asks for is read, so one that reads nothing waits for nothing.
+pub struct Inputs {
+    stdin: RefCell<Box<dyn BufRead>>,
+    lines: RefCell<Vec<u8>>,
+    /// Each time that the clock has shown, after the number of readings that came before it.
+    times: RefCell<Vec<(u64, i64)>>,
+    readings: std::cell::Cell<u64>,
+}
+
+impl Inputs {
+    pub fn new(stdin: impl BufRead + 'static) -> Self {
+        let (lines, times, readings) = Default::default();
+        Self { stdin: RefCell::new(Box::new(stdin)), lines, times, readings }
+    }
+
+    /// All that has been read of standard input.
+    pub fn consumed(&self) -> Vec<u8> {
+        self.lines.borrow().clone()
+    }
+
+    /// The line that starts at `offset`, with its end. A failure to read counts as the end of input.
+    fn line(&self, offset: usize) -> Vec<u8> {
+        let mut lines = self.lines.borrow_mut();
+        if offset == lines.len() {
+            let _ = self.stdin.borrow_mut().read_until(b'\n', &mut lines);
+        }
+        lines[offset..].split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default().to_vec()
+    }
+
+    fn time(&self, reading: u64) -> i64 {
+        let mut times = self.times.borrow_mut();
+        if reading == self.readings.get() {
+            self.readings.set(reading + 1);
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64;
+            if times.last().is_none_or(|&(_, time)| time != now) {
+                times.push((reading, now));
+            }
+        }
+        times[times.partition_point(|&(first, _)| first <= reading) - 1].1
+    }
+}
+
+/// One run's view of the world.
+pub struct Host<'a> {
+    inputs: &'a Inputs,
+    bytes_read: usize,
+    clock_readings: u64,
+    /// The variables that the program has set. Those of this process stay as they were.
+    variables: FxHashMap<String, Value>,
+    /// The effect of the last step, until it is taken.
+    pub effect: Option<Effect>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(inputs: &'a Inputs) -> Self {
+        Self { inputs, bytes_read: 0, clock_readings: 0, variables: FxHashMap::default(), effect: None }
+    }
+
+    fn act(&mut self, effect: Effect) -> Fallible<Value> {
+        self.effect = Some(effect);
+        Ok(Value::Null)
+    }
+
+    pub fn print(&mut self, value: &Value) -> Fallible<Value> {
+        self.act(Effect::Print(format!("{}\n", line(value)?)))
+    }
+
+    pub fn log(&mut self, level: &str, value: &Value) -> Fallible<Value> {
+        self.act(Effect::Log(format!("[{level}] {}\n", line(value)?)))
+    }
+
+    pub fn read_line(&mut self) -> Fallible<Value> {
+        let bytes = self.inputs.line(self.bytes_read);
+        self.bytes_read += bytes.len();
+        let line = String::from_utf8(bytes).unwrap_or_default();
+        if line.contains('\0') {
+            return Err(error("the input holds a NUL character"));
+        }
+        self.effect = Some(Effect::ReadLine);
+        Ok(line.trim_end_matches(['\r', '\n']).into())
+    }
+
+    pub fn now_ms(&mut self) -> i64 {
+        self.clock_readings += 1;
+        self.inputs.time(self.clock_readings - 1)
+    }
+
+    pub fn variable(&self, name: &Value) -> Fallible<Value> {
+        let name = outgoing(name)?;
+        let inherited = || std::env::var(&*name).map_or(Value::Null, Value::from);
+        Ok(self.variables.get(&*name).cloned().unwrap_or_else(inherited))
+    }
+
+    pub fn set_variable(&mut self, name: &Value, value: &Value) -> Fallible<Value> {
+        let name = outgoing(name)?.into_owned();
+        if name.is_empty() || name.contains('=') {
+            return Err(error("an environment variable's name must not be empty or contain `=`"));
+        }
+        let value = if let Value::Null = value { "".into() } else { outgoing(value)? };
+        self.variables.insert(name.clone(), (*value).into());
+        self.act(Effect::SetVariable(name, value.into_owned()))
+    }
+}
+
+fn line(value: &Value) -> Fallible<Cow<'_, str>> {
+    if let Value::Null = value { Ok("null".into()) } else { outgoing(value) }
+}
+
+/// Text that compiled code would pass as a C string.
+pub fn outgoing(value: &Value) -> Fallible<Cow<'_, str>> {
+    let text = value.text()?;
+    if text.contains('\0') {
+        Err(error("cannot pass a string that contains NUL to the runtime"))
+    } else {
+        Ok(text)
+    }
+}

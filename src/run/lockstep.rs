@@ -1,0 +1,146 @@
+//! Runs two programs side by side, up to the first difference in what they do.
+
+use std::fmt;
+
+use super::interpret::{Cause, Effect, Ending, Halt, Machine, Value};
+
+/// How many steps one program takes before the other has its turn.
+const SLICE: u64 = 1 << 20;
+
+/// A compiler's output takes a few times the steps of its source. This many times, it is lost.
+const PATIENCE: u64 = 1000;
+const LEAST_PATIENCE: u64 = 10_000_000;
+
+/// The next thing that can be seen of a program.
+pub enum Happening {
+    Effect(Effect),
+    End(Ending),
+}
+
+pub enum Verdict {
+    Same(Ending),
+    Different([Happening; 2]),
+    /// The program on this side stopped for a reason that says nothing about it.
+    Unknown(usize, Box<Halt>),
+}
+
+pub struct Lockstep<'a> {
+    pub machines: [Machine<'a>; 2],
+    /// For each side, whether it runs a source.
+    pub is_source: [bool; 2],
+    /// Whether a program that lags far behind the other counts as having reached its limit of steps.
+    pub is_impatient: bool,
+}
+
+impl Lockstep<'_> {
+    /// `agreed` gets each effect that both programs have had.
+    pub fn run<E>(&mut self, mut agreed: impl FnMut(&Effect) -> Result<(), E>) -> Result<Verdict, E> {
+        let limit = self.machines[0].limits.steps;
+        loop {
+            match self.advance(limit) {
+                [Happening::Effect(ours), Happening::Effect(theirs)] if ours == theirs => agreed(&ours)?,
+                happenings => return Ok(self.judge(happenings, limit)),
+            }
+        }
+    }
+
+    fn advance(&mut self, limit: u64) -> [Happening; 2] {
+        let mut found: [Option<Happening>; 2] = [None, None];
+        loop {
+            for side in [1, 0] {
+                if found[side].is_some() {
+                    continue;
+                }
+                let mut limit = limit;
+                if self.is_impatient && found[1 - side].is_some() {
+                    limit = limit
+                        .min(self.machines[1 - side].steps().saturating_mul(PATIENCE).max(LEAST_PATIENCE));
+                }
+                let machine = &mut self.machines[side];
+                machine.limits.steps = limit.min(machine.steps() + SLICE);
+                let happening = machine.next_effect().map_or_else(Happening::End, Happening::Effect);
+                if !happening.is_still_running() || machine.steps() >= limit {
+                    found[side] = Some(happening);
+                }
+            }
+            if let [Some(_), Some(_)] = found {
+                return found.map(|happening| happening.expect("both have been found"));
+            }
+        }
+    }
+
+    fn judge(&mut self, happenings: [Happening; 2], limit: u64) -> Verdict {
+        let Some(side) = (0..2).find(|&side| self.is_inconclusive(&happenings, side, limit)) else {
+            return match happenings {
+                [Happening::End(ours), Happening::End(theirs)] if end_alike(&ours, &theirs) => {
+                    Verdict::Same(ours)
+                }
+                happenings => Verdict::Different(happenings),
+            };
+        };
+        match happenings.into_iter().nth(side) {
+            Some(Happening::End(Ending::Halted(halt))) => Verdict::Unknown(side, halt),
+            _ => unreachable!("only a halt is inconclusive"),
+        }
+    }
+
+    fn is_inconclusive(&mut self, happenings: &[Happening; 2], side: usize, limit: u64) -> bool {
+        let (Some(halt), other) = (happenings[side].halt(), &happenings[1 - side]) else { return false };
+        let is_cut_short = |halt: &Halt| !halt.cause.is_run_time_error();
+        match halt.cause {
+            Cause::Error(_) => false,
+            Cause::Unknown(_) | Cause::NeedsRuntime(_) | Cause::Exhausted(_) => true,
+            // The VM has methods that we lack, unless the other side has got past the same call.
+            Cause::NoMethod(_) => self.is_source[side] || other.halt().is_some(),
+            // Of two programs that never end, one is bound to be the slower.
+            Cause::StepLimit(steps) if steps == limit && matches!(other, Happening::Effect(_)) => {
+                let machine = &mut self.machines[1 - side];
+                machine.limits.steps = limit;
+                let ending = std::iter::repeat_with(|| machine.next_effect()).find_map(Result::err);
+                ending.as_ref().and_then(Ending::halt).is_some_and(is_cut_short)
+            }
+            Cause::Fault(_) | Cause::StepLimit(_) | Cause::DepthLimit(_) | Cause::StackFull => {
+                other.halt().is_some_and(is_cut_short)
+            }
+        }
+    }
+}
+
+fn end_alike(ours: &Ending, theirs: &Ending) -> bool {
+    match (ours, theirs) {
+        (Ending::Halted(ours), Ending::Halted(theirs)) => ours.cause.message() == theirs.cause.message(),
+        (Ending::Halted(_), _) | (_, Ending::Halted(_)) => false,
+        (Ending::Returned(ours), Ending::Returned(theirs)) if ours.kind() == theirs.kind() => {
+            ours.looks_like(theirs)
+        }
+        _ => ours.status() == theirs.status(),
+    }
+}
+
+impl Happening {
+    pub fn halt(&self) -> Option<&Halt> {
+        if let Happening::End(ending) = self { ending.halt() } else { None }
+    }
+
+    pub fn is_still_running(&self) -> bool {
+        self.halt().is_some_and(|halt| matches!(halt.cause, Cause::StepLimit(_)))
+    }
+}
+
+/// The predicate of a sentence about the program.
+impl fmt::Display for Happening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Happening::Effect(effect) => effect.fmt(f),
+            Happening::End(Ending::Returned(Value::Null)) => f.write_str("ends"),
+            Happening::End(Ending::Returned(result)) => {
+                write!(f, "ends with the result {}", result.summary())
+            }
+            Happening::End(Ending::Exited(status)) => write!(f, "exits with status {status}"),
+            Happening::End(Ending::Halted(halt)) if self.is_still_running() => {
+                write!(f, "is still running after {} steps", halt.steps)
+            }
+            Happening::End(Ending::Halted(halt)) => write!(f, "stops ({})", halt.cause.message()),
+        }
+    }
+}
