@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
+import { pickFile } from "./editors";
 import { emitObject } from "./emit";
 import { reporting } from "./failures";
 import type { Features } from "./features";
@@ -24,13 +25,8 @@ export function subjectOf(graphs: Graphs, argument?: unknown): Subject | undefin
   return (uri && fromUri(uri)) ?? shown;
 }
 
-export function registerFileCommands({
-  server,
-  functions,
-  views,
-  graphs,
-  runner,
-}: Features): vscode.Disposable {
+export function registerFileCommands(features: Features): vscode.Disposable {
+  const { server, functions, views, graphs, runner } = features;
   const command = (name: string, action: string, work: (subject: Subject) => Promise<unknown>) =>
     vscode.commands.registerCommand(`nyllvm.${name}`, (argument: unknown) =>
       reporting(server, action, () => {
@@ -63,6 +59,17 @@ export function registerFileCommands({
       name ??= (await functions.atCursor(source)) ?? (await functions.pick(source));
       if (name !== undefined) await graphs.show(source, name);
     }),
+    command("toggleFold", "Toggle Fold", async ({ source }) => {
+      const view = views.shownFor(source);
+      const isCompact = view?.kind === "mir" && !graphs.active;
+      if (isCompact) await views.show({ ...view, fold: !view.fold });
+      else if (!(await graphs.toggleFold(source))) await views.show({ source, kind: "mir", fold: true });
+    }),
+    command("compareWithFile", "Compare with File", async ({ source }) => {
+      const against = await pickFile(source, "The older file (JSON, dump or source)");
+      if (against) await views.show({ source, kind: "diff", against });
+    }),
+    command("compareWithPrevious", "Compare", ({ source }) => views.show({ source, kind: "diff" })),
     command("emit", "Emit Object", ({ source }) => emitObject(server, source)),
     command("run", "Run", async ({ source }) => {
       await runner.run(source);

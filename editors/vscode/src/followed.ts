@@ -3,12 +3,13 @@
 import * as vscode from "vscode";
 import type { Graphs } from "./graph/graphs";
 import type { Server } from "./server/server";
-import { fromUri } from "./views/address";
+import { filesOf, fromUri } from "./views/address";
 
 function viewedFiles(): vscode.Uri[] {
   return vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
-    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? (fromUri(input.uri)?.source ?? []) : []));
+    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? (fromUri(input.uri) ?? []) : []))
+    .flatMap(filesOf);
 }
 
 export function reportFollowed(server: Server, graphs: Graphs): vscode.Disposable {

@@ -58,7 +58,7 @@ export class Runner implements vscode.Disposable {
   }
 }
 
-export function cancellable<T>(title: string, work: (button: vscode.CancellationToken) => Promise<T>) {
+export async function cancellable<T>(title: string, work: (button: vscode.CancellationToken) => Promise<T>) {
   return vscode.window.withProgress(
     { title: withoutLinks(title), location: vscode.ProgressLocation.Notification, cancellable: true },
     (_, button) => work(button),

@@ -95,9 +95,13 @@ function ofMode(status: Status): Required<Omit<Look, "background">> {
 }
 
 function checked(status: Status): Look {
-  const { errors, warnings, functions, recompiled, millis } = status;
+  const { errors, warnings, known, functions, recompiled, millis } = status;
   const { text, command, details } = ofMode(status);
-  const faults = [errors > 0 && counted(errors, "error"), warnings > 0 && counted(warnings, "warning")];
+  const faults = [
+    errors > 0 && counted(errors, "error"),
+    warnings > 0 && counted(warnings, "warning"),
+    known > 0 && `${known} known`,
+  ];
   const time = millis < 1 ? "<1" : Math.round(millis);
   const rest = recompiled.length > NAMES_SHOWN ? ` and ${recompiled.length - NAMES_SHOWN} more` : "";
   const names = recompiled.slice(0, NAMES_SHOWN).join(", ") || "none";

@@ -38,6 +38,9 @@ function notify(text: string, state?: "pending" | "unavailable"): void {
 
 function render(cfg: Cfg, cursor?: Position): void {
   const afresh = cfg.function !== shown?.function;
+  // A comparison has just found this, and the user is waiting to see it.
+  const blamed = shown?.faults.some(({ edge }) => edge) ? undefined : cfg.faults.find(({ edge }) => edge);
+  tracedMessage = blamed?.message ?? tracedMessage;
   shown = cfg;
   byId("function", HTMLElement).textContent = cfg.function;
   byId("summary", HTMLElement).textContent =
@@ -60,7 +63,8 @@ function render(cfg: Cfg, cursor?: Position): void {
     cfg.faults.find(({ path }) => path.length > 0);
   trace(traced);
   const fault = traced ?? cfg.faults.find(({ severity }) => severity === "error");
-  if (afresh) scene.open(cursor, fault?.block ?? cfg.entry);
+  if (blamed) scene.open(undefined, blamed.block);
+  else if (afresh) scene.open(cursor, fault?.block ?? cfg.entry);
 }
 
 function faultRow(fault: Fault): HTMLElement {
@@ -69,7 +73,8 @@ function faultRow(fault: Fault): HTMLElement {
   place.textContent = fault.block === null ? fault.code : `bb${fault.block} ${fault.code}`;
   row.className = fault.severity;
   const path = document.createElement("i");
-  if (fault.path.length > 0) path.textContent = " (the red path avoids the definition)";
+  if (fault.edge) path.textContent = " (the red edge)";
+  else if (fault.path.length > 0) path.textContent = " (the red path avoids the definition)";
   row.append(place, fault.message, path);
   row.addEventListener("click", () => {
     tracedMessage = fault.message;
@@ -97,6 +102,7 @@ function onClick(id: string, action: () => void): void {
 }
 
 onClick("function", () => send({ type: "pickFunction" }));
+onClick("fold", () => send({ type: "toggleFold" }));
 onClick("zoom-in", () => scene.viewport.scaleBy(1.5));
 onClick("zoom-out", () => scene.viewport.scaleBy(1 / 1.5));
 onClick("fit", () => scene.fit());
@@ -112,6 +118,7 @@ window.addEventListener("message", ({ data: message }: MessageEvent<ToWebview>) 
   switch (message.type) {
     case "graph":
       host.setState(message.address);
+      byId("fold", HTMLInputElement).checked = message.address.fold ?? false;
       render(message.cfg, message.cursor);
       break;
     case "unavailable":

@@ -95,7 +95,7 @@ function shortened(text: string): string {
   return characters.length > MAX_COLUMNS ? `${characters.slice(0, MAX_COLUMNS - 1).join("")}…` : text;
 }
 
-/** Breaks between operands, but not inside a PHI's `[value, block]`. */
+/** Breaks between operands, but not inside a PHI's `[folded ?? (value !== null && `v${value}`), block]`. */
 function wrapped(text: string): string[] {
   const [first = "", ...operands] = text.split(/(?<=,) (?!bb\d+\])/);
   const rows = [];
@@ -117,8 +117,8 @@ function edgeLines({ label, back, count, phiInputs }: Edge): Line[] {
   return [...heading, ...abridge(phiInputs.map(phiLine), MAX_PHI_INPUTS)];
 }
 
-function phiLine({ dst, value, status }: PhiInput): Line {
-  const input = [value !== null && `v${value}`, status !== "ok" && status];
+function phiLine({ dst, value, text: folded, status }: PhiInput): Line {
+  const input = [folded ?? (value !== null && `v${value}`), status !== "ok" && status];
   const text = `v${dst} ← ${input.filter(Boolean).join(" ")}`;
   return { text, tooltip: text, severity: status === "ok" ? undefined : "error" };
 }

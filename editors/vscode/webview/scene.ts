@@ -72,9 +72,9 @@ export class Scene {
     if (block !== this.current) this.reveal(block);
   }
 
-  /** Draws the path by which control reaches a fault without passing the definition. */
+  /** Draws the path by which control reaches a fault without passing the definition, or the edge to blame. */
   trace(fault: Fault | undefined): void {
-    const path = fault?.path ?? [];
+    const path = fault?.edge ? [fault.edge.from, fault.edge.to] : (fault?.path ?? []);
     const steps = new Set(path.slice(1).map((to, index) => `${path[index] ?? ""}-${to}`));
     for (const { arrow, element } of this.drawing.arrows) {
       element.classList.toggle("on-path", !!arrow.edge && steps.has(`${arrow.from}-${arrow.to}`));

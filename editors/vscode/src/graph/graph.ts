@@ -28,6 +28,7 @@ export class Graph {
     readonly panel: vscode.WebviewPanel,
     readonly source: vscode.Uri,
     public name: string,
+    private fold: boolean,
   ) {
     this.mir = source;
     panel.webview.onDidReceiveMessage((message: FromWebview) =>
@@ -44,6 +45,11 @@ export class Graph {
     if (this.panel.visible) await this.refresher.request();
   }
 
+  toggleFold(): Promise<void> {
+    this.fold = !this.fold;
+    return this.refresh();
+  }
+
   followCursor(editor: vscode.TextEditor): void {
     const position = this.services.views.placeIn(this.mir, editor);
     if (position) this.post({ type: "cursor", position });
@@ -55,6 +61,7 @@ export class Graph {
 
   private async receive(message: FromWebview): Promise<void> {
     if (message.type === "jump") return jumpTo(this.mir, message.range, this.panel.viewColumn);
+    if (message.type === "toggleFold") return this.toggleFold();
     if (message.type === "pickFunction")
       this.name = (await this.services.functions.pick(this.source)) ?? this.name;
     return this.refresh();
@@ -62,9 +69,10 @@ export class Graph {
 
   private async load(): Promise<void> {
     const { server, views } = this.services;
-    const address = { source: this.source.toString(), function: this.name };
+    const subject = { function: this.name, fold: this.fold };
+    const address = { source: this.source.toString(), ...subject };
     try {
-      const cfg = await server.request("nyllvm/cfg", { ...inDocument(this.source), function: this.name });
+      const cfg = await server.request("nyllvm/cfg", { ...inDocument(this.source), ...subject });
       const mir = (this.mir = vscode.Uri.parse(cfg.uri));
       const editors = [vscode.window.activeTextEditor, ...editorsOf(mir)];
       const cursor = editors.map((editor) => editor && views.placeIn(mir, editor)).find(Boolean);

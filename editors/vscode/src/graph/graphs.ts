@@ -69,13 +69,25 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
     await graph.refresh();
   }
 
+  /** Says whether the file has a graph on screen. */
+  async toggleFold(source: vscode.Uri): Promise<boolean> {
+    const graph = this.graphs.get(source.toString());
+    if (!graph?.panel.visible) return false;
+    await graph.toggleFold();
+    return true;
+  }
+
+  columnOf(source: vscode.Uri): vscode.ViewColumn | undefined {
+    return this.graphs.get(source.toString())?.panel.viewColumn;
+  }
+
   async refresh(source: vscode.Uri): Promise<void> {
     await this.graphs.get(source.toString())?.refresh();
   }
 
   deserializeWebviewPanel(panel: vscode.WebviewPanel, address: GraphAddress | undefined): Promise<void> {
     const source = address && vscode.Uri.parse(address.source);
-    if (source && !this.has(source)) this.adopt(panel, source, address.function);
+    if (source && !this.has(source)) this.adopt(panel, source, address.function, address.fold);
     else panel.dispose();
     return Promise.resolve();
   }
@@ -84,8 +96,8 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
     this.subscriptions.dispose();
   }
 
-  private adopt(panel: vscode.WebviewPanel, source: vscode.Uri, name: string): void {
-    this.graphs.set(source.toString(), new Graph(this.services, panel, source, name));
+  private adopt(panel: vscode.WebviewPanel, source: vscode.Uri, name: string, fold = false): void {
+    this.graphs.set(source.toString(), new Graph(this.services, panel, source, name, fold));
     this.changeEmitter.fire();
     panel.onDidDispose(() => {
       this.graphs.delete(source.toString());

@@ -8,10 +8,12 @@ export type ToWebview =
   | { type: "unavailable"; reason: string }
   | { type: "cursor"; position: Position };
 
-export type FromWebview = { type: "ready" } | { type: "jump"; range: Range } | { type: "pickFunction" };
+export type FromWebview =
+  { type: "ready" } | { type: "jump"; range: Range } | { type: "pickFunction" } | { type: "toggleFold" };
 
 /** The webview keeps this as its state, so that the graph comes back after a reload. */
 export interface GraphAddress {
   source: string;
   function: string;
+  fold?: boolean;
 }

@@ -16,6 +16,7 @@ export function page(webview: vscode.Webview, assets: vscode.Uri): string {
       <button id="function" title="Select another function"></button>
       <span id="summary"></span>
       <input id="find" placeholder="Go to block" aria-label="Go to block" size="9">
+      <label title="Leave out copies, and put constants where they are used"><input id="fold" type="checkbox">Fold</label>
       <label><input id="dominators" type="checkbox">Dominator tree</label>
       <span>
         <button id="zoom-out" aria-label="Zoom out">−</button><button id="zoom-in" aria-label="Zoom in">+</button><button id="fit">Fit</button>

@@ -18,6 +18,21 @@ export interface Places {
   bundled: string;
 }
 
+/** The server to start. One before the `oldest` version lacks requests that the extension makes. */
+export async function chooseServer(
+  places: Places,
+  oldest: string,
+): Promise<{ binary: string; version: string }> {
+  const binary = findServer(places);
+  const version = await versionOf(binary);
+  if (version.localeCompare(`${NAME} ${oldest}`, "en", { numeric: true }) >= 0) return { binary, version };
+  if (places.setting === "" && binary !== places.bundled)
+    return chooseServer({ ...places, searchPath: "" }, oldest);
+  throw new Error(
+    `${binary} is ${version}, and this extension needs ${oldest}. Update it, or clear nyllvm.server.path to use the server that comes with the extension.`,
+  );
+}
+
 /** The setting wins, then `PATH`, then the binary that came with the extension. */
 export function findServer({ setting, trustedFolder, searchPath, bundled }: Places): string {
   if (setting === "") {

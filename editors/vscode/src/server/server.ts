@@ -16,7 +16,7 @@ import type { EmitResult, Notifications, Output, Requests as Extensions, Status 
 import { Refresher } from "../refresher";
 import { DUMP_LANGUAGE, JSON_LANGUAGES } from "../sniff";
 import { reason } from "../wording";
-import { findServer, versionOf } from "./binary";
+import { chooseServer, type Places } from "./binary";
 import { Notice } from "./notice";
 import { serverSettings, trustedFolder } from "./settings";
 
@@ -128,8 +128,9 @@ export class Server {
     this.setHealth("starting");
     await this.stop();
     try {
-      const binary = this.findBinary();
-      this.log.appendLine(`Starting ${await versionOf(binary)} from ${binary}`);
+      const { version: oldest } = this.context.extension.packageJSON as { version: string };
+      const { binary, version } = await chooseServer(this.places(), oldest);
+      this.log.appendLine(`Starting ${version} from ${binary}`);
       this.client = this.createClient(binary);
       await this.client.start();
     } catch (error) {
@@ -137,15 +138,15 @@ export class Server {
     }
   }
 
-  private findBinary(): string {
+  private places(): Places {
     // In an untrusted workspace VS Code withholds the workspace's value: see `restrictedConfigurations`.
     const setting = vscode.workspace.getConfiguration("nyllvm").get<string | null>("server.path");
-    return findServer({
+    return {
       setting: setting ?? "",
       trustedFolder: trustedFolder(),
       searchPath: process.env.PATH ?? "",
       bundled: this.context.asAbsolutePath("dist/nyllvm-lsp"),
-    });
+    };
   }
 
   private createClient(command: string): LanguageClient {

@@ -16,6 +16,7 @@ export function serverSettings(): object {
     compiler: {
       // The compiler loads the plugins and runs the macros of the folder that it starts in.
       enabled: vscode.workspace.isTrusted && settings.get("compiler.enabled"),
+      timeout: settings.get("compiler.timeout"),
       path: compiler ? (expand(compiler, trustedFolder()) ?? compiler) : undefined,
     },
     // The views, the graph and the status item all refresh on `nyllvm/status`.

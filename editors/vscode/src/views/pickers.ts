@@ -5,10 +5,10 @@ import type { Functions } from "../functions";
 import type { ViewKind } from "../protocol";
 import { type Address, KINDS } from "./address";
 
+const SWITCHABLE: ViewKind[] = ["ir", "optimized", "asm", "mir"];
+
 export async function withOtherKind(address: Address): Promise<Address | undefined> {
-  const items = (Object.keys(KINDS) as ViewKind[]).map((kind) =>
-    choice({ label: KINDS[kind].label }, address, { kind }),
-  );
+  const items = SWITCHABLE.map((kind) => choice({ label: KINDS[kind].label }, address, { kind }));
   return (await vscode.window.showQuickPick(items, { placeHolder: "View" }))?.address;
 }
 

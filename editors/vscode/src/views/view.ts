@@ -53,8 +53,13 @@ export class View {
   }
 
   private async fetch(): Promise<Content> {
-    const { source, kind, function: name } = this.address;
-    const result = await this.server.request("nyllvm/view", { ...inDocument(source), kind, function: name });
+    const { source, kind, function: name, fold, against } = this.address;
+    const subject = { ...inDocument(source), function: name };
+    if (kind === "diff") {
+      const { text } = await this.server.request("nyllvm/diff", { ...subject, against: against?.toString() });
+      return this.plain(text || "# Nothing has changed but ids, order, copies and repeated constants.\n");
+    }
+    const result = await this.server.request("nyllvm/view", { ...subject, kind, fold });
     const converter = (await this.server.running()).protocol2CodeConverter;
     return {
       text: result.text,

@@ -5,7 +5,7 @@ import { closeTabs, columnBeside, cursorOf, editorsOf, sameUri } from "../editor
 import type { MirFiles } from "../files";
 import type { Position } from "../protocol";
 import type { Server } from "../server/server";
-import { type Address, fromUri, SCHEME, toUri } from "./address";
+import { type Address, filesOf, fromUri, SCHEME, toUri } from "./address";
 import { registerDefinitions } from "./definition";
 import { ViewFileSystem } from "./file-system";
 import { Links } from "./links";
@@ -31,7 +31,9 @@ export class Views implements vscode.Disposable {
         isReadonly: true,
       }),
       registerDefinitions((uri) => this.viewAt(uri)),
-      files.onChange((uri) => this.invalidate(({ source }) => sameUri(source, uri))),
+      files.onChange((uri) =>
+        this.invalidate((address) => filesOf(address).some((file) => sameUri(file, uri))),
+      ),
       server.onHealth((health) => this.invalidate(() => health === "running")),
       vscode.window.onDidChangeVisibleTextEditors(() => this.update()),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.views.delete(uri.toString())),

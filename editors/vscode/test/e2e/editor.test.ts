@@ -1,10 +1,12 @@
 import { perform } from "../support/stage";
+import { comparing } from "./comparing";
 import { diagnostics } from "./diagnostics";
 import { freshness } from "./freshness";
 import { graph } from "./graph";
 import { lifetime } from "./lifetime";
 import { mode } from "./mode";
 import { running } from "./running";
+import { sources } from "./sources";
 import { views } from "./views";
 
-perform([lifetime, diagnostics, views, graph, running, freshness, mode]);
+perform([lifetime, diagnostics, views, graph, running, freshness, mode, sources, comparing]);

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { after, describe, it } from "node:test";
-import { findServer, type Places, versionOf } from "../../src/server/binary";
+import { chooseServer, findServer, type Places, versionOf } from "../../src/server/binary";
 
 describe("finding the server", () => {
   const root = mkdtempSync(path.join(tmpdir(), "nyllvm-binary-"));
@@ -44,6 +44,17 @@ describe("finding the server", () => {
   it("says what to do when there is none", () => {
     assert.throws(() => find({ setting: root }), /not an executable file/);
     assert.throws(() => find({ bundled: path.join(root, "absent") }), /set nyllvm\.server\.path/);
+  });
+
+  it("passes over an older server on PATH, and refuses one that the setting names", async () => {
+    const older = program("older/nyllvm-lsp", "nyllvm-lsp 0.9.0");
+    const places = { setting: "", trustedFolder: root, searchPath: path.dirname(older), bundled };
+    assert.equal((await chooseServer(places, "0.9.0")).binary, older);
+    assert.equal((await chooseServer(places, "0.10.0")).binary, bundled);
+    await assert.rejects(
+      chooseServer({ ...places, setting: older }, "0.10.0"),
+      /0\.9\.0, and .* needs 0\.10\.0/,
+    );
   });
 
   it("refuses another program", async () => {

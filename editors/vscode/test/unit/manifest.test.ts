@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { it } from "node:test";
-import { contributes } from "../../package.json";
+import { contributes, version } from "../../package.json";
 import { withoutConstraints } from "../../scripts/schema";
 import { serverBinary } from "../../scripts/vsix";
+import { versionOf } from "../../src/server/binary";
 import { lineOf, NOT_DOMINATED } from "../support/programs";
+
+it("the extension has its server's version", async () => {
+  assert.equal((await versionOf(serverBinary())).split(" ")[1], version);
+});
 
 it("the problem matcher reads the checker's short format", () => {
   const args = ["--check", "--format", "short", "-"];

@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { DUMP, edited, FAULTY_DUMP, lineOf, SOURCE } from "../support/programs";
+import type { Topic } from "../support/stage";
+import type { Workbench } from "../support/workbench";
+
+/** Like Hakorune's, it prints a dump and writes no JSON when the MIR is faulty. It waits while `hold` exists. */
+const COMPILER = `#!/bin/sh
+for source; do :; done
+here=$(dirname "$0")
+touch "$here/started"
+while [ -e "$here/hold" ]; do sleep 0.1; done
+case $(cat "$source") in
+  *"return last"*) cat "$here/faulty.txt"; exit 1 ;;
+  *"return i"*) cat "$here/valid.txt" ;;
+  *) echo "❌ Parse error: expected an expression at line 9" >&2; exit 1 ;;
+esac
+`;
+
+async function saveReturning(code: Workbench, expression: string): Promise<void> {
+  await code.goTo(lineOf(SOURCE, "return"), 12);
+  await code.page.keyboard.press("Shift+End");
+  await code.page.keyboard.insertText(expression);
+  await code.command("File: Save");
+}
+
+export const sources: Topic = {
+  name: "sources",
+  files: {
+    "tools/hakorune": COMPILER,
+    "tools/valid.txt": DUMP,
+    "tools/faulty.txt": FAULTY_DUMP,
+    ".vscode/settings.json": JSON.stringify({ "nyllvm.compiler.path": "tools/hakorune" }),
+  },
+  scenarios(scenario) {
+    scenario("the compiler starts only once the workspace is trusted", async (code) => {
+      await code.open("trust.hako", edited(SOURCE, "return i", "return last"));
+      await code.statusBar("not compiled in Restricted Mode").waitFor();
+      await code.command("nyllvm: Show Control-Flow Graph");
+      await code.notification("only in a trusted workspace").waitFor();
+      assert.ok(!existsSync(code.folder.path("tools/started")));
+      await code.trustFolder();
+      await code.open("trust.hako");
+      await code.squiggle("trust.hako").waitFor();
+    });
+
+    scenario("a save puts the MIR's fault on the source, with a link to the MIR", async (code) => {
+      await code.open("linked.hako", SOURCE);
+      await code.statusBar("no faults").waitFor();
+      await saveReturning(code, "last");
+      await code.showProblems("linked.hako");
+      await code.problem(/not-dominated.*Ln 9,/).waitFor();
+      await code.problem("in the MIR").last().dblclick();
+      await code.statusBar(`Ln ${lineOf(FAULTY_DUMP, "ret %5")},`).waitFor();
+      await code.statusBar("Hakorune MIR Dump").waitFor();
+    });
+
+    scenario(
+      "the views and the graph follow each save, and never show an old MIR as current",
+      async (code) => {
+        const view = "app.hako.mir.txt";
+        await code.open("app.hako", SOURCE);
+        await code.command("nyllvm: Show Compact MIR");
+        await code.line(view, /ret\sv2/).waitFor();
+        await saveReturning(code, "+");
+        await code.line(view, "expected").waitFor();
+        await code.statusBar("the compile failed").waitFor();
+        await code.squiggle("app.hako").waitFor();
+        await saveReturning(code, "last");
+        await code.line(view, /ret\sv5/).waitFor();
+
+        await code.command("nyllvm: Show Control-Flow Graph");
+        await code.webview.locator('.block.error[data-block="3"]').waitFor();
+        code.folder.write("tools/hold", "");
+        await saveReturning(code, "+");
+        await code.webview.getByText("Compiling…").waitFor();
+        code.folder.remove("tools/hold");
+        await code.webview.getByText("expected an expression").waitFor();
+        await code.webview.locator(".block").first().waitFor({ state: "hidden" });
+        await saveReturning(code, "i");
+        await code.webview.locator('.block:not(.error)[data-block="3"]').waitFor();
+      },
+    );
+  },
+};
