@@ -5,7 +5,9 @@
 mod editing;
 mod generate;
 mod process;
+mod programs;
 mod scaling;
+mod shapes;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -29,7 +31,7 @@ struct Args {
     old_backend: Option<String>,
     #[arg(long, value_name = "COMMAND", default_value = "llc-19")]
     llc: String,
-    /// Measure only these: check, emit, edit, scale
+    /// Measure only these: check, emit, edit, scale, shapes, programs
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
     only: Vec<String>,
     /// Passed by `cargo bench`
@@ -67,6 +69,12 @@ fn main() {
     if wants("scale") {
         scaling::measure(folder.path());
         editing::measure_code_action();
+    }
+    if wants("shapes") {
+        shapes::measure(folder.path());
+    }
+    if wants("programs") {
+        programs::measure(folder.path());
     }
 }
 

@@ -37,13 +37,16 @@ pub struct Compilation<'ctx> {
     library: &'static Library,
     machine: TargetMachine,
     level: OptLevel,
+    /// How hard the code generator tries.
+    pub code_level: OptLevel,
 }
 
 impl<'ctx> Compilation<'ctx> {
     pub fn new(context: &'ctx Context, program: &Program<'_>, options: &EmitOptions) -> Result<Self> {
-        let machine = options.target.machine(options.level)?;
-        let LoweredProgram { module, symbols, hot_helpers } =
+        let LoweredProgram { module, symbols, hot_helpers, has_giant } =
             lower_program(context, program, &options.program)?;
+        let code_level = if has_giant { OptLevel::O0 } else { options.level };
+        let machine = options.target.machine(code_level)?;
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
         Ok(Self {
@@ -53,6 +56,7 @@ impl<'ctx> Compilation<'ctx> {
             library: options.target.library(),
             machine,
             level: options.level,
+            code_level,
         })
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::body;
 use super::codegen::Codegen;
-use super::plan::Plan;
+use super::plan::{Plan, is_giant};
 use super::scope::{Export, Program, ProgramOptions, Scope};
 use crate::abi::ENTRY_SYMBOL;
 use crate::analysis::ModuleIndex;
@@ -21,6 +21,8 @@ pub struct LoweredProgram<'ctx> {
     pub symbols: Vec<String>,
     /// The helpers that are worth inlining somewhere.
     pub hot_helpers: FxHashSet<&'static str>,
+    /// Whether some function is too large for the optimising code generator.
+    pub has_giant: bool,
 }
 
 pub fn lower_program<'ctx>(
@@ -67,7 +69,8 @@ pub fn lower_program<'ctx>(
     cg.verify().map_err(|error| anyhow!("internal error: LLVM rejected the module: {error}"))?;
     let symbols =
         functions.iter().map(|function| function.get_name().to_string_lossy().into_owned()).collect();
-    Ok(LoweredProgram { hot_helpers: cg.symbols.take().hot_helpers, module: cg.module, symbols })
+    let has_giant = scope.functions.iter().any(|analysis| is_giant(&analysis.function));
+    Ok(LoweredProgram { has_giant, hot_helpers: cg.symbols.take().hot_helpers, module: cg.module, symbols })
 }
 
 fn resolve_exports<'a>(index: &'a ModuleIndex, names: &'a [String]) -> Result<Vec<Export<'a>>> {

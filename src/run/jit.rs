@@ -15,7 +15,7 @@ const STACK_BYTES: usize = 256 << 20;
 /// Returns the program's result. A run-time error, or a call of `exit`, ends this process.
 pub fn run(program: &Program<'_>, options: &EmitOptions) -> Result<i64> {
     let context = Context::create();
-    let module = Compilation::new(&context, program, options)?.optimize()?.module;
+    let Compilation { module, code_level, .. } = Compilation::new(&context, program, options)?.optimize()?;
     let mut mappings = Vec::new();
     for (name, symbol) in undefined(&module) {
         match runtime::resident_address(&name).or_else(|| stand_in::address_of(&name)) {
@@ -29,7 +29,7 @@ pub fn run(program: &Program<'_>, options: &EmitOptions) -> Result<i64> {
         }
     }
     let engine = module
-        .create_jit_execution_engine(options.level.for_code_generation())
+        .create_jit_execution_engine(code_level.for_code_generation())
         .map_err(|error| anyhow!("cannot start LLVM's JIT: {error}"))?;
     for (symbol, address) in mappings {
         engine.add_global_mapping(&symbol.as_pointer_value(), address);

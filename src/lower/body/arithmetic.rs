@@ -49,6 +49,10 @@ impl<'ctx> Body<'ctx, '_> {
         let are_both = |kinds| is_plain(lhs, kinds) && is_plain(rhs, kinds);
         let llvm = if are_both(Kinds::INTEGRAL) {
             self.integer_binary(op, lhs, rhs)?
+        } else if kinds == Kinds::INTEGER && cg.is_hot.get() {
+            let args = [lhs.into(), rhs.into(), cg.c_string(&op.to_string()).into(), self.at().into()];
+            cg.call_helper("ny.require_integral", &args)?;
+            self.integer_binary(op, lhs, rhs)?
         } else if kinds == Kinds::FLOAT && are_both(Kinds::INTEGRAL.or(Kinds::FLOAT)) {
             self.float_binary(op, self.as_float(lhs)?, self.as_float(rhs)?)?
         } else if op == BinaryOp::Add && are_both(Kinds::STRING) {
@@ -156,8 +160,15 @@ impl<'ctx> Body<'ctx, '_> {
             cg.call_helper(helper, &[a.into(), b.into(), self.at().into()])
                 .map(BasicValueEnum::into_int_value)
         };
+        let may_both_be = |kind| lhs.kinds.may_be(kind) && rhs.kinds.may_be(kind);
+        let orders_integers =
+            !is_equality && cg.is_hot.get() && !may_both_be(Kinds::FLOAT) && !may_both_be(Kinds::STRING);
+        if orders_integers && !are_both(Kinds::INTEGER) {
+            let (a, b) = if matches!(op, CompareOp::Gt | CompareOp::Ge) { (rhs, lhs) } else { (lhs, rhs) };
+            cg.call_helper("ny.require_integers", &[a.into(), b.into(), self.at().into()])?;
+        }
         cg.bool(match op {
-            _ if are_both(Kinds::INTEGER) || (is_equality && are_both(Kinds::BOOL)) => {
+            _ if are_both(Kinds::INTEGER) || orders_integers || (is_equality && are_both(Kinds::BOOL)) => {
                 cg.builder.build_int_compare(int_predicate, cg.bits(lhs)?, cg.bits(rhs)?, "")?
             }
             _ if are_both(Kinds::FLOAT) => cg.builder.build_float_compare(

@@ -15,6 +15,7 @@ mod state;
 pub use state::Lowered;
 
 use anyhow::{Context as _, Result, bail};
+use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 
 use super::codegen::Codegen;
@@ -33,8 +34,15 @@ pub fn lower<'ctx>(
     let function = body.lowered.function;
     // `nobuiltin`, or LLVM would take a function called `abs` for the C library's.
     cg.add_attributes(function, &["nounwind", "nobuiltin"]);
-    if plan.is_some_and(|plan| !plan.budget.is_optimised) {
-        cg.add_attributes(function, &["noinline", "optnone"]);
+    if let Some(plan) = plan {
+        // A frame larger than a page could otherwise step over the end of the stack.
+        function.add_attribute(
+            AttributeLoc::Function,
+            cg.context.create_string_attribute("probe-stack", "inline-asm"),
+        );
+        if !plan.budget.is_optimised {
+            cg.add_attributes(function, &["noinline", "optnone"]);
+        }
     }
     for (param, value) in analysis.function.params.iter().zip(function.get_param_iter()) {
         value.set_name(&param.to_string());

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::call_graph::CallGraph;
 use super::typed::Typed;
-use crate::mir::{BlockIdx, Op, Site};
+use crate::mir::{BlockIdx, Effect, Function, Op, Site};
 
 // Sizes count the MIR instructions that compute something.
 
@@ -19,6 +19,8 @@ const MAX_DEPTH: usize = 6;
 const MAX_HOT: usize = 600;
 /// A larger function is not optimised. It still calls helpers that are.
 const MAX_OPTIMISED: usize = 3000;
+/// With a larger function, all code is generated the quick way: the good register allocator is quadratic.
+const MAX_ALLOCATED: usize = 6000;
 
 #[derive(Default)]
 pub struct Budget {
@@ -76,6 +78,15 @@ pub fn share(graph: &CallGraph, functions: &[Option<Typed<'_>>], exported: &[usi
         grown[node] = (own + growth, depth);
     }
     budgets
+}
+
+/// Whether a function is too large for LLVM's optimising code generator, whether or not it can run.
+pub fn is_giant(function: &Function) -> bool {
+    let is_free = |op: &Op| {
+        matches!(op, Op::Const(_) | Op::Copy { .. } | Op::Phi { .. } | Op::Jump { .. })
+            || op.effect() == Effect::Inert
+    };
+    function.insts().filter(|(_, inst)| !is_free(&inst.op)).nth(MAX_ALLOCATED).is_some()
 }
 
 fn block_sizes(typed: &Typed<'_>) -> Vec<usize> {

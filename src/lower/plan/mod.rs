@@ -8,7 +8,7 @@ mod roots;
 mod strings;
 mod typed;
 
-pub use budget::Budget;
+pub use budget::{Budget, is_giant};
 pub use roots::{Moment, Roots};
 pub use strings::Strings;
 

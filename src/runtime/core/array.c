@@ -3,18 +3,22 @@
 #include "heap.h"
 
 static void reserve_items(Array *array, int64_t wanted) {
-    Value *items = allocate_any(wanted * sizeof(Value));
-    memcpy(items, array->items, array->length * sizeof(Value));
-    memset(array->first, 0, sizeof array->first);
-    array->items = items;
-    array->capacity = cell_at((int64_t)items).size / sizeof(Value);
+    Cell old = cell_at((int64_t)array->items);
+    bool is_at_start = heap.base + old.offset == (char *)array->items;
+    if (is_at_start && extend_cell(old, wanted * sizeof(Value))) {
+        charge((wanted - array->capacity) * sizeof(Value));
+    } else {
+        Value *items = allocate_any(wanted * sizeof(Value));
+        memcpy(items, array->items, array->length * sizeof(Value));
+        memset(array->first, 0, sizeof array->first);
+        abandon(array->items);
+        array->items = items;
+    }
+    array->capacity = cell_at((int64_t)array->items).size / sizeof(Value);
 }
 
-// Outgrown storage waits for a collection, so a large array grows by less.
-void grow_array(Array *array) {
-    int64_t length = array->length;
-    reserve_items(array, length < 4 ? 8 : length < 1 << 16 ? 2 * length : length + length / 2);
-}
+// Storage takes no memory until it is written to.
+void grow_array(Array *array) { reserve_items(array, array->length < 4 ? 8 : 2 * array->length); }
 
 static Array *array_for(Value receiver, const char *method, Place at) {
     return object_of(receiver_of(receiver, KIND_ARRAY, method, at));

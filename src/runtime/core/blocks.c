@@ -3,6 +3,8 @@
 #include "heap.h"
 
 static const size_t COMMIT_STEP = 4 << 20;
+// Less than this is soon used again.
+static const size_t LEAST_GIVEN_BACK = 1 << 20;
 
 Heap heap;
 
@@ -77,13 +79,17 @@ static size_t find_blocks(size_t *rover, size_t count) {
     return first;
 }
 
-Block *claim_blocks(Space space, size_t cell_size) {
-    size_t count = (cell_size + BLOCK_SIZE - 1) / BLOCK_SIZE;
-    size_t first = find_blocks(count == 1 ? &next_single : &next_span, count);
+static bool is_idle(const Block *block) { return block->cell_size == 0 && block->is_dirty; }
+
+static size_t blocks_for(size_t size) { return (size + BLOCK_SIZE - 1) / BLOCK_SIZE; }
+
+// Gives blocks to a cell, or to cells, of this size. Those that were free are zeroed for objects.
+static void assign_blocks(size_t first, Space space, size_t cell_size) {
+    size_t count = blocks_for(cell_size);
     bool is_large = cell_size > LARGEST_SMALL;
     for (size_t index = first; index < first + count; index++) {
         Block *block = &heap.blocks[index];
-        if (space == OBJECT_SPACE && block->is_dirty) memset(heap.base + index * BLOCK_SIZE, 0, BLOCK_SIZE);
+        if (space == OBJECT_SPACE && is_idle(block)) memset(heap.base + index * BLOCK_SIZE, 0, BLOCK_SIZE);
         *block = (Block){
             .cell_size = is_large ? count * BLOCK_SIZE : cell_size,
             .origin = first * BLOCK_SIZE,
@@ -92,10 +98,40 @@ Block *claim_blocks(Space space, size_t cell_size) {
             .is_dirty = true,
         };
     }
+}
+
+Block *claim_blocks(Space space, size_t cell_size) {
+    size_t count = blocks_for(cell_size), first = find_blocks(count == 1 ? &next_single : &next_span, count);
+    assign_blocks(first, space, cell_size);
     return &heap.blocks[first];
 }
 
-static bool is_idle(const Block *block) { return block->cell_size == 0 && block->is_dirty; }
+bool extend_cell(Cell cell, size_t size) {
+    if (cell.size <= LARGEST_SMALL) return false;
+    size_t first = cell.offset / BLOCK_SIZE, end = first + blocks_for(size);
+    for (size_t index = first + blocks_for(cell.size); index < end && index < heap.extent / BLOCK_SIZE; index++) {
+        if (heap.blocks[index].cell_size != 0) return false;
+    }
+    if (end * BLOCK_SIZE > heap.extent) extend_heap(end * BLOCK_SIZE);
+    assign_blocks(first, OBJECT_SPACE, size);
+    return true;
+}
+
+// The system takes whole pages, which may be as large as two blocks.
+static void give_back(size_t first, size_t end) {
+    first += first % 2;
+    end -= end % 2;
+    if (first >= end || madvise(heap.base + first * BLOCK_SIZE, (end - first) * BLOCK_SIZE, MADV_DONTNEED) != 0) return;
+    while (first < end) heap.blocks[first++].is_dirty = false;
+}
+
+void abandon(const void *storage) {
+    Cell cell = cell_at((int64_t)storage);
+    if (cell.size <= LARGEST_SMALL) return;
+    size_t first = cell.offset / BLOCK_SIZE, end = first + blocks_for(cell.size);
+    for (size_t index = first; index < end; index++) heap.blocks[index].cell_size = 0;
+    if (cell.size >= LEAST_GIVEN_BACK) give_back(first, end);
+}
 
 void rewind_blocks(size_t spare) {
     next_single = next_span = 0;
@@ -103,12 +139,9 @@ void rewind_blocks(size_t spare) {
     for (size_t idle = 0; index < count && idle < spare; index++) {
         if (is_idle(&heap.blocks[index])) idle += BLOCK_SIZE;
     }
-    // The system takes whole pages, which may be as large as two blocks.
-    for (index += index % 2; index < count; index += 2) {
+    for (; index < count; index++) {
         size_t first = index;
-        while (index + 1 < count && is_idle(&heap.blocks[index]) && is_idle(&heap.blocks[index + 1])) index += 2;
-        if (index == first) continue;
-        if (madvise(heap.base + first * BLOCK_SIZE, (index - first) * BLOCK_SIZE, MADV_DONTNEED) != 0) continue;
-        while (first < index) heap.blocks[first++].is_dirty = false;
+        while (index < count && is_idle(&heap.blocks[index])) index++;
+        give_back(first, index);
     }
 }

@@ -17,69 +17,78 @@ typedef struct {
     const Word *end;
 } Words;
 
-// The objects that are marked, and not yet scanned.
+// A local copy of all that marking reads, which the compiler can keep in registers.
 typedef struct {
-    Words *items;
-    size_t count;
-    size_t capacity;
-} Pending;
+    Heap heap;
+    Marks marks;
+    // The objects that are marked, and not yet scanned.
+    Words *bottom, *top, *limit;
+} Marker;
 
-static Pending idle_pending;
+static Words *mark_stack;
+static size_t mark_stack_size;
 
-INLINE void mark(int64_t address, Marks marks, Pending *pending) {
-    Cell cell = cell_at(address);
-    if (cell.size == 0 || is_marked(marks, cell.offset)) return;
-    *mark_word(marks, cell.offset) |= mark_bit(cell.offset);
+INLINE void mark(Marker *marker, int64_t address) {
+    Cell cell = cell_in(&marker->heap, address);
+    if (cell.size == 0 || is_marked(marker->marks, cell.offset)) return;
+    *mark_word(marker->marks, cell.offset) |= mark_bit(cell.offset);
     if (cell.space == TEXT_SPACE) return;
-    if (unlikely(pending->count == pending->capacity)) {
-        pending->capacity = 2 * pending->capacity + 256;
-        pending->items = resize(pending->items, pending->capacity * sizeof(Words));
+    if (unlikely(marker->top == marker->limit)) {
+        size_t count = mark_stack_size;
+        mark_stack_size = 2 * count + 256;
+        marker->bottom = mark_stack = resize(mark_stack, mark_stack_size * sizeof(Words));
+        marker->top = mark_stack + count;
+        marker->limit = mark_stack + mark_stack_size;
     }
-    const char *start = heap.base + cell.offset;
-    __builtin_prefetch(start);
-    pending->items[pending->count++] = (Words){(const Word *)start, (const Word *)(start + cell.size)};
+    const char *start = marker->heap.base + cell.offset;
+    *marker->top++ = (Words){(const Word *)start, (const Word *)(start + cell.size)};
 }
 
 static bool is_live_at(LiveRange range, int64_t safepoint) {
     return range.first <= safepoint && safepoint <= range.last;
 }
 
-static size_t mark_roots(Marks marks, Pending *pending) {
+INLINE size_t mark_roots(Marker *marker) {
     size_t visited = 0;
     for (const Frame *frame = newest_frame; frame; frame = frame->caller) {
         const RootMap *map = frame->map;
-        for (uint32_t slot = 0; slot < map->held_count; slot++) mark(frame->slots[slot], marks, pending);
+        for (uint32_t slot = 0; slot < map->held_count; slot++) mark(marker, frame->slots[slot]);
         uint32_t range_count = map->held_count == 0 ? map->range_count : 0;
         for (const LiveRange *range = map->ranges; range < map->ranges + range_count; range++) {
-            if (is_live_at(*range, frame->safepoint)) mark(frame->slots[range->slot], marks, pending);
+            if (is_live_at(*range, frame->safepoint)) mark(marker, frame->slots[range->slot]);
         }
         visited += 1 + map->held_count + range_count;
     }
     for (const Global *global = listed_globals; global; global = global->next, visited++) {
-        mark(global->value.bits, marks, pending);
+        mark(marker, global->value.bits);
     }
     return visited;
 }
 
-static size_t mark_reachable(Marks marks, Pending pending) {
+// An object waits in a short queue while it is fetched (Cher, Hosking and Vijaykumar, 2004).
+INLINE size_t mark_reachable(Marker *marker) {
+    enum { QUEUE = 8 };
+    Words queue[QUEUE];
     size_t visited = 0;
-    while (pending.count > 0) {
-        Words words = pending.items[--pending.count];
+    for (size_t taken = 0, added = 0;; taken++) {
+        for (; added - taken < QUEUE && marker->top > marker->bottom; added++) {
+            queue[added % QUEUE] = *--marker->top;
+            __builtin_prefetch(queue[added % QUEUE].next);
+        }
+        if (taken == added) return visited;
+        Words words = queue[taken % QUEUE];
         visited += words.end - words.next;
-        // Backwards, so that the first child is scanned first, as it was probably allocated.
-        while (words.end > words.next) mark(*--words.end, marks, &pending);
+        for (const Word *word = words.next; word < words.end; word++) mark(marker, *word);
     }
-    idle_pending = pending;
-    return visited;
 }
 
 // `*root_count` becomes the number of roots. Returns the other words visited.
 static size_t mark_all(Marks marks, size_t *root_count) {
     size_t mark_words = heap.extent / GRANULE / 64;
     memset(marks, 0, mark_words * sizeof *marks);
-    Pending pending = idle_pending;
-    *root_count = mark_roots(marks, &pending);
-    size_t visited = mark_words / 8 + mark_reachable(marks, pending);
+    Marker marker = {heap, marks, mark_stack, mark_stack, mark_stack + mark_stack_size};
+    *root_count = mark_roots(&marker);
+    size_t visited = mark_words / 8 + mark_reachable(&marker);
     return visited + (expire_weak_references ? expire_weak_references(marks) : 0);
 }
 

@@ -6,7 +6,7 @@
 #include "heap.h"
 
 // A small heap stays in the processor's cache. A large one may double between collections.
-static const size_t LEAST_ALLOWANCE = 256 << 10, GENEROUS_ALLOWANCE = 12 << 20;
+static const size_t LEAST_ALLOWANCE = 256 << 10, GENEROUS_ALLOWANCE = 16 << 20;
 static const size_t LEAST_SPARE = 4 << 20;
 enum { POISON = 0xDB };
 

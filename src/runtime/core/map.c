@@ -106,6 +106,7 @@ static __attribute__((noinline)) void grow_map(Map *map) {
     for (uint64_t index = 0; index < old.capacity; index++) {
         if (!is_free(&old.entries[index])) *probe(map, old.entries[index].key) = old.entries[index];
     }
+    abandon(old.entries);
 }
 
 void set_key(Map *map, Value key, Value value) {

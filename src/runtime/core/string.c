@@ -57,7 +57,7 @@ static char *put_all(char *to, const String *pieces, int64_t count) {
 
 #define EIGHT(first) first, first + 1, first + 2, first + 3, first + 4, first + 5, first + 6, first + 7
 #define THIRTY_TWO(first) EIGHT(first), EIGHT(first + 8), EIGHT(first + 16), EIGHT(first + 24)
-static const char ascii[128] = {THIRTY_TWO(0), THIRTY_TWO(32), THIRTY_TWO(64), THIRTY_TWO(96)};
+const char ascii[128] = {THIRTY_TWO(0), THIRTY_TWO(32), THIRTY_TWO(64), THIRTY_TWO(96)};
 
 String copy_text(const char *bytes, int64_t length) {
     if (length <= 1) return string_at(&ascii[length == 0 ? 0 : *bytes & 0x7F], length);

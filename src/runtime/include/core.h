@@ -93,7 +93,13 @@ INLINE String text_of(Value value) {
     return string_at(bytes_of(text), length_of(text));
 }
 
-INLINE String kept(String piece) { return (String){piece.head, (int64_t)detach(piece)}; }
+// Each character once, for the strings of one byte.
+extern const char ascii[128];
+
+INLINE String kept(String piece) {
+    const char *bytes = length_of(piece) == 1 ? &ascii[(uint8_t)*bytes_of(piece)] : detach(piece);
+    return (String){piece.head, (int64_t)bytes};
+}
 
 // One of the two must be a string. Against a literal, the optimiser turns this into plain loads.
 INLINE bool is_same_string(Value a, Value b) {

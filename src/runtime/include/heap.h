@@ -51,13 +51,15 @@ typedef struct {
     Space space;
 } Cell;
 
-INLINE Cell cell_at(int64_t address) {
-    size_t offset = (size_t)address - (size_t)heap.base;
-    if (offset >= heap.extent) return (Cell){0};
-    const Block *block = &heap.blocks[offset / BLOCK_SIZE];
+INLINE Cell cell_in(const Heap *heap, int64_t address) {
+    size_t offset = (size_t)address - (size_t)heap->base;
+    if (offset >= heap->extent) return (Cell){0};
+    const Block *block = &heap->blocks[offset / BLOCK_SIZE];
     size_t index = offset % BLOCK_SIZE * block->inverse >> 32;
     return (Cell){block->origin + index * block->cell_size, block->cell_size, block->space};
 }
+
+INLINE Cell cell_at(int64_t address) { return cell_in(&heap, address); }
 
 INLINE uint64_t *mark_word(Marks marks, size_t offset) { return &marks[offset / GRANULE / 64]; }
 INLINE uint64_t mark_bit(size_t offset) { return (uint64_t)1 << (offset / GRANULE % 64); }
@@ -86,6 +88,10 @@ INLINE size_t size_of_class(size_t size_class) {
 
 // Gives free blocks to a cell, or to cells, of this size. An object's are zeroed.
 Block *claim_blocks(Space space, size_t cell_size);
+// Makes a large cell of objects this large, if the blocks after it are free.
+bool extend_cell(Cell cell, size_t size);
+// Frees a container's outgrown storage at once if it is large. Nothing else may point into it.
+void abandon(const void *storage);
 // Starts the search for free blocks again, and gives the system all of them but `spare` bytes.
 void rewind_blocks(size_t spare);
 // `realloc`, for the library's own tables.

@@ -13,6 +13,11 @@ INLINE void require_divisible(int64_t a, int64_t b, Place at) {
     if (unlikely(b == 0 || (b == -1 && a == INT64_MIN))) stop_on_division(b, at);
 }
 
+// Comes before an operation on integers, when nothing else that the operands can be would do.
+HELPER void require_integral(Value a, Value b, const char *symbol, Place at) {
+    require_operands(are_integral(a, b), a, b, symbol, at);
+}
+
 HELPER int64_t int_div(int64_t a, int64_t b, Place at) {
     require_divisible(a, b, at);
     return a / b;

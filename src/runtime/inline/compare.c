@@ -27,6 +27,11 @@ HELPER bool equal(Value a, Value b) {
     return are_equal(a, b);
 }
 
+// Comes before ordering two integers, when nothing else that the operands can be has an order.
+HELPER void require_integers(Value a, Value b, Place at) {
+    if (unlikely(!is(a, KIND_INTEGER) || !is(b, KIND_INTEGER))) stop_on_order(a, b, at);
+}
+
 // Whether both are strings, if they are not both floats.
 INLINE bool are_ordered_strings(Value a, Value b, Place at) {
     if (is(a, KIND_FLOAT) && is(b, KIND_FLOAT)) return false;

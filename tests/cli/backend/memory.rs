@@ -9,7 +9,7 @@ const STRESS: (&str, &str) = ("NYLLVM_GC_STRESS", "1");
 /// A loop that makes garbage. It carries `%11`, which starts as `%10` and becomes `%12`; `%4` counts.
 struct Churn {
     name: &'static str,
-    /// Enough to make at least 100 MB of it.
+    /// Enough to pass the limit on memory, if nothing were freed.
     turns: u32,
     setup: &'static str,
     turn: &'static str,
@@ -21,7 +21,16 @@ struct Churn {
 const LENGTH: &str = "%30 = call_method Any.length() [recv: %12]";
 const NODE: &str = "define i64 @Node.birth/0(? %0) {\nbb0:\nret void\n}";
 
-const CHURNS: [Churn; 9] = [
+const CHURNS: [Churn; 10] = [
+    // It has no poll, and keeps 24 MB.
+    Churn {
+        name: "an array that outgrows its storage",
+        turns: 1_500_000,
+        setup: "%10 = new ArrayBox()",
+        turn: "call_method Any.push(%4) [recv: %11]\n%12 = copy %11",
+        end: "%30 = call_method Any.get(%4) [recv: %12]",
+        functions: "",
+    },
     Churn {
         name: "cycles",
         turns: 1_000_000,
@@ -181,7 +190,7 @@ fn memory_stays_level() {
     for churn in &CHURNS {
         churn.write(&project, churn.turns);
         project.run("a.mir --emit exe --nyrt . -o a").succeeded();
-        let limited = ["-c", "ulimit -d 32768 && exec ./a"];
+        let limited = ["-c", "ulimit -d 40000 && exec ./a"];
         let found = Outcome::of(Command::new("sh").args(limited).current_dir(project.path("")));
         assert_eq!(found.status, 0, "{}: {found:?}", churn.name);
     }
@@ -217,7 +226,7 @@ fn aarch64_collects_alike() {
 #[test]
 fn a_heap_that_cannot_grow_stops_the_program() {
     let project = Project::empty().with_small_runtime();
-    let hoard = Churn { turn: "%12 = %11 Add %11", setup: r#"%10 = const "x""#, ..CHURNS[0] };
+    let hoard = Churn { turn: "%12 = %11 Add %11", setup: r#"%10 = const "x""#, ..CHURNS[1] };
     Churn { end: "%30 = copy %12", ..hoard }.write(&project, 50);
     project.run("a.mir --emit exe --nyrt . -o a").succeeded();
     for limit in ["-d", "-v"] {
@@ -235,7 +244,7 @@ fn the_kernels_handles_are_released() {
         setup: "%10 = new CounterBox(%3)",
         turn: "%13 = new CounterBox(%4)\n%14 = call_extern nyash.box.from_i64(%4)\n%12 = copy %11",
         end: "%30: Integer = call_method CounterBox.add(%14) [recv: %12]",
-        ..CHURNS[0]
+        ..CHURNS[1]
     };
     churn.write(&project, 50_000);
     assert_eq!(project.link_and_run("a.mir", &project.path("")).succeeded(), "99999\n");
