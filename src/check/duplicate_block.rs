@@ -14,7 +14,7 @@ pub fn check(cx: &mut Context<'_>) {
                 .in_block(cx.function, block)
                 .label("defined again here")
                 .related(cx.label(first).span, "first defined here")
-                .strict("keep only one of them")
+                .strict("silently send every jump to the last of them")
                 .help("give one of the blocks an id of its own");
         cx.report(fault);
     }

@@ -24,7 +24,7 @@ pub fn check(cx: &mut Context<'_>) {
             false => "give each definition its own id, and merge them with a PHI where paths meet",
         };
         let fault = cx.with_definition(fault.about(value.id), first, "first defined");
-        cx.report(fault.strict("use whichever definition it lowered last").help(help));
+        cx.report(fault.strict("silently use whichever definition it lowered last").help(help));
     }
 }
 

@@ -27,7 +27,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
                 "such an input is often left over from an edge that was removed, or merged with this one",
             );
         }
-        cx.report(fault.strict("keep one of them, not always the first as the VM does").help(help));
+        cx.report(fault.strict("silently keep only one of them").help(help));
     }
 }
 

@@ -11,7 +11,7 @@ pub fn check(cx: &mut Context<'_>, site: Site) -> bool {
     if inputs.is_empty() {
         let fault = cx.fault(Code::PhiEmpty, site, inst.op_span, format!("the PHI for {dst} has no inputs"));
         let fault = cx.with_predecessors(fault.about(dst.id), site.block);
-        cx.report(fault.strict(&format!("use 0 for {dst}")).help("give it one input for each predecessor"));
+        cx.report(fault.strict("fail in LLVM's parser").help("give it one input for each predecessor"));
     }
     inputs.is_empty()
 }

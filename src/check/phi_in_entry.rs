@@ -11,11 +11,11 @@ pub fn check(cx: &mut Context<'_>, site: Site) -> bool {
     let message =
         format!("the PHI for {dst} is in the entry block, so it has no value when the function starts");
     let fault = cx.with_predecessors(cx.fault(Code::PhiInEntry, site, inst.op_span, message), site.block);
-    let help = match cx.analysis.cfg.predecessors(site.block) {
-        [] => "use a `copy` in its place",
-        _ => "add an entry block that jumps here, and give the PHI an input for it",
+    let (strict, help) = match cx.analysis.cfg.predecessors(site.block) {
+        [] => ("silently take the PHI for a copy of an input", "use a `copy` in its place"),
+        _ => ("fail in LLVM's verifier", "add an entry block that jumps here, and give the PHI an input for it"),
     };
-    cx.report(fault.about(dst.id).strict(&format!("start {dst} at 0")).help(help));
+    cx.report(fault.about(dst.id).strict(strict).help(help));
     true
 }
 

@@ -29,7 +29,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         };
         let fault = cx.fault(Code::PhiIncomingNotDominated, site, value.span, message).about(value.id);
         let Some(fault) = not_dominated::explain(cx, fault, def, from, Some(site.block)) else { continue };
-        let strict = format!("use 0 for {value} on that edge");
+        let strict = "fail in LLVM's verifier, or silently give the PHI another value, such as 0 on every edge";
         let fault = match partner {
             Some(partner) => {
                 let other = partner.input;
@@ -40,7 +40,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
                     ),
                     false => format!("{} is not available from {} either", other.value, other.block),
                 };
-                fault.related(other.value.span, remark).strict(&strict).help(format!(
+                fault.related(other.value.span, remark).strict(strict).help(format!(
                     "exchange them: [{}, {}], [{value}, {}]",
                     other.value, input.block, other.block
                 ))
@@ -57,7 +57,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
                         input.block
                     )
                 });
-                cx.with_available_values(fault, from).strict(&strict).help(help)
+                cx.with_available_values(fault, from).strict(strict).help(help)
             }
         };
         cx.report(fault);

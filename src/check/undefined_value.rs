@@ -12,7 +12,7 @@ pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
     let fault = cx
         .fault(Code::UndefinedValue, site, used.span, format!("{used} is never defined"))
         .about(used.id)
-        .strict(&format!("use 0 for {used}"))
+        .strict(&format!("silently use 0 for {used}"))
         .help("define it, or list it in `params`; value ids are local to their function");
     cx.report(fault);
 }

@@ -26,5 +26,5 @@ pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
         false => ("defined later", "move the definition above this use"),
     };
     let fault = cx.with_definition(fault.about(used.id), def, lead);
-    cx.report(fault.strict(&format!("use 0 for {used}, or skip the instruction")).help(help));
+    cx.report(fault.strict(&format!("silently use 0 for {used}")).help(help));
 }

@@ -16,7 +16,7 @@ const INTRODUCTION: &str = "\
 An **error** means that the MIR has no meaning, so nothing is built from it. A **warning** marks code that
 compiles, but will fail or surprise when it runs. A **hint** is shown only in an editor, unless it is denied.
 Every independent fault is reported, and one cause gives one diagnostic. A `STRICT:` note says what
-Hakorune's llvmlite backend would have done in silence.
+Hakorune's llvmlite backend of February or May 2026 does with such a fault.
 
 Messages call value 12 `v12` and block 5 `bb5`.
 

@@ -150,9 +150,9 @@ impl Diagnostic {
         self.with_note(NoteKind::Evidence, text.as_ref())
     }
 
-    /// What Hakorune's llvmlite backend would have done here, without saying so.
+    /// What Hakorune's llvmlite backend does with such a fault, as seen by running both of its versions.
     pub fn strict(self, old_backend_would: &str) -> Self {
-        self.with_note(NoteKind::Strict, &format!("the llvmlite backend would silently {old_backend_would}"))
+        self.with_note(NoteKind::Strict, &format!("the llvmlite backend would {old_backend_would}"))
     }
 
     pub fn help(self, text: impl AsRef<str>) -> Self {
