@@ -2,6 +2,8 @@
 //!
 //! The public API is the entry point of the binary and no more. `docs/architecture.md` maps the rest.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod abi;
 mod analysis;
 mod check;

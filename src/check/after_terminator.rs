@@ -16,7 +16,9 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
         .fault(Code::AfterTerminator, site, first.op_span, message)
         .related(terminator.op_span, format!("the block ends here, at `{terminator}`"));
     cx.report(match rest.iter().all(|inst| inst.ends_block()) {
-        true => fault.strict("silently keep only one of the terminators").help("remove one of the terminators"),
+        true => {
+            fault.strict("silently keep only one of the terminators").help("remove one of the terminators")
+        }
         false => fault
             .strict("silently move this code before the terminator")
             .help("move the terminator to the end of the block"),

@@ -23,7 +23,9 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
         fault = fault.related(last.op_span, "its last instruction");
     }
     cx.report(
-        fault.strict("silently return 0 here").help("end it with `jump`, `branch` or `ret`; there is no fall-through"),
+        fault
+            .strict("silently return 0 here")
+            .help("end it with `jump`, `branch` or `ret`; there is no fall-through"),
     );
 }
 

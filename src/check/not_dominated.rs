@@ -18,7 +18,13 @@ pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
     if let Some(fault) = explain(cx, fault, def, site.block, None) {
         let help =
             missing_loop_phi(cx, used, def, site.block).unwrap_or_else(|| missing_merge(cx, def, site.block));
-        cx.report(fault.strict(&format!("fail in LLVM's verifier, or silently use 0 for {used}, perhaps on every path")).help(help));
+        cx.report(
+            fault
+                .strict(&format!(
+                    "fail in LLVM's verifier, or silently use 0 for {used}, perhaps on every path"
+                ))
+                .help(help),
+        );
     }
 }
 

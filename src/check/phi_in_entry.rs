@@ -13,7 +13,10 @@ pub fn check(cx: &mut Context<'_>, site: Site) -> bool {
     let fault = cx.with_predecessors(cx.fault(Code::PhiInEntry, site, inst.op_span, message), site.block);
     let (strict, help) = match cx.analysis.cfg.predecessors(site.block) {
         [] => ("silently take the PHI for a copy of an input", "use a `copy` in its place"),
-        _ => ("fail in LLVM's verifier", "add an entry block that jumps here, and give the PHI an input for it"),
+        _ => (
+            "fail in LLVM's verifier",
+            "add an entry block that jumps here, and give the PHI an input for it",
+        ),
     };
     cx.report(fault.about(dst.id).strict(strict).help(help));
     true

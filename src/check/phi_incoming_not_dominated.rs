@@ -29,7 +29,8 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         };
         let fault = cx.fault(Code::PhiIncomingNotDominated, site, value.span, message).about(value.id);
         let Some(fault) = not_dominated::explain(cx, fault, def, from, Some(site.block)) else { continue };
-        let strict = "fail in LLVM's verifier, or silently give the PHI another value, such as 0 on every edge";
+        let strict =
+            "fail in LLVM's verifier, or silently give the PHI another value, such as 0 on every edge";
         let fault = match partner {
             Some(partner) => {
                 let other = partner.input;

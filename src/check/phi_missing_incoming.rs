@@ -30,7 +30,12 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
             from.id.0, dst.id.0
         )
     };
-    cx.report(fault.about(dst.id).strict(&format!("fail in LLVM's verifier, or silently give {dst} 0 or another edge's value")).help(help));
+    cx.report(
+        fault
+            .about(dst.id)
+            .strict(&format!("fail in LLVM's verifier, or silently give {dst} 0 or another edge's value"))
+            .help(help),
+    );
 }
 
 /// The missing predecessors that no mislabelled input was meant for. Those have their own error.

@@ -21,7 +21,9 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
             .about(dst.id)
             .related(obstacle.op_span, format!("`{}` comes before it", abridged(obstacle)));
         cx.report(
-            fault.strict("silently move the PHI up").help("put all of a block's PHIs before its other instructions"),
+            fault
+                .strict("silently move the PHI up")
+                .help("put all of a block's PHIs before its other instructions"),
         );
     }
 }

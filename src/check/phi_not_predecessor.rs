@@ -41,7 +41,11 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
             }
             _ => format!("name a predecessor that has no input: {}", cx.list_blocks(&wiring.missing)),
         };
-        cx.report(fault.strict("fail in LLVM's verifier, or silently use 0, or this input on another edge").help(help));
+        cx.report(
+            fault
+                .strict("fail in LLVM's verifier, or silently use 0, or this input on another edge")
+                .help(help),
+        );
     }
 }
 

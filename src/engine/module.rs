@@ -1,5 +1,7 @@
 //! A checked file, and all that can be asked of it. The command line and the server see only this.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
 use super::entry::FunctionEntry;
@@ -54,11 +56,20 @@ impl CheckedModule {
     /// Lowers and verifies the functions that are not in the cache, while `is_wanted`, and names them.
     pub fn compile(&self, is_wanted: impl Fn() -> bool + Sync) -> Vec<Name> {
         let new: Vec<_> = self.functions.iter().filter(|entry| entry.verdict.get().is_none()).collect();
-        let compiled = new.into_par_iter().with_max_len(1).filter(|_| is_wanted()).map(|entry| {
-            entry.verdict.get_or_init(|| entry.unit.compile());
-            entry.function().name.node.clone()
-        });
-        compiled.collect()
+        let compile = |entry: &FunctionEntry| {
+            if is_wanted() {
+                entry.verdict.get_or_init(|| entry.unit.compile());
+            }
+        };
+        // The largest go first, so that no thread is left with one when the others are done.
+        let mut queue = new.clone();
+        queue.sort_by_key(|entry| Reverse(entry.unit.written.analysis.defs.count()));
+        match queue[..] {
+            [only] => compile(only),
+            _ => queue.into_iter().par_bridge().for_each(compile),
+        }
+        let compiled = new.iter().filter(|entry| entry.verdict.get().is_some());
+        compiled.map(|entry| entry.function().name.node.clone()).collect()
     }
 
     /// Each function as it is written, for repairs of the text. A half-typed one cannot be repaired.

@@ -14,6 +14,7 @@ mod lines;
 mod metadata;
 mod model;
 mod module;
+mod outline;
 mod params;
 mod phi;
 #[cfg(test)]

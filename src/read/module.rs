@@ -1,10 +1,15 @@
 //! The root object: functions, declarations, and the entry blocks that `cfg` records.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::fields::{self, Fields, Read, expected};
 use super::json::{self, Json, Keep, Parser, SyntaxError, Value};
 use super::model::{ReadFunction, ReadModule};
+use super::outline::Outline;
 use super::{dump, function, keys, syntax_error, tree};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, Span, StaticTable};
@@ -29,8 +34,15 @@ pub fn looks_like_mir(text: &str) -> bool {
 pub fn read_module(text: &str) -> ReadModule {
     let (body, origin) = without_mark(text);
     let mut reader = Reader::default();
-    let mut module = match reader.root(&mut Parser::new(body)) {
-        Ok(()) if reader.has_statements && !reader.has_functions => tree::read(body),
+    let outcome = match read_side_by_side(body) {
+        Some(done) => {
+            reader = done;
+            Ok(())
+        }
+        None => reader.root(&mut Parser::new(body)),
+    };
+    let mut module = match outcome {
+        Ok(()) if reader.has_statements && reader.functions_key.is_none() => tree::read(body),
         Ok(()) => reader.finish(),
         Err(_) if dump::looks_like_dump(body) => dump::read(body),
         Err(error) => ReadModule {
@@ -42,6 +54,30 @@ pub fn read_module(text: &str) -> ReadModule {
     module.functions.iter_mut().for_each(|read| read.span = read.span.shifted(origin));
     module.faults = module.faults.into_iter().map(|fault| fault.shifted(origin)).collect();
     module
+}
+
+/// Gives nothing unless the whole text is sound JSON, laid out as the compiler does it.
+fn read_side_by_side(text: &str) -> Option<Reader> {
+    let Outline { key, functions, rest } = Outline::of(text)?;
+    // Another tool's report is given up after a few functions, which only the reader in order can do.
+    if !text[functions[0].clone()].contains("\"instructions\"") {
+        return None;
+    }
+    let read = |range: &Range<usize>| {
+        let json = json::parse(&text[range.clone()], function::KEEP).ok()?;
+        let read = function::read(Span::new(range.start, range.end), &json, DEFAULT_FUNCTION_NAME);
+        Some((read, json.get("blocks").is_some_and(holds_instructions)))
+    };
+    let mut reader = Reader::default();
+    let (root, functions) = rayon::join(
+        || reader.root(&mut Parser::new(&rest)),
+        || functions.par_iter().with_max_len(1).map(read).collect::<Option<(Vec<_>, Vec<_>)>>(),
+    );
+    let (functions, are_mir) = functions?;
+    (reader.module.functions, reader.module.is_mir) = (functions, are_mir.contains(&true));
+    // A fault after the functions would have a span of `rest`.
+    let is_sound = root.is_ok() && reader.faults.is_empty();
+    (is_sound && reader.functions_key.is_some_and(|span| span.start as usize == key)).then_some(reader)
 }
 
 /// The module's whole `cfg`, for editing, and the offset in `text` that its spans count from.
@@ -69,7 +105,9 @@ pub fn read_function_text(text: &str, origin: u32, unnamed: &str) -> Result<Read
 #[derive(Default)]
 struct Reader {
     module: ReadModule,
-    has_functions: bool,
+    functions_key: Option<Span>,
+    /// By the key that each is under, since of a repeated key only the last counts.
+    faults: BTreeMap<String, Diagnostic>,
     /// Whether it has the key that marks a syntax tree.
     has_statements: bool,
     /// The key that marks the Program JSON of Hakorune's self-hosted compiler.
@@ -80,13 +118,15 @@ impl Reader {
     fn root(&mut self, parser: &mut Parser<'_>) -> Result<(), SyntaxError> {
         if parser.peek()? != b'{' {
             let json = parser.tree(Keep::Members(|_| None))?;
-            self.has_functions = true;
-            self.module.faults.push(*expected("an object with `functions`", &json));
+            self.faults.insert(String::new(), *expected("an object with `functions`", &json));
             return parser.finish();
         }
         parser.each_member(|parser, key| {
             let outcome = match &*key.name {
-                "functions" => return self.functions(parser),
+                "functions" => {
+                    self.functions_key = Some(key.span);
+                    self.functions(parser)?
+                }
                 "cfg" => self.cfg(&parser.tree(KEEP_CFG)?),
                 "user_box_decls" | "record_decls" => self.classes(&parser.tree(KEEP_CLASSES)?),
                 "static_data_plans" => self.tables(&parser.tree(Keep::All)?),
@@ -100,21 +140,21 @@ impl Reader {
                 }
                 _ => return parser.skip(),
             };
-            self.module.faults.extend(outcome.err().map(|fault| *fault));
+            match outcome {
+                Ok(()) => self.faults.remove(&*key.name),
+                Err(fault) => self.faults.insert(key.name.into_owned(), *fault),
+            };
             Ok(())
         })?;
         parser.finish()
     }
 
-    fn functions(&mut self, parser: &mut Parser<'_>) -> Result<(), SyntaxError> {
-        self.has_functions = true;
+    fn functions(&mut self, parser: &mut Parser<'_>) -> Result<Read<()>, SyntaxError> {
         self.module.functions.clear();
         match parser.peek()? {
-            b'[' => parser.each_element(|parser| self.function(parser, DEFAULT_FUNCTION_NAME)),
-            b'{' => parser.each_member(|parser, key| self.function(parser, &key.name)),
-            _ => parser
-                .tree(Keep::All)
-                .map(|json| self.module.faults.push(*expected("an array of functions", &json))),
+            b'[' => parser.each_element(|parser| self.function(parser, DEFAULT_FUNCTION_NAME)).map(Ok),
+            b'{' => parser.each_member(|parser, key| self.function(parser, &key.name)).map(Ok),
+            _ => Ok(Err(expected("an array of functions", &parser.tree(Keep::All)?))),
         }
     }
 
@@ -164,7 +204,7 @@ impl Reader {
     }
 
     fn finish(mut self) -> ReadModule {
-        if !self.has_functions {
+        if self.functions_key.is_none() && !self.faults.contains_key("") {
             let fault = match self.program_key {
                 Some(span) => {
                     Diagnostic::new(Code::Malformed, span, "this is Hakorune's Program JSON, not MIR")
@@ -186,7 +226,7 @@ impl Reader {
         }
         let mut functions = std::mem::take(&mut self.module.functions);
         functions.iter_mut().for_each(|read| self.module.record_entry(read));
-        ReadModule { functions, ..self.module }
+        ReadModule { functions, faults: self.faults.into_values().collect(), ..self.module }
     }
 }
 

@@ -182,3 +182,46 @@ fn a_malformed_part_hides_nothing_else() {
     assert_eq!(module.functions.iter().map(|read| read.faults.len()).collect::<Vec<_>>(), [1, 1, 3, 0]);
     assert_eq!(compact(&module.functions[3]), "ret");
 }
+
+#[test]
+fn of_a_repeated_key_of_the_module_the_last_counts() {
+    let module = read_module(&module_of(r#""op": "ret""#).replacen('{', r#"{"functions": 5, "#, 1));
+    assert_eq!((module.faults.len(), module.functions.len()), (0, 1));
+}
+
+#[test]
+fn a_large_indented_module_reads_as_it_does_on_one_line() {
+    let function = |number: usize| {
+        let insts = serde_json::json!([{"op": "const", "dst": 1, "value": "\n    }"}, {"op": "rte"}]);
+        serde_json::json!({"name": format!("f{number}"), "blocks": [{"id": number, "instructions": insts}]})
+    };
+    let functions: Vec<_> = (0..300).map(function).collect();
+    let indented =
+        format!("{:#}", serde_json::json!({"a": {"functions": [1]}, "functions": functions, "z": 1}));
+    let summary = |text: &str| {
+        let module = read_module(text);
+        let functions = module.functions.iter();
+        let functions = functions.map(|read| {
+            (
+                read.function.fingerprint(),
+                text[read.faults[0].span.shifted(read.span.start).range()].to_owned(),
+            )
+        });
+        (
+            functions.collect::<Vec<_>>(),
+            module.faults.iter().map(|fault| text[fault.span.range()].to_owned()).collect::<Vec<_>>(),
+        )
+    };
+    for (old, new) in [
+        ("", ""),
+        ("\n", "\r\n"),
+        ("\n      ]", "\n    ]"),
+        ("\n        }", "\n    }"),
+        (r#""z": 1"#, r#""user_box_decls": 77"#),
+        (r#""z": 1"#, r#""functions": []"#),
+        (r#""z": 1"#, r#""z": ?"#),
+    ] {
+        let text = indented.replace(old, new);
+        assert_eq!(summary(&text), summary(&text.replace('\n', " ")), "{new}");
+    }
+}
