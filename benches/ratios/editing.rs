@@ -9,11 +9,15 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::process::BINARY;
+use crate::process::{BINARY, ROUNDS};
 use crate::{generate, memory_row, row};
 
 pub fn measure(file: &Path, jq: Duration) {
     let text = std::fs::read_to_string(file).unwrap();
+    let mut openings: Vec<_> = (0..ROUNDS).map(|_| Editor::start().time_to_open(&text)).collect();
+    openings.sort();
+    row("Opening to first diagnostics", openings[ROUNDS / 2], "`jq empty`", jq);
+
     let mut editor = Editor::start();
     let mut large = editor.open("large", &text);
     let mut edits = Vec::new();
@@ -158,14 +162,16 @@ impl Editor {
         self.counter
     }
 
-    fn send(&mut self, message: Value) {
+    /// Gives the time at which the first byte was sent.
+    fn send(&mut self, message: Value) -> Instant {
         let body = message.to_string();
-        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        let (frame, start) = (format!("Content-Length: {}\r\n\r\n{body}", body.len()), Instant::now());
         self.server.stdin.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
+        start
     }
 
-    fn notify(&mut self, method: &str, params: Value) {
-        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
+    fn notify(&mut self, method: &str, params: Value) -> Instant {
+        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}))
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
@@ -206,6 +212,16 @@ impl Editor {
         self.notify("textDocument/didOpen", json!({"textDocument": item}));
         self.wait_for_version(&document);
         document
+    }
+
+    /// Leaves out the time that it takes us to write the message.
+    fn time_to_open(&mut self, text: &str) -> Duration {
+        let item = json!({"uri": "file:///first.mir.json", "languageId": "json", "version": 1, "text": text});
+        let start = self.notify("textDocument/didOpen", json!({"textDocument": item}));
+        while self.published == 0 {
+            self.receive();
+        }
+        start.elapsed()
     }
 
     /// Gives a constant a value that it has never had, so that no cache can answer.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_nyllvm-lsp");
 
-const ROUNDS: usize = 11;
+pub const ROUNDS: usize = 11;
 const LAUNCH: &str = "--launch";
 
 #[derive(Clone, Copy, Debug)]

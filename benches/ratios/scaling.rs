@@ -13,7 +13,7 @@ fn write(folder: &Path, index: usize, text: &str) {
 }
 
 pub fn measure(scratch: &Path) {
-    let dimensions: [(&str, usize, Fill); 5] = [
+    let dimensions: [(&str, usize, Fill); 6] = [
         ("functions", 1_000, |folder, size| write(folder, 0, &generate::module(size, 2, 0))),
         ("blocks", 9_000, |folder, size| write(folder, 0, &generate::module(1, size / 3, 0))),
         ("PHI inputs", 5_000, |folder, size| write(folder, 0, &generate::wide_phi(size))),
@@ -21,6 +21,13 @@ pub fn measure(scratch: &Path) {
         ("files", 200, |folder, size| {
             let text = generate::module(4, 2, 0);
             (0..size).for_each(|index| write(folder, index, &text));
+        }),
+        ("functions of a coverage report", 200_000, |folder, size| {
+            let functions =
+                vec![r#"{"name": "function", "blocks": 12, "blocks_executed": 3}"#; size].join(",\n");
+            std::fs::write(folder.join("coverage.json"), format!(r#"{{"functions": [{functions}]}}"#))
+                .unwrap();
+            write(folder, 0, &generate::module(2, 2, 0));
         }),
     ];
     for (name, size, fill) in dimensions {

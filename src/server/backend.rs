@@ -14,8 +14,8 @@ use super::capabilities::capabilities;
 use super::configure::Configurator;
 use super::editor::Editor;
 use super::handlers::{
-    calls, code_actions, commands, completion, diff, graph, hover, inlay_hints, lenses, navigation, run,
-    symbols, views,
+    calls, code_actions, commands, compare, completion, diff, graph, hover, inlay_hints, lenses, navigation,
+    run, symbols, views,
 };
 use super::lifetime::Lifetime;
 use super::protocol::{self as ours, Method};
@@ -56,6 +56,7 @@ pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket
     .custom_method(ours::ExplainParams::NAME, Backend::explain)
     .custom_method(ours::RunParams::NAME, Backend::run)
     .custom_method(ours::DiffParams::NAME, Backend::diff)
+    .custom_method(ours::CompareParams::NAME, Backend::compare)
     .custom_method(ours::FollowParams::NAME, Backend::follow)
     .finish()
 }
@@ -89,6 +90,10 @@ impl Backend {
 
     async fn diff(&self, params: ours::DiffParams) -> Result<ours::DiffResult> {
         diff::diff(&self.session, params).await
+    }
+
+    async fn compare(&self, params: ours::CompareParams) -> Result<ours::CompareResult> {
+        compare::compare(&self.session, params).await
     }
 
     async fn follow(&self, params: ours::FollowParams) {

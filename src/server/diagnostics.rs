@@ -92,7 +92,14 @@ impl<'a> Converter<'a> {
                 lines.push(format!("line {}: {message}", range.start.line + 1));
             }
         }
-        lines.extend(diagnostic.notes.iter().map(ToString::to_string));
+        // A listing of the blocks on a path only repeats the links to its edges.
+        let is_linked = diagnostic.related.iter().any(|related| related.is_edge);
+        for note in &diagnostic.notes {
+            lines.push(note.to_string());
+            if !is_linked {
+                lines.extend(note.listing.iter().map(|line| format!("  {line}")));
+            }
+        }
         let is_faded = diagnostic.code == Code::UnreachableBlock && self.abilities.faded_diagnostics;
         lsp::Diagnostic {
             range: self.location(diagnostic).range,

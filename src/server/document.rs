@@ -66,7 +66,7 @@ impl Document {
 
     /// The diagnostics, as the user has chosen to see them. `snapshot` is that of the revision.
     pub fn diagnostics(&self, snapshot: &Snapshot) -> Arc<[Diagnostic]> {
-        self.shown.get().cloned().unwrap_or_else(|| self.options.shown(snapshot).into())
+        self.shown.get().cloned().unwrap_or_else(|| self.options.shown(snapshot, self.text()).into())
     }
 
     /// Gives nothing if the text is not MIR. The report is whole only if it `is_wanted` to the end.

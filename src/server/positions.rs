@@ -87,6 +87,15 @@ impl<'a> Positions<'a> {
     }
 }
 
+/// Whether every place is the same in both. Editors add a last line ending, or drop it.
+pub fn is_same_text(first: &Rope, second: &Rope) -> bool {
+    let end = |text: &Rope| {
+        let backwards = text.bytes_at(text.len_bytes()).reversed();
+        text.len_bytes() - backwards.take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
+    };
+    first.byte_slice(..end(first)) == second.byte_slice(..end(second))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

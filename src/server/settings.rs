@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ropey::Rope;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::positions::is_same_text;
 use super::protocol::ModeSource;
 use crate::compiler::PATIENCE_SECONDS;
 use crate::diagnostic::{Code, Diagnostic};
@@ -45,8 +47,15 @@ pub struct InlayHints {
     pub run: bool,
 }
 
+/// Where a run of some MIR parted from a run of its source. It holds for as long as the text is the same.
+#[derive(Debug, PartialEq)]
+pub struct Comparison {
+    pub text: Rope,
+    pub diagnostic: Diagnostic,
+}
+
 /// How one file is checked.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub mode: Mode,
     pub mode_source: ModeSource,
@@ -55,6 +64,7 @@ pub struct Options {
     pub project: Option<(PathBuf, Mode)>,
     /// The project's known findings, and the file that ours would be listed under.
     pub baseline: Option<(Arc<Baseline>, PathBuf)>,
+    pub comparison: Option<Arc<Comparison>>,
 }
 
 impl Options {
@@ -64,8 +74,14 @@ impl Options {
     }
 
     /// A module's diagnostics, as the user has chosen to see them.
-    pub fn shown(&self, module: &CheckedModule) -> Vec<Diagnostic> {
-        module.diagnostics().into_iter().filter_map(|found| self.levels.apply(found)).collect()
+    pub fn shown(&self, module: &CheckedModule, text: &Rope) -> Vec<Diagnostic> {
+        let mut all = module.diagnostics();
+        if let Some(Comparison { diagnostic, .. }) =
+            self.comparison.as_deref().filter(|it| is_same_text(&it.text, text))
+        {
+            all.insert(all.partition_point(|other| other.span <= diagnostic.span), diagnostic.clone());
+        }
+        all.into_iter().filter_map(|found| self.levels.apply(found)).collect()
     }
 }
 
@@ -129,7 +145,7 @@ impl Settings {
             (None, None) => (config.mode, ModeSource::Default),
         };
         let project = config.file.clone().map(|file| (file, config.mode));
-        Options { mode, mode_source, levels, project, baseline: None }
+        Options { mode, mode_source, levels, project, baseline: None, comparison: None }
     }
 }
 

@@ -22,3 +22,9 @@ pub fn file_name(uri: &Uri) -> String {
     let path = uri.path().decode().to_string_lossy().into_owned();
     Path::new(&path).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
+
+/// A file's name without its extensions: `a` for `a.mir.json`.
+pub fn stem(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.strip_suffix(".mir").unwrap_or(&stem).to_owned()
+}

@@ -28,6 +28,8 @@ pub struct Client {
     incoming: Receiver<Value>,
     last_id: i64,
     workspace: TempDir,
+    /// A server that is killed cannot remove its temporary files.
+    _temporary: TempDir,
 }
 
 /// The capabilities of a modern editor.
@@ -62,11 +64,12 @@ impl Client {
     }
 
     pub fn spawn_as(adjust: impl FnOnce(&mut Command)) -> Self {
-        let workspace = TempDir::new().unwrap();
+        let [workspace, _temporary] = [(); 2].map(|()| TempDir::new().unwrap());
         let mut command = Command::new(env!("CARGO_BIN_EXE_nyllvm-lsp"));
         command
             .arg("--stdio")
-            .env("NYLLVM_LOG", "error")
+            .env("NYLLVM_LOG", "off")
+            .env("TMPDIR", _temporary.path())
             .current_dir(&workspace)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
@@ -78,7 +81,17 @@ impl Client {
             std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|message| sender.send(message))
         });
         let (initialized, configuration, unread) = Default::default();
-        Self { server, stdin, initialized, configuration, unread, incoming, last_id: 0, workspace }
+        Self {
+            server,
+            stdin,
+            initialized,
+            configuration,
+            unread,
+            incoming,
+            last_id: 0,
+            workspace,
+            _temporary,
+        }
     }
 
     pub fn initialize(&mut self, overrides: Value) {

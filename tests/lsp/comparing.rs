@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::samples::{LOOP, VALID};
+use crate::samples::{LOOP, TREE, VALID, WELL_WIRED, badly_wired};
 
 fn diff(client: &mut Client, name: &str, against: Option<&str>) -> Result<Value, Value> {
     let against = against.map(|name| client.uri(name));
@@ -56,4 +56,55 @@ fn the_previous_version_is_what_the_file_held_before_its_last_rewrite() {
             }
         }
     }
+}
+
+fn compare(client: &mut Client, name: &str) -> Result<Value, Value> {
+    client.try_request("nyllvm/compare", json!({"textDocument": {"uri": client.uri(name)}}))
+}
+
+fn differs(diagnostics: &[Value]) -> bool {
+    diagnostics.iter().any(|found| found["code"] == "runs-differ")
+}
+
+#[test]
+fn a_difference_from_the_source_is_shown_on_the_mir_and_its_graph_until_the_mir_changes() {
+    let mut client = Client::start_with(json!({"rootUri": null}));
+    client.write("a.mir", &badly_wired());
+    assert_eq!(compare(&mut client, "a.mir").unwrap_err()["data"], json!({"needsSource": true}));
+    client.write("a.ast.json", TREE);
+    let found = compare(&mut client, "a.mir").unwrap();
+    assert_eq!((&found["verdict"], &found["function"]), (&json!("different"), &json!("main")));
+    assert!(
+        has(&found["message"], "`last` should be 1") && has(&found["diagnostic"]["message"], "help: v8"),
+        "{found}"
+    );
+    client
+        .notification("textDocument/publishDiagnostics", |it| differs(it["diagnostics"].as_array().unwrap()));
+
+    let mut document = client.open("a.mir", &badly_wired());
+    assert!(differs(&client.diagnostics(&document)));
+    assert_eq!(document.offset(&found["diagnostic"]["range"]["start"]), document.find("[|%3, bb3]"));
+    let cfg = client.request("nyllvm/cfg", json!({"textDocument": document.id(), "function": "main"}));
+    let fault =
+        cfg["faults"].as_array().unwrap().iter().find(|fault| fault["code"] == "runs-differ").unwrap();
+    assert_eq!(fault["edge"], json!({"from": 3, "to": 1}));
+    client.request(
+        "workspace/executeCommand",
+        json!({"command": "nyllvm.emitObject", "arguments": [document.uri]}),
+    );
+
+    client.change(&mut document, json!([{"text": WELL_WIRED}]));
+    assert!(!differs(&client.diagnostics(&document)));
+    assert_eq!(compare(&mut client, "a.mir").unwrap()["verdict"], "same");
+}
+
+#[test]
+fn what_cannot_be_compared_is_no_difference_and_a_source_needs_the_compiler() {
+    let mut client = Client::start();
+    client.write("a.mir", WELL_WIRED);
+    client.write("a.ast.json", &TREE.replace("Continue", "Unsupported"));
+    let found = compare(&mut client, "a.mir").unwrap();
+    assert_eq!((&found["verdict"], &found["diagnostic"]), (&json!("unknown"), &Value::Null), "{found}");
+    client.write("a.hako", "");
+    assert_eq!(compare(&mut client, "a.mir").unwrap_err()["data"], json!({"setting": "compiler.enabled"}));
 }

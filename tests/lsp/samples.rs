@@ -58,3 +58,12 @@ pub fn faulty() -> String {
 /// A source whose compiler loses a PHI, and the dump of it: `not-dominated`.
 pub const SOURCE: &str = include_str!("../../fixtures/sources/lost-total.hako");
 pub const DUMP: &str = include_str!("../../fixtures/sources/lost-total.mir");
+
+/// The syntax tree of a loop, and a dump that does the same.
+pub const TREE: &str = include_str!("../../fixtures/sources/last-odd.ast.json");
+pub const WELL_WIRED: &str = include_str!("../../fixtures/sources/last-odd.mir");
+
+/// Valid SSA that loses an update on the edge from bb3 to bb1.
+pub fn badly_wired() -> String {
+    WELL_WIRED.replace("[%8, bb3]", "[%3, bb3]")
+}

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use crate::client::{Client, codes};
 use crate::document::Document;
-use crate::samples::{DUMP, SOURCE, VALID};
+use crate::samples::{DUMP, SOURCE, TREE, VALID, badly_wired};
 
 /// Answers with what the test has put in its folder, and counts its runs. Its fifth argument is the JSON to write.
 const STAND_IN: &str = r#"#!/bin/sh
+[ "$1" = --emit-ast-json ] && exec cp tree "$2"
 echo >> runs
 [ -e hang ] && exec sleep 600
 [ -e complaint ] && cat complaint >&2 && exit 1
@@ -129,7 +130,7 @@ fn views_follow_each_save_and_a_failed_compile_leaves_no_mir() {
     let diff = client.request("nyllvm/diff", json!({"textDocument": source.id()}));
     assert_eq!(diff["functions"][0], json!({"name": "main", "change": "changed"}));
 
-    client.write("complaint", "❌ Parse error: unexpected `}` at line 5\n");
+    client.write("complaint", "❌ Parse error: unexpected `}` at line 5\ndid you close it twice?");
     client.write("src/app.hako", &format!("{SOURCE}}}"));
     let refusal = view(&mut client, &source).unwrap_err();
     assert!(refusal["message"].as_str().unwrap().contains("did not compile: Parse error"), "{refusal}");
@@ -139,6 +140,7 @@ fn views_follow_each_save_and_a_failed_compile_leaves_no_mir() {
         (vec!["compile-failed"], "local total = 0")
     );
     assert_eq!((&failed["compile"]["state"], &failed["functions"]), (&json!("failed"), &json!(0)));
+    assert!(diagnostics[0]["message"].as_str().unwrap().ends_with("did you close it twice?"));
     assert!(read(&status["compile"]["mir"]).is_err());
 
     // Some other program mends the file.
@@ -178,4 +180,17 @@ fn a_missing_or_hanging_compiler_names_the_setting_to_change() {
         assert!(diagnostics[0]["message"].as_str().unwrap().contains(setting), "{diagnostics:?}");
         client.shut_down();
     }
+}
+
+#[test]
+fn a_source_is_compared_with_the_mir_that_is_shown_for_it() {
+    let mut client = start(json!({"enabled": true, "path": "bin/hakorune"}));
+    client.write("dump", &badly_wired());
+    client.write("tree", TREE);
+    let source = client.open("src/app.hako", SOURCE);
+    let mir = outcome(&mut client, &source).1["compile"]["mir"].take();
+    let found = client.request("nyllvm/compare", json!({"textDocument": source.id()}));
+    assert_eq!((&found["verdict"], &found["uri"]), (&json!("different"), &mir));
+    assert!(codes(&outcome(&mut client, &source).0).contains(&"runs-differ"));
+    assert_eq!(fs::read_to_string(client.path("runs")).unwrap().len(), 1);
 }

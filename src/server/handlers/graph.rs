@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::ide::{self, Graph, Placed};
-use crate::server::protocol::{Block, Cfg, CfgParams, Edge, Fault, Instruction, PhiInput};
+use crate::server::protocol::{Block, Cfg, CfgParams, Edge, EdgeId, Fault, Instruction, PhiInput};
 use crate::server::request::Request;
 
 fn graph<'a>(
@@ -59,7 +59,12 @@ pub fn cfg(request: &Request, params: &CfgParams) -> Result<Cfg> {
         block: fault.block.map(|id| id.0),
         range: positions.range(fault.diagnostic.span),
         path: fault.diagnostic.path.iter().map(|id| id.0).collect(),
-        edge: None,
+        edge: match fault.diagnostic.path[..] {
+            [from, to] if fault.diagnostic.code == Code::RunsDiffer => {
+                Some(EdgeId { from: from.0, to: to.0 })
+            }
+            _ => None,
+        },
     });
     Ok(Cfg {
         uri: request.uri(),

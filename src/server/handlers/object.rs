@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use crate::diagnostic::Code;
 use crate::diagnostic::wording::counted;
 use crate::output;
 use crate::server::native;
 use crate::server::protocol::{EmitResult, Refusal, Remedy};
 use crate::server::request::Request;
+use crate::server::uri::stem;
 
 /// `input` is the file that the user named, which for a source is not the MIR.
 pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Result<EmitResult> {
     let path = object_path(input, out)?;
     let diagnostics = request.diagnostics();
-    let errors: Vec<_> = diagnostics.iter().filter(|found| found.is_error()).collect();
+    // MIR that differs from its source is still valid.
+    let errors: Vec<_> =
+        diagnostics.iter().filter(|found| found.is_error() && found.code != Code::RunsDiffer).collect();
     if let Some(first) = errors.first() {
         let location = request.converter().onto(request.document.origin()).location(first);
         let (count, line) = (counted(errors.len(), "error"), location.range.start.line + 1);
@@ -56,10 +60,7 @@ fn object_path(input: Option<&Path>, out: Option<PathBuf>) -> Result<PathBuf> {
         (_, Some(out)) if out.is_absolute() => out,
         (None, _) => bail!("the document is not a file, so the object needs an absolute path"),
         (Some(input), Some(out)) => input.with_file_name(out),
-        (Some(input), None) => {
-            let stem = input.file_stem().unwrap_or_default().to_string_lossy();
-            input.with_file_name(format!("{}.o", stem.strip_suffix(".mir").unwrap_or(&stem)))
-        }
+        (Some(input), None) => input.with_file_name(format!("{}.o", stem(input))),
     };
     input.map_or(Ok(()), |input| output::spare_input(input, &path))?;
     Ok(path)

@@ -13,7 +13,7 @@ use crate::server::uri::file_name;
 use crate::sync::lock;
 
 /// Few enough that an endless loop soon ends, and shows where it was.
-pub const DEFAULT_STEPS: u64 = 200_000_000;
+const DEFAULT_STEPS: u64 = 200_000_000;
 pub const MAX_OUTPUT: usize = 1 << 20;
 pub const MAX_MEMORY: u64 = 2 << 30;
 

@@ -1,7 +1,9 @@
-//! `nyllvm/diff`.
+//! `nyllvm/diff` and `nyllvm/compare`.
+
+use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
-use tower_lsp::ls_types::{TextDocumentIdentifier, Uri};
+use tower_lsp::ls_types::{Diagnostic, TextDocumentIdentifier, Uri};
 use ts_rs::TS;
 
 use crate::ide::Change;
@@ -29,4 +31,35 @@ pub struct DiffResult {
 pub struct ChangedFunction {
     pub name: String,
     pub change: Change,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct CompareParams {
+    #[ts(type = "TextDocumentIdentifier")]
+    pub text_document: TextDocumentIdentifier,
+    #[ts(optional, type = "string")]
+    pub source: Option<Uri>,
+    pub max_steps: Option<NonZeroU64>,
+}
+
+#[derive(Serialize, TS)]
+pub struct CompareResult {
+    /// The document that `diagnostic` is in.
+    #[ts(type = "string")]
+    pub uri: Uri,
+    pub verdict: Verdict,
+    pub message: String,
+    #[ts(type = "Diagnostic | null")]
+    pub diagnostic: Option<Diagnostic>,
+    pub function: Option<String>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    Same,
+    Different,
+    Unknown,
 }

@@ -58,6 +58,10 @@ impl Method for DiffParams {
     const NAME: &str = "nyllvm/diff";
 }
 
+impl Method for CompareParams {
+    const NAME: &str = "nyllvm/compare";
+}
+
 impl Method for FollowParams {
     const NAME: &str = "nyllvm/follow";
 }

@@ -54,6 +54,7 @@ fn generate() -> String {
         types.request::<ExplainParams, Explanation>(),
         types.request::<RunParams, RunResult>(),
         types.request::<DiffParams, DiffResult>(),
+        types.request::<CompareParams, CompareResult>(),
     ];
     let notifications = [
         types.notification::<Status>(),

@@ -9,12 +9,11 @@ use rustc_hash::FxHashSet;
 use tokio::sync::watch;
 use tower_lsp::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem};
 
-use super::versions::is_same_text;
 use crate::engine::Draft;
 use crate::engine::discover::{Claim, real_path};
 use crate::server::abilities::Abilities;
 use crate::server::document::Document;
-use crate::server::positions::{Encoding, Positions};
+use crate::server::positions::{Encoding, Positions, is_same_text};
 use crate::server::report::Report;
 use crate::server::settings::Options;
 use crate::server::threads::off_thread;

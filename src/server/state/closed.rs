@@ -77,7 +77,7 @@ fn check(plan: &Plan, disk: &mut DiskFile, report: Report, abilities: Abilities)
     Ok(Found {
         report: Some(Report { recompiled, ..report }.of_module(
             &module,
-            &plan.options.shown(&module),
+            &plan.options.shown(&module, &text),
             &converter,
         )),
         functions: functions.collect(),

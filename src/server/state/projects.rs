@@ -14,7 +14,7 @@ use crate::server::diagnostics::failure;
 use crate::server::editor::Editor;
 use crate::server::positions::{Encoding, Positions};
 use crate::server::report::Report;
-use crate::server::settings::{Options, Settings};
+use crate::server::settings::{Comparison, Options, Settings};
 use crate::server::uri::file_path;
 
 #[derive(Default)]
@@ -25,6 +25,8 @@ pub struct Projects {
     sources: FxHashMap<PathBuf, PathBuf>,
     /// Those that have been asked for. One that is missing or wrong knows nothing.
     baselines: FxHashMap<PathBuf, Option<Arc<Baseline>>>,
+    /// The last difference that was found between each program and its source.
+    comparisons: FxHashMap<PathBuf, Arc<Comparison>>,
     /// Each `nyllvm.toml` or baseline that has a diagnostic, by its real path.
     faulty: FxHashMap<PathBuf, Uri>,
 }
@@ -48,7 +50,16 @@ impl Projects {
             .baseline
             .clone()
             .and_then(|file| self.baselines.entry(file).or_insert_with_key(open).clone());
-        Arc::new(Options { baseline: baseline.zip(path), ..self.settings.over(&config) })
+        let comparison = path.as_ref().and_then(|path| self.comparisons.get(path)).cloned();
+        Arc::new(Options { baseline: baseline.zip(path), comparison, ..self.settings.over(&config) })
+    }
+
+    pub fn set_comparison(&mut self, path: &Path, comparison: Option<Arc<Comparison>>) {
+        let path = self.source_of(path).unwrap_or(path).to_owned();
+        match comparison {
+            Some(comparison) => self.comparisons.insert(path, comparison),
+            None => self.comparisons.remove(&path),
+        };
     }
 
     /// The source that the file at `path` is the MIR of, if we have compiled it.

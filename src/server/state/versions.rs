@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use ropey::Rope;
 use rustc_hash::FxHashMap;
 
+use crate::server::positions::is_same_text;
+
 /// Files that nobody has opened are remembered only while all together take less than this.
 const MAX_BYTES: usize = 32 << 20;
 
@@ -51,13 +53,4 @@ impl Versions {
         self.bytes -= current.len_bytes() + previous.as_ref().map_or(0, Rope::len_bytes);
         Some(current)
     }
-}
-
-/// Editors add a last line ending, or drop it.
-pub fn is_same_text(first: &Rope, second: &Rope) -> bool {
-    let end = |text: &Rope| {
-        let backwards = text.bytes_at(text.len_bytes()).reversed();
-        text.len_bytes() - backwards.take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
-    };
-    first.byte_slice(..end(first)) == second.byte_slice(..end(second))
 }

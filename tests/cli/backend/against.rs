@@ -8,35 +8,7 @@ use super::trees::LAST_ODD;
 use crate::support::{Outcome, Project, text};
 
 /// What `fixtures/sources/last-odd.hako` should compile to. `%3` is `last`, and `%4` is `i`.
-const RIGHT: &str = "define ? @main() {
-bb0:
-  %0 = const 0
-  %1 = const 1
-  %2 = const 2
-  %20 = const 6
-  br label bb1
-bb1:
-  %3 = phi [%0, bb0], [%8, bb3], [%3, bb4]
-  %4 = phi [%0, bb0], [%9, bb3], [%10, bb4]
-  %5 = icmp Lt %4, %20
-  br %5, label bb2, label bb5
-bb2:
-  %6 = %4 Mod %2
-  %7 = icmp Eq %6, %1
-  br %7, label bb3, label bb4
-bb3:
-  %8 = %3 Add %4
-  %9 = %4 Add %1
-  br label bb1
-bb4:
-  %10 = %4 Add %1
-  br label bb1
-bb5:
-  call_global print(%3)
-  %11 = const 3
-  ret %11
-}
-";
+const RIGHT: &str = include_str!("../../../fixtures/sources/last-odd.mir");
 
 fn changed(changes: &[(&str, &str)]) -> String {
     changes.iter().fold(RIGHT.to_owned(), |mir, (old, new)| {

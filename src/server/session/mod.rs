@@ -3,6 +3,9 @@
 //! Its methods never wait. Slow work goes to another thread with all that it needs, and its result comes
 //! back to a method here. Only they publish, so the client hears of changes in the order of their making.
 
+mod asked;
+mod told;
+
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
@@ -10,18 +13,15 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use ropey::Rope;
-use tokio::sync::watch;
-use tower_lsp::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
+use tower_lsp::ls_types::Uri;
 
-use super::abilities::Abilities;
 use super::document::Document;
 use super::editor::{Editor, Progress};
 use super::report::Report;
 use super::scratch::Scratch;
 use super::settings::Settings;
 use super::state::buffer::{Buffer, Freshness};
-use super::state::build::Outcome;
-use super::state::closed::{FunctionPlaces, Visit};
+use super::state::closed::Visit;
 use super::state::files::Files;
 use super::state::observer::{Change, Observer, Order, Sighting};
 use super::state::projects::Projects;
@@ -29,12 +29,8 @@ use super::state::sources::{Context, Finished, Sources};
 use super::state::versions::Versions;
 use super::uri::{file_path, source_path};
 use crate::compiler::is_source;
-use crate::engine::Draft;
-use crate::engine::discover::{Claim, real_path};
+use crate::engine::discover::real_path;
 use crate::sync::lock;
-
-/// How many closed files keep their analysis, and their counts from a run, between requests.
-const MAX_LOADED: usize = 8;
 
 #[derive(Clone)]
 pub struct Shared(Arc<Mutex<Session>>);
@@ -113,149 +109,6 @@ impl Shared {
     }
 }
 
-/// What the client tells.
-impl Session {
-    pub fn set_abilities(&mut self, abilities: Abilities) {
-        self.editor.abilities = abilities;
-    }
-
-    pub fn set_settings(&mut self, settings: Settings) {
-        self.editor.wants_status = settings.status;
-        self.projects.settings = Arc::new(settings);
-        self.watch_folders();
-        self.refresh_options();
-    }
-
-    pub fn change_folders(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
-        self.folders.retain(|folder| !removed.contains(folder));
-        self.folders.extend(added);
-        self.watch_folders();
-    }
-
-    pub fn follow(&mut self, uris: Vec<Uri>) {
-        for dropped in self.followed.iter().filter(|uri| !uris.contains(uri)).filter_map(file_path) {
-            if !is_open(&self.buffers, &real_path(&dropped)) {
-                self.versions.release(&real_path(&dropped));
-            }
-        }
-        for (uri, path) in uris.iter().filter_map(|uri| Some((uri, source_path(uri)?))) {
-            self.sources.track(uri.clone(), path);
-        }
-        self.followed = uris;
-        self.refresh_sources();
-    }
-
-    pub fn open(&mut self, item: TextDocumentItem) {
-        if let Some(path) = source_path(&item.uri) {
-            self.sources.track(item.uri, path).is_open = true;
-            return self.refresh_sources();
-        }
-        let (uri, options) = (item.uri.clone(), self.projects.options(file_path(&item.uri).as_deref()));
-        let (buffer, versions) = Buffer::open(item, options);
-        if let Some(other) = buffer.real_path.clone().and_then(|path| self.files.opened(path, &uri)) {
-            self.editor.publish(self.projects.empty_report(other));
-        }
-        self.loaded.retain(|document| document.uri != uri);
-        self.buffers.insert(uri, buffer);
-        let way_back = self.way_back.clone();
-        let publish = move |report| way_back.enter(|session| session.checked(report));
-        tokio::spawn(versions.check_each(self.editor.abilities, Arc::clone(&self.background), publish));
-        self.catch_up();
-    }
-
-    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
-        if let Some(buffer) = self.buffers.get_mut(&params.text_document.uri) {
-            buffer.change(
-                params.text_document.version,
-                params.content_changes,
-                self.editor.abilities.encoding,
-            );
-        }
-    }
-
-    pub fn save(&mut self, uri: &Uri) {
-        if source_path(uri).is_some() {
-            self.sources.saved(uri, &self.followed);
-            self.refresh_sources();
-        }
-    }
-
-    pub fn close(&mut self, uri: Uri) {
-        if let Some(path) = source_path(&uri) {
-            self.sources.track(uri, path).is_open = false;
-            return self.refresh_sources();
-        }
-        let Some(Buffer { real_path, is_shown, .. }) = self.buffers.remove(&uri) else { return };
-        match real_path.filter(|path| !is_open(&self.buffers, path)) {
-            Some(path) => {
-                self.versions.release(&path);
-                self.files.closed(path, is_shown.then_some(uri));
-            }
-            None if is_shown => self.editor.publish(self.projects.empty_report(uri)),
-            None => {}
-        }
-        self.catch_up();
-    }
-}
-
-/// What requests ask.
-impl Session {
-    pub fn buffer(&self, uri: &Uri) -> Option<Arc<Document>> {
-        self.buffers.get(uri).map(Buffer::document)
-    }
-
-    /// Chooses between a document's `buffer`, and the `text` that its file has just been seen to hold.
-    pub fn newest(
-        &mut self,
-        uri: &Uri,
-        buffer: Option<Arc<Document>>,
-        path: &Path,
-        text: Rope,
-    ) -> Arc<Document> {
-        self.note_text(&real_path(path), text.clone());
-        let is_outdated = self.buffers.get(uri).is_some_and(|buffer| buffer.freshness == Freshness::Outdated);
-        if let Some(buffer) = buffer
-            && !is_outdated
-        {
-            return buffer;
-        }
-        let options = self.projects.options(Some(path));
-        let known = self.loaded.iter().position(|document| document.uri == *uri);
-        let known = known.and_then(|position| self.loaded.remove(position));
-        let document =
-            known.filter(|known| known.options == options && *known.text() == text).unwrap_or_else(|| {
-                Document::new(uri.clone(), None, Draft::of(text, Claim::of(path).max(Claim::WasMir)), options)
-            });
-        self.loaded.push_front(Arc::clone(&document));
-        self.loaded.truncate(MAX_LOADED);
-        document
-    }
-
-    /// The outcomes of a source's compiles, from that of its present text on.
-    pub fn outcomes(&mut self, uri: &Uri, path: PathBuf) -> watch::Receiver<Outcome> {
-        let outcomes = self.sources.track(uri.clone(), path).outcome.subscribe();
-        self.refresh_sources();
-        outcomes
-    }
-
-    /// The MIR of a source, if that is known without waiting.
-    pub fn mir_of(&self, uri: &Uri) -> Option<Arc<Document>> {
-        self.sources.get(uri)?.mir()
-    }
-
-    /// The MIR that a file held, or that a source gave, before it was `text`.
-    pub fn previous_version(&self, uri: &Uri, text: &Rope) -> Option<Rope> {
-        self.versions.before(&real_path(&file_path(uri)?), text).cloned()
-    }
-
-    /// The open documents, and the functions of the other files that have been checked.
-    pub fn everything(&self) -> (Vec<Arc<Document>>, Vec<(Uri, FunctionPlaces)>) {
-        let closed = self.files.functions().filter(|(path, ..)| !is_open(&self.buffers, path));
-        let closed = closed.map(|(_, uri, functions)| (uri.clone(), Arc::clone(functions)));
-        (self.buffers.values().map(Buffer::document).collect(), closed.collect())
-    }
-}
-
 /// What other threads hand in, and the work that follows from it.
 impl Session {
     fn checked(&mut self, report: Report) {
@@ -281,6 +134,8 @@ impl Session {
             for buffer in self.buffers.values_mut().filter(|buffer| buffer.path.as_ref() == Some(&path)) {
                 buffer.real_path = Some(real_path.clone());
             }
+            // The temporary folder may lie in the workspace, and what is in it is reported on its source.
+            let is_listed = is_listed && self.projects.source_of(&path).is_none();
             self.files.changed(path, real_path, is_listed);
         }
         if is_scan && self.scan.is_none() {
