@@ -2,7 +2,8 @@
 //!
 //! The public API is the entry point of the binary and no more. `docs/architecture.md` maps the rest.
 
-#![warn(clippy::wildcard_enum_match_arm)]
+// So that a new op, built-in or kind cannot be forgotten in silence.
+#![deny(clippy::wildcard_enum_match_arm)]
 
 mod abi;
 mod analysis;

@@ -47,7 +47,7 @@ impl Object {
         match self {
             Object::Array(items) => Object::Array(Rc::new((*items).clone())),
             Object::Map(entries) => Object::Map(Rc::new((*entries).clone())),
-            plain => plain,
+            plain @ (Object::Integer(_) | Object::String(_)) => plain,
         }
     }
 }

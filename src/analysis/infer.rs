@@ -194,7 +194,24 @@ impl<'a> Solver<'a> {
                 stores::write_field(self.of(object), Some(field), self.of(value), surroundings);
                 Kinds::ANY
             }
-            _ => Kinds::ANY,
+            Op::VariantProject { .. }
+            | Op::WeakLoad { .. }
+            | Op::Load { .. }
+            | Op::Closure { .. }
+            | Op::LoopForm
+            | Op::Catch { .. }
+            | Op::Invalid => Kinds::ANY,
+            // These have no result. One that a faulty file names all the same can be anything.
+            Op::Nop
+            | Op::KeepAlive { .. }
+            | Op::ReleaseStrong { .. }
+            | Op::Safepoint { .. }
+            | Op::Barrier { .. }
+            | Op::Debug { .. }
+            | Op::Store { .. }
+            | Op::Jump { .. }
+            | Op::Throw { .. }
+            | Op::Branch { .. } => Kinds::ANY,
         };
         set.into()
     }

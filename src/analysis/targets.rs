@@ -97,10 +97,10 @@ impl Targets {
 impl Target {
     /// The receiver and the arguments of a call whose target is a `Method`.
     pub fn split_receiver<'a>(callee: &'a Callee, args: &'a [Operand]) -> Option<(Operand, &'a [Operand])> {
-        match callee {
-            Callee::Method { receiver: Some(receiver), .. } => Some((*receiver, args)),
-            _ => args.split_first().map(|(receiver, args)| (*receiver, args)),
+        if let Callee::Method { receiver: Some(receiver), .. } = callee {
+            return Some((*receiver, args));
         }
+        args.split_first().map(|(receiver, args)| (*receiver, args))
     }
 }
 

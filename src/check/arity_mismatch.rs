@@ -28,7 +28,12 @@ pub fn check(cx: &mut Context<'_>) {
             }
             Target::Builtin(builtin) => against_count(cx, site, callee, builtin.arity(), args),
             Target::Runtime { symbol, .. } => against_count(cx, site, callee, symbol.params.len(), args),
-            _ => {}
+            Target::New(_)
+            | Target::Library { .. }
+            | Target::Table(_)
+            | Target::Type(_)
+            | Target::Unknown(_)
+            | Target::Indirect => {}
         }
     }
 }

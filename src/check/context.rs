@@ -114,12 +114,14 @@ fn guarded_kinds(analysis: &Analysis) -> Kinds {
         let kinds = analysis.kind(operand.id).set;
         kinds.when(kinds.tag().is_some())
     };
-    let guarded = analysis.function.insts().map(|(_, inst)| match &inst.op {
-        Op::TypeCheck { src, .. } => certain(src),
-        Op::Compare { op: CompareOp::Eq | CompareOp::Ne, lhs, rhs, .. } => {
+    let guarded = analysis.function.insts().map(|(_, inst)| {
+        if let Op::TypeCheck { src, .. } = &inst.op {
+            certain(src)
+        } else if let Op::Compare { op: CompareOp::Eq | CompareOp::Ne, lhs, rhs, .. } = &inst.op {
             certain(lhs).and(certain(rhs)).and(Kinds::NULL)
+        } else {
+            Kinds::NONE
         }
-        _ => Kinds::NONE,
     });
     guarded.fold(Kinds::NONE, Kinds::or)
 }

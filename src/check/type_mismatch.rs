@@ -67,7 +67,30 @@ fn mismatch(cx: &Context<'_>, site: Site) -> Option<(Operand, String)> {
             needs(value, Kinds::ENUM, "is not an enum value")
         }
         Op::StaticLoad { index, .. } => needs(index, Kinds::INTEGER, "is not an index"),
-        _ => None,
+        Op::Const(_)
+        | Op::Copy { .. }
+        | Op::Unary { .. }
+        | Op::Phi { .. }
+        | Op::Return { .. }
+        | Op::Call { .. }
+        | Op::TypeCheck { .. }
+        | Op::FieldGet { .. }
+        | Op::VariantMake { .. }
+        | Op::WeakLoad { .. }
+        | Op::Load { .. }
+        | Op::Nop
+        | Op::KeepAlive { .. }
+        | Op::ReleaseStrong { .. }
+        | Op::Safepoint { .. }
+        | Op::Barrier { .. }
+        | Op::Debug { .. }
+        | Op::Store { .. }
+        | Op::Jump { .. }
+        | Op::Throw { .. }
+        | Op::Closure { .. }
+        | Op::LoopForm
+        | Op::Catch { .. }
+        | Op::Invalid => None,
     }
 }
 

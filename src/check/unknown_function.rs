@@ -46,11 +46,7 @@ pub fn check(cx: &mut Context<'_>) {
             _ => continue,
         };
         if cx.is_live(site) && reported.insert(name) {
-            let span = match &inst.op {
-                Op::Call { callee, .. } => callee.name().map_or(inst.op_span, |name| name.span),
-                Op::StaticLoad { symbol, .. } => symbol.span,
-                _ => inst.op_span,
-            };
+            let span = inst.target_span();
             let fault = cx.fault(Code::UnknownFunction, site, span, message).note(note);
             cx.report(fault);
         }

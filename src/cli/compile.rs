@@ -74,12 +74,10 @@ fn describe(args: &Args, kind: Emit, input: &Input, module: &CheckedModule) -> R
     let diagnostics: Vec<_> =
         module.diagnostics().into_iter().filter_map(|found| levels.apply(found)).collect();
     let functions: Vec<_> = entries.iter().map(|entry| Placed::of(entry).folded_if(args.fold)).collect();
-    Ok(match kind {
-        Emit::Mir => ide::mir_view(&functions, &diagnostics, args.function.is_none()).text,
-        _ => ide::dot(
-            &functions.iter().map(|&function| Graph::new(function, &diagnostics)).collect::<Vec<_>>(),
-        ),
-    })
+    if kind == Emit::Mir {
+        return Ok(ide::mir_view(&functions, &diagnostics, args.function.is_none()).text);
+    }
+    Ok(ide::dot(&functions.iter().map(|&function| Graph::new(function, &diagnostics)).collect::<Vec<_>>()))
 }
 
 pub fn options(args: &Args) -> Result<EmitOptions> {

@@ -6,7 +6,7 @@ use super::cursor::{Cursor, Token};
 use super::{Placed, cfg_section};
 use crate::analysis::{Analysis, Signature, Target};
 use crate::engine::{FunctionEntry, Snapshot};
-use crate::mir::{BlockId, Callee, Function, Label, Name, Op, Origin, Site, Span, ValueId};
+use crate::mir::{BlockId, Function, Label, Name, Op, Origin, Site, Span, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reference {
@@ -109,11 +109,10 @@ pub fn calls(caller: &FunctionEntry) -> Vec<(&Name, Span)> {
     }
     for (site, _) in caller.analysis.targets.iter() {
         let inst = &caller.analysis.function[site];
-        let Op::Call { callee, .. } = &inst.op else { continue };
-        let span = match callee {
-            Callee::Value(value) => value.span,
-            _ => callee.name().map_or(inst.op_span, |name| name.span),
-        };
+        if !matches!(inst.op, Op::Call { .. }) {
+            continue;
+        }
+        let span = inst.target_span();
         found.extend(
             callees(caller.analysis, site).into_iter().map(|callee| (&callee.name, caller.in_file(span))),
         );

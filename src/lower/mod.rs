@@ -4,8 +4,6 @@
 //! only declares its helpers and callees. Emission puts all functions in one module, with kinds
 //! inferred across it, and follows a plan that says what to inline and where to collect.
 
-#![deny(clippy::wildcard_enum_match_arm)]
-
 mod body;
 mod builtins;
 mod calls;

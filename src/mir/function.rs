@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::{BlockId, BlockIdx, Kinds, Label, Name, Op, Operand, Span, Spanned, ValueId};
+use super::{BlockId, BlockIdx, Callee, Kinds, Label, Name, Op, Operand, Span, Spanned, ValueId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
@@ -209,6 +209,18 @@ impl Block {
 }
 
 impl Inst {
+    /// The token that names what it calls or loads from, or else its op.
+    pub fn target_span(&self) -> Span {
+        if let Op::StaticLoad { symbol, .. } = &self.op {
+            return symbol.span;
+        }
+        let Op::Call { callee, .. } = &self.op else { return self.op_span };
+        if let Callee::Value(value) = callee {
+            return value.span;
+        }
+        callee.name().map_or(self.op_span, |name| name.span)
+    }
+
     /// The instruction at `span`, until it has been read.
     pub fn unread(span: Span, index: u32) -> Self {
         let (op, origin) = (Op::Invalid, Origin::Written);

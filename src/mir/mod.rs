@@ -3,8 +3,6 @@
 //! Every span inside a [`Function`] counts from the first byte of that function's text, so a
 //! function that moves within its file stays the same value.
 
-#![deny(clippy::wildcard_enum_match_arm)]
-
 mod compact;
 mod effects;
 mod function;

@@ -20,12 +20,10 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn of(json: &'a Json<'a>, owner: &'a str) -> Read<Self> {
-        match json.value {
-            Value::Object(_) => {
-                Ok(Self { json, owner: Spanned { node: owner, span: json.span.opening() }, is_op: false })
-            }
-            _ => Err(expected(&format!("an object for the {owner}"), json)),
+        if !matches!(json.value, Value::Object(_)) {
+            return Err(expected(&format!("an object for the {owner}"), json));
         }
+        Ok(Self { json, owner: Spanned { node: owner, span: json.span.opening() }, is_op: false })
     }
 
     pub fn called(self, node: &'a str, span: Span) -> Self {
@@ -116,7 +114,7 @@ fn whole_number<T: FromStr>(what: &str, json: &Json<'_>) -> Read<T> {
         let meant = match &json.value {
             Value::String(text) => text.trim_start_matches(['v', 'b', '%']),
             Value::Number(digits) => digits.trim_end_matches(".0"),
-            _ => "",
+            Value::Null | Value::Bool(_) | Value::Array(_) | Value::Object(_) => "",
         };
         let fault = expected(what, json);
         match meant.parse::<T>() {

@@ -68,9 +68,8 @@ impl Reader {
 
     fn params(&self, params: &[Json<'_>]) -> Read<Vec<Operand>> {
         params::check_count(&self.function.name, params.len())?;
-        let is_unnumbered = |param: &Json<'_>| match param.value {
-            Value::Object(_) => param.get("id").is_none(),
-            _ => param.as_str().is_some(),
+        let is_unnumbered = |param: &Json<'_>| {
+            param.as_str().is_some() || matches!(param.value, Value::Object(_)) && param.get("id").is_none()
         };
         if !params.iter().all(is_unnumbered) {
             return params.iter().map(|param| fields::operand(param.get("id").unwrap_or(param))).collect();
@@ -88,7 +87,9 @@ impl Reader {
                     (id.map(|id| Label { id: BlockId(id), span: member.key.span }), &member.json)
                 })
                 .collect(),
-            _ => return Err(expected("an array of blocks", json)),
+            Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {
+                return Err(expected("an array of blocks", json));
+            }
         };
         if blocks.is_empty() {
             return Err(malformed(json.span, "a function needs at least one block"));

@@ -11,10 +11,10 @@ use crate::mir::{Callee, Op, Operand, Printable, Spanned};
 /// Reads the op called `name`, and the value that it defines.
 pub fn read(inst: Fields<'_>, name: Spanned<&str>) -> Read<(Op, Option<Operand>)> {
     let op = op(inst, name)?;
-    let dst = match op {
-        Op::Call { .. } | Op::Closure { .. } | Op::LoopForm => inst.optional(&["dst"], fields::operand)?,
-        _ if op.has_result() => Some(inst.value(&["dst"])?),
-        _ => None,
+    let dst = if matches!(op, Op::Call { .. } | Op::Closure { .. } | Op::LoopForm) {
+        inst.optional(&["dst"], fields::operand)?
+    } else {
+        op.has_result().then(|| inst.value(&["dst"])).transpose()?
     };
     Ok((op, dst))
 }

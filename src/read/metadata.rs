@@ -40,17 +40,14 @@ impl Metadata {
     /// Gives an instruction the meaning that only the metadata records.
     pub fn refine(&self, inst: &mut Inst) {
         let Some(dst) = inst.dst else { return };
-        match &mut inst.op {
-            // The emitter writes a bool constant as an integer.
-            Op::Const(Constant::Integer(bit @ (0 | 1)))
-                if self.value_types.get(&dst.id).is_some_and(|hint| hint.kind == Kinds::BOOL) =>
-            {
-                inst.op = Op::Const(Constant::Bool(*bit == 1));
-            }
-            Op::Binary { exact, .. } | Op::Compare { exact, .. } => {
-                *exact = self.exact_types.get(&dst.id).copied();
-            }
-            _ => {}
+        if let Op::Binary { exact, .. } | Op::Compare { exact, .. } = &mut inst.op {
+            *exact = self.exact_types.get(&dst.id).copied();
+        }
+        // The emitter writes a bool constant as an integer.
+        if let Op::Const(Constant::Integer(bit @ (0 | 1))) = inst.op
+            && self.value_types.get(&dst.id).is_some_and(|hint| hint.kind == Kinds::BOOL)
+        {
+            inst.op = Op::Const(Constant::Bool(bit == 1));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps `schema/mir.schema.json` in step with the reader.
+//! Keeps `schema/mir.schema.json` and the manual in step with the reader.
 
 use std::collections::BTreeSet;
 
@@ -85,4 +85,11 @@ fn it_rejects_what_the_reader_rejects() {
     for text in modules.map(str::to_owned).into_iter().chain(instructions.map(module_of)) {
         assert!(!is_readable(&text) && validate(&text).is_err(), "{text}");
     }
+}
+
+#[test]
+fn the_manual_lists_every_op() {
+    let manual = include_str!("../../docs/input-format.md");
+    let missing: Vec<_> = OPS.iter().filter(|(op, _)| !manual.contains(&format!("`{op}`"))).collect();
+    assert!(missing.is_empty(), "{missing:?}");
 }

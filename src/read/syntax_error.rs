@@ -14,6 +14,7 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
     let fault = |span: Span, message: &str| Diagnostic::new(Code::JsonSyntax, span, message);
     let here = char_at(offset);
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the text tells more than the tokenizer's kinds")]
     match error.kind {
         Kind::RecursionLimitExceeded => {
             Diagnostic::new(Code::LimitExceeded, here, format!("JSON is nested more than {MAX_DEPTH} deep"))

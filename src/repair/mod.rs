@@ -3,8 +3,6 @@
 //! A repair changes a copy of the typed function. What was read from the file keeps its spans, and
 //! what is new says so in its `origin`. So `text` can turn any repair into edits of the JSON.
 
-#![deny(clippy::wildcard_enum_match_arm)]
-
 mod draft;
 mod edit;
 mod entry_block;

@@ -1,7 +1,5 @@
 //! Running a program without Hakorune.
 
-#![deny(clippy::wildcard_enum_match_arm)]
-
 pub mod child;
 pub mod compare;
 pub mod drive;

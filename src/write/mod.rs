@@ -1,7 +1,5 @@
 //! MIR written as JSON, in the compiler's own spelling. `--emit json` and the repairs share it.
 
-#![deny(clippy::wildcard_enum_match_arm)]
-
 mod cfg;
 mod function;
 mod inst;

@@ -109,6 +109,11 @@ fn advice(cause: &Cause, is_for_editor: bool) -> Option<&'static str> {
         Cause::StepLimit(_) => Some("if the program does end, raise --max-steps"),
         Cause::DepthLimit(_) => Some("if the recursion does end, raise --max-depth"),
         Cause::NeedsRuntime(_) => Some("link the program with Hakorune's runtime: --emit exe"),
-        _ => None,
+        Cause::Error(_)
+        | Cause::NoMethod(_)
+        | Cause::Unknown(_)
+        | Cause::Exhausted(_)
+        | Cause::Fault(_)
+        | Cause::StackFull => None,
     }
 }

@@ -106,7 +106,11 @@ fn signals_of(event: notify::Result<Event>) -> Vec<Signal> {
         EventKind::Access(AccessKind::Close(AccessMode::Write)) => AFTER_WRITING,
         EventKind::Access(_) => return Vec::new(),
         EventKind::Create(CreateKind::File) | EventKind::Modify(ModifyKind::Data(_)) => WHILE_WRITING,
-        _ => AFTER_WRITING,
+        EventKind::Create(_)
+        | EventKind::Modify(_)
+        | EventKind::Remove(_)
+        | EventKind::Any
+        | EventKind::Other => AFTER_WRITING,
     };
     event.paths.into_iter().map(|path| Signal::Touched(path, Instant::now() + delay)).collect()
 }

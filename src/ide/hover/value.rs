@@ -48,9 +48,9 @@ pub fn describe(page: &mut Page, cursor: &Cursor<'_>, value: Operand) {
 /// The chain of copies that leads to a value, and the instruction at its far end.
 fn origin(page: &Page, analysis: &Analysis, value: ValueId) -> Option<String> {
     let origin = Some(analysis.defs.origin(value)).filter(|&origin| origin != value)?;
-    let source = |&copy: &ValueId| match analysis.function[analysis.defs.get(copy)?.site()?].op {
-        Op::Copy { src } if src.id != origin => Some(src.id),
-        _ => None,
+    let source = |&copy: &ValueId| {
+        let Op::Copy { src } = analysis.function[analysis.defs.get(copy)?.site()?].op else { return None };
+        (src.id != origin).then_some(src.id)
     };
     let copies = std::iter::successors(Some(value), source).take(MAX_LISTED + 1);
     let mut chain: Vec<_> = copies.map(|copy| copy.to_string()).collect();
@@ -105,7 +105,21 @@ fn reason(page: &Page, analysis: &Analysis, value: ValueId, def: Def) -> String 
         Op::Invalid | Op::Closure { .. } | Op::LoopForm | Op::Catch { .. } => {
             "its instruction cannot be compiled".to_owned()
         }
-        _ => "what is stored can be anything".to_owned(),
+        Op::FieldGet { .. } | Op::VariantProject { .. } | Op::WeakLoad { .. } | Op::Load { .. } => {
+            "what is stored can be anything".to_owned()
+        }
+        Op::Nop
+        | Op::KeepAlive { .. }
+        | Op::ReleaseStrong { .. }
+        | Op::Safepoint { .. }
+        | Op::Barrier { .. }
+        | Op::Debug { .. }
+        | Op::Store { .. }
+        | Op::Jump { .. }
+        | Op::Throw { .. }
+        | Op::Branch { .. }
+        | Op::Return { .. }
+        | Op::FieldSet { .. } => "its instruction has no result".to_owned(),
     }
 }
 

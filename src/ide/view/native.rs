@@ -74,11 +74,11 @@ pub fn is_possible(snapshot: &Snapshot, diagnostics: &[Diagnostic]) -> bool {
 
 /// Whether a fault is the module's own. While text is half typed, the last readable version stands in.
 fn blocks_module(snapshot: &Snapshot, fault: &Diagnostic) -> bool {
-    match fault.code {
-        Code::DuplicateFunction => true,
-        Code::JsonSyntax => snapshot.functions.is_empty(),
-        _ => fault.is_error() && snapshot.function_at(fault.span.start).is_none(),
+    if fault.code == Code::JsonSyntax {
+        return snapshot.functions.is_empty();
     }
+    fault.code == Code::DuplicateFunction
+        || fault.is_error() && snapshot.function_at(fault.span.start).is_none()
 }
 
 /// Says why the module cannot be compiled.
@@ -98,7 +98,7 @@ fn comment_mark(kind: ViewKind) -> &'static str {
     match kind {
         ViewKind::Asm if cfg!(target_arch = "aarch64") => "//",
         ViewKind::Asm => "#",
-        _ => ";",
+        ViewKind::Ir | ViewKind::Optimized | ViewKind::Mir => ";",
     }
 }
 
@@ -111,7 +111,7 @@ fn block_name(line: &str, kind: ViewKind) -> Option<&str> {
             Some(comment.split_once('%').map_or("", |(_, name)| name.trim_end()))
         }
         ViewKind::Asm => None,
-        _ => Some(label),
+        ViewKind::Ir | ViewKind::Optimized | ViewKind::Mir => Some(label),
     }
 }
 

@@ -61,6 +61,6 @@ fn for_each_uri(json: &mut Value, is_under_uri_key: bool, visit: &mut impl FnMut
                 members.insert(key, json);
             }
         }
-        _ => {}
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {}
     }
 }
