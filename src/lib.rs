@@ -30,6 +30,14 @@ mod sync;
 mod testing;
 mod write;
 
+/// The table of built-ins, from which the tests of the binary draw. It is no public API.
+#[doc(hidden)]
+pub mod table {
+    pub use crate::analysis::Kind;
+    pub use crate::analysis::builtins::{Builtin, Constructor, Function, function, methods};
+    pub use crate::mir::Kinds;
+}
+
 /// Runs `nyllvm-lsp` with the arguments of this process, and returns its exit status.
 pub fn main() -> std::process::ExitCode {
     cli::main()

@@ -84,7 +84,12 @@ impl Builtin {
     }
 
     pub fn name(self) -> &'static str {
-        self.row().names[0]
+        self.names()[0]
+    }
+
+    /// The canonical name, then its aliases.
+    pub fn names(self) -> &'static [&'static str] {
+        self.row().names
     }
 
     /// For each argument after the receiver, the kinds that do not stop the program.

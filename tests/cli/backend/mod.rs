@@ -1,6 +1,7 @@
 //! Objects, executables and `--run`.
 
 mod against;
+mod builtins;
 mod drop_in;
 mod interpreter;
 mod linking;
