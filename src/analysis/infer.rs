@@ -280,3 +280,87 @@ impl<'a> Solver<'a> {
         operands.iter().map(|operand| self.of(operand).clone()).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::mir::ValueId;
+    use crate::testing::module;
+
+    /// Asserts the kind of `%9` in the first function.
+    #[track_caller]
+    fn infers(text: &str, expected: &str) {
+        let kind = module(text).functions[0].unit.written.analysis.kind(ValueId(9)).to_string();
+        assert_eq!(kind, expected, "{text}");
+    }
+
+    #[test]
+    fn an_operator_gives_what_its_operands_allow() {
+        let cases = [
+            ("1", "Add", "true", "integer"),
+            ("1", "Add", "1.5", "float"),
+            ("1", "Add", "\"a\"", "string"),
+            ("null", "Add", "\"a\"", "no value"),
+            ("1", "Mul", "1.5", "no value"),
+            ("true", "And", "false", "bool"),
+            ("true", "And", "1", "integer"),
+            ("true", "BitXor", "false", "integer"),
+        ];
+        for (lhs, op, rhs, kind) in cases {
+            infers(&format!("bb0: %1 = const {lhs}; %2 = const {rhs}; %9 = %1 {op} %2; ret %9"), kind);
+        }
+    }
+
+    #[test]
+    fn a_parameter_can_be_anything_but_its_uses_cannot() {
+        infers("bb0: %9 = copy %0; ret %9", "unknown");
+        infers("bb0: %9 = %0 Add %0; ret %9", "integer or float or string");
+        infers("bb0: %9 = typeop cast %0 Integer; ret %9", "integer");
+        infers("bb0: %9: Integer = copy %0; ret %9", "unknown");
+    }
+
+    #[test]
+    fn a_loop_widens_only_by_what_comes_round() {
+        let counter = |step| {
+            format!(
+                "bb0: %1 = const 0; %2 = const {step}; br label bb1
+                 bb1: %9 = phi [%1, bb0], [%3, bb1]; %3 = %9 Add %2; br %0, label bb1, label bb2
+                 bb2: ret %9"
+            )
+        };
+        infers(&counter("1"), "integer");
+        infers(&counter("0.5"), "integer or float");
+    }
+
+    #[test]
+    fn an_input_from_an_unreachable_block_adds_nothing() {
+        infers(
+            "bb0: %1 = const 0; br label bb2
+             bb1: %2 = const \"a\"; br label bb2
+             bb2: %9 = phi [%1, bb0], [%2, bb1]; ret %9",
+            "integer",
+        );
+    }
+
+    #[test]
+    fn a_class_is_known_until_it_meets_another() {
+        let choice = |other| {
+            format!(
+                "define ? @main(? %0) {{\nbb0: %1 = new A(); %2 = new {other}(); %9 = select %0 ? %1 : %2; ret %9\n}}
+                 define ? @A.birth/0(? %0) {{\nbb0: ret void\n}}
+                 define ? @B.birth/0(? %0) {{\nbb0: ret void\n}}"
+            )
+        };
+        infers(&choice("A"), "A box");
+        infers(&choice("B"), "box");
+    }
+
+    #[test]
+    fn only_a_built_in_method_has_the_result_of_its_row() {
+        let contains = |receiver| {
+            format!("bb0: %1 = {receiver}; %9: Integer = call_method Any.contains(%0) [recv: %1]; ret %9")
+        };
+        infers(&contains("const \"a\""), "bool");
+        infers(&contains("const 1"), "no value");
+        infers(&contains("new SetBox()"), "integer");
+    }
+}

@@ -221,3 +221,61 @@ impl Surroundings for Program<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mir::ValueId;
+    use crate::testing::module;
+
+    /// Asserts the kind of `%9` in `main`, whose body is given, and from which the program starts.
+    #[track_caller]
+    fn infers(main: &str, others: &str, expected: &str) {
+        let module = module(&format!("define ? @main() {{\nbb0: {main}; ret %9\n}}\n{others}"));
+        let functions: Vec<_> = module.functions.iter().map(|entry| &entry.unit.written.analysis).collect();
+        let (kinds, _) = infer_program(&functions, &module.index, &[(0, Vec::new())], false);
+        assert_eq!(kinds[0].values.get(functions[0], ValueId(9)).to_string(), expected, "{main}");
+    }
+
+    const SAME: &str = "define ? @same/1(? %0) {\nbb0: ret %0\n}\n";
+
+    #[test]
+    fn a_result_has_the_kinds_of_all_calls_that_can_run() {
+        let call = "%1 = const 1; %9 = call_global same/1(%1)";
+        let with_string = "%2 = const \"a\"; %3 = call_global same/1(%2)";
+        infers(call, SAME, "integer");
+        infers(&format!("{with_string}; {call}"), SAME, "integer or string");
+        infers(call, &format!("{SAME}define ? @unused/0() {{\nbb0: {with_string}; ret %3\n}}"), "integer");
+    }
+
+    #[test]
+    fn recursion_adds_no_kind_of_its_own() {
+        let down = "define ? @down/1(? %0) {
+            bb0: br %0, label bb1, label bb2
+            bb1: %1 = const 1; %2 = %0 Sub %1; %3 = call_global down/1(%2); ret %3
+            bb2: ret %0\n}";
+        infers("%1 = const 5; %9 = call_global down/1(%1)", down, "integer");
+    }
+
+    #[test]
+    fn a_receiver_of_unknown_class_reaches_every_class() {
+        let classes = "define ? @A.name/0(? %0) {\nbb0: %1 = const 1; ret %1\n}
+                       define ? @B.name/0(? %0) {\nbb0: %1 = const 1.5; ret %1\n}";
+        let call = |receiver| {
+            let objects = "%1 = new A(); %2 = new B(); %3 = const true; %4 = select %3 ? %1 : %2";
+            format!("{objects}; %9 = call_method Any.name() [recv: {receiver}]")
+        };
+        infers(&call("%1"), classes, "integer");
+        infers(&call("%4"), classes, "integer or float");
+    }
+
+    #[test]
+    fn a_container_gives_what_was_put_into_one_of_its_kind_or_null() {
+        let stores = "%1 = new ArrayBox(); %2 = new MapBox(); %3 = const 1; %4 = const \"a\"
+                      call_method Any.push(%3) [recv: %1]; call_method Any.set(%3, %4) [recv: %2]";
+        infers(&format!("{stores}; %9 = call_method Any.get(%3) [recv: %1]"), "", "null or integer");
+        infers(&format!("{stores}; %9 = field.get %2.any"), "", "null or string");
+        let extern_too = "call_extern fill(%1); %9 = call_method Any.get(%3) [recv: %1]";
+        infers(&format!("{stores}; {extern_too}"), "", "unknown");
+    }
+}

@@ -113,4 +113,20 @@ mod tests {
             "#,
         );
     }
+
+    #[test]
+    fn a_string_is_no_weak_target_and_a_bool_no_index() {
+        check(
+            r#"
+            bb0:
+                %1 = const "a"; %2 = const true
+                %3 = weakref new %1
+                ;                ^^ type-mismatch: weak reference
+                %4 = static_data.load T@table[%2]
+                ;                       ^^^^^ unknown-function
+                ;                             ^^ type-mismatch: not an index
+                ret void
+            "#,
+        );
+    }
 }
