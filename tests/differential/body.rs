@@ -1,47 +1,8 @@
 //! A function under construction, and the kinds that each of its values may have.
 
+use crate::kinds::*;
 use crate::mir::{self, BlockId, Function, Inst, ValueId};
 use crate::random::Random;
-
-/// A set of kinds.
-pub type Kinds = u16;
-
-pub const NULL: Kinds = 1;
-pub const INT: Kinds = 1 << 1;
-pub const BOOL: Kinds = 1 << 2;
-pub const FLOAT: Kinds = 1 << 3;
-pub const STRING: Kinds = 1 << 4;
-pub const ARRAY: Kinds = 1 << 5;
-pub const MAP: Kinds = 1 << 6;
-pub const BOX: Kinds = 1 << 7;
-pub const ENUM: Kinds = 1 << 8;
-/// Weak references, futures and the console.
-pub const OTHER: Kinds = 1 << 9;
-pub const ANY: Kinds = (1 << 10) - 1;
-pub const INTEGRAL: Kinds = INT | BOOL;
-pub const TESTABLE: Kinds = INTEGRAL | FLOAT | STRING;
-
-/// The kinds of PHIs, parameters and results.
-pub const MIXES: &[Kinds] = &[
-    INT,
-    INT,
-    INT,
-    BOOL,
-    FLOAT,
-    STRING,
-    STRING,
-    ARRAY,
-    MAP,
-    BOX,
-    BOX,
-    INTEGRAL,
-    INT | FLOAT,
-    INT | STRING,
-    BOX | NULL,
-    STRING | ARRAY | MAP,
-    TESTABLE,
-    ANY,
-];
 
 const INTEGERS: &[i64] =
     &[0, 0, 1, 1, 2, 3, 4, 5, 7, -1, -2, 63, 64, 255, 1 << 31, (1 << 53) + 1, i64::MAX, i64::MIN];
@@ -79,6 +40,7 @@ pub struct Scope {
     pub seed: u64,
     /// Whether operands are now and then of the wrong kind, or out of range.
     pub is_reckless: bool,
+    pub has_weak_references: bool,
     pub callees: Vec<Callee>,
     /// The method that both classes have, once they have it.
     pub method: Option<Callee>,
@@ -122,6 +84,11 @@ impl Body<'_> {
         dst
     }
 
+    /// Adds an instruction that has no result.
+    pub fn perform(&mut self, members: impl Into<String>, uses: &[ValueId]) {
+        self.push(Inst::Plain { dst: None, members: members.into(), uses: uses.to_vec() });
+    }
+
     pub fn offer(&mut self, value: ValueId, kinds: Kinds) -> ValueId {
         self.available[self.block].push((value, kinds));
         value
@@ -129,6 +96,17 @@ impl Body<'_> {
 
     pub fn integer(&mut self, number: i64) -> ValueId {
         self.emit(mir::constant("i64", number), &[])
+    }
+
+    pub fn copy(&mut self, src: ValueId) -> ValueId {
+        self.emit(r#""op": "copy", "src": $"#, &[src])
+    }
+
+    pub fn set_field(&mut self, owner: ValueId, field: &str, value: ValueId) {
+        self.perform(
+            format!(r#""op": "field_set", "field": "{field}", "box": $, "value": $"#),
+            &[owner, value],
+        );
     }
 
     pub fn binary(&mut self, operator: &str, lhs: ValueId, rhs: ValueId) -> ValueId {
@@ -169,13 +147,14 @@ impl Body<'_> {
         kinds.iter().map(|&kinds| self.operand(kinds)).collect()
     }
 
-    fn fresh(&mut self, kind: Kinds) -> ValueId {
+    pub fn fresh(&mut self, kind: Kinds) -> ValueId {
         let members = match kind {
             NULL => mir::constant("void", 0),
             INT => mir::constant("i64", self.pick(INTEGERS)),
             BOOL => mir::constant("bool", self.one_in(2)),
             FLOAT if self.one_in(4) => mir::constant("f64", format!("{:?}", self.any_float())),
             FLOAT => mir::constant("f64", format!("{:?}", self.pick(FLOATS))),
+            STRING if self.one_in(6) => return self.long_string(),
             STRING => mir::constant("string", serde_json::Value::from(self.pick(STRINGS))),
             ARRAY | MAP => return self.container(kind),
             BOX => {
@@ -185,6 +164,14 @@ impl Body<'_> {
             ENUM => {
                 let payload = self.operand(TESTABLE);
                 return self.variant(payload);
+            }
+            WEAK if self.scope.has_weak_references => {
+                let target = self.operand(HOLDER);
+                return self.weak_new(target);
+            }
+            WEAK | FUTURE => {
+                let result = self.operand(TESTABLE | ARRAY);
+                return self.call("env.future.new", &[result]);
             }
             _ => return self.new_box("ConsoleBox", &[]),
         };

@@ -3,7 +3,9 @@
 //! A function's first parameter is its fuel. Each backward edge and each recursive call burns one,
 //! and is taken only while some is left, so every program ends.
 
-use crate::body::{ANY, BOX, Body, Callee, INT, Kinds, MIXES, Scope, TESTABLE};
+use crate::body::{Body, Callee, Scope};
+use crate::heap;
+use crate::kinds::{ANY, BOX, INT, Kinds, MIXES, TESTABLE};
 use crate::mir::{self, BlockId, Function, Inst, Module, ValueId};
 use crate::random::Random;
 
@@ -15,6 +17,11 @@ const RECKLESS_EVERY: u64 = 50;
 
 pub fn is_reckless(seed: u64) -> bool {
     seed.is_multiple_of(RECKLESS_EVERY)
+}
+
+/// One `weak_new` changes how a whole module keeps its roots, so these programs get modules of their own.
+pub fn has_weak_references(seed: u64) -> bool {
+    seed.is_multiple_of(3)
 }
 
 /// Independent programs, and a `main` that calls each in turn and returns the last one's result.
@@ -31,18 +38,21 @@ pub fn module(seeds: &[u64]) -> Module {
         main.push(plain(result + 2, mir::call("print", 1), &[1]));
     }
     main.push(Inst::Return(result));
+    module.functions.push(heap::churn());
+    module.functions.extend(seeds.iter().any(|&seed| has_weak_references(seed)).then(heap::orphan));
     module.functions.push(Function { name: "main".to_owned(), blocks: vec![main], ..Function::default() });
     module
 }
 
-/// A function that calls no other.
+/// A function to check, and not to run.
 pub fn lone_function(seed: u64) -> Function {
     let callee = Callee { name: format!("f{seed}"), params: vec![ANY], result: ANY };
     function(&mut scope(seed, false), &callee, None, 9)
 }
 
 fn scope(seed: u64, is_reckless: bool) -> Scope {
-    Scope { random: Random(Random(seed).next()), seed, is_reckless, callees: Vec::new(), method: None }
+    let (random, has_weak_references) = (Random(Random(seed).next()), has_weak_references(seed));
+    Scope { random, seed, is_reckless, has_weak_references, callees: Vec::new(), method: None }
 }
 
 /// Returns the name of the function at which the program starts.
@@ -131,6 +141,9 @@ fn function(scope: &mut Scope, callee: &Callee, class: Option<&str>, most_blocks
         }
         for _ in 0..body.pick(&[0, 1, 1, 2, 3]) {
             body.add_operation();
+        }
+        if graph[block].is_empty() {
+            body.print_old_values();
         }
         terminators.push(match graph[block][..] {
             [] if class.is_none() && body.one_in(6) => body.recursion(callee, fuel[block]),

@@ -1,11 +1,11 @@
 //! Random operations, on operands of the kinds that they accept.
 
-use crate::body::*;
-use crate::mir::{self, Inst, ValueId};
+use crate::body::Body;
+use crate::kinds::*;
+use crate::mir::{self, ValueId};
 
-const SIZED: Kinds = STRING | ARRAY | MAP;
 const NUMBER: Kinds = INTEGRAL | FLOAT;
-const FIELDS: &[&str] = &["x", "y", "a"];
+pub const FIELDS: &[&str] = &["x", "y", "a"];
 
 /// The operators, the kinds of their operands, and the kinds of the result.
 const OPERATORS: &[(&[&str], [Kinds; 2], Kinds)] = &[
@@ -24,69 +24,25 @@ const OPERATORS: &[(&[&str], [Kinds; 2], Kinds)] = &[
     (&["==", "!=", "<", "<=", ">", ">="], [STRING, STRING], BOOL),
 ];
 
-/// Built-in methods of one shape. The receiver is the first operand.
-const METHODS: &[(&[&str], &[Kinds], Kinds)] = &[
-    (&["toString", "stringify"], &[ANY], STRING),
-    (&["length", "size"], &[SIZED], INT),
-    (&["isEmpty"], &[SIZED], BOOL),
-    (&["indexOf"], &[STRING | ARRAY, ANY], INT),
-    (&["contains"], &[STRING | ARRAY, ANY], BOOL),
-    (&["indexOf", "lastIndexOf"], &[STRING, STRING], INT),
-    (&["indexOf", "lastIndexOf"], &[STRING, STRING, INT], INT),
-    (&["substring"], &[STRING, INT], STRING),
-    (&["substring"], &[STRING, INT, INT], STRING),
-    (&["charCodeAt"], &[STRING, INT], INT),
-    (&["startsWith", "endsWith"], &[STRING, INT | STRING], BOOL),
-    (&["concat"], &[STRING, ANY], STRING),
-    (&["replace"], &[STRING, STRING, TESTABLE], STRING),
-    (&["trim", "toUpper", "toLower"], &[STRING], STRING),
-    (&["split"], &[STRING, STRING], ARRAY),
-    (&["get", "get", "remove"], &[ARRAY | MAP, INT], ANY),
-    (&["get", "remove"], &[MAP, ANY], ANY),
-    (&["has"], &[ARRAY | MAP, INT], BOOL),
-    (&["set"], &[ARRAY | MAP, INT, ANY], NULL),
-    (&["set"], &[MAP, ANY, ANY], NULL),
-    (&["insert"], &[ARRAY, INT, ANY], NULL),
-    (&["push"], &[ARRAY, ANY], NULL),
-    (&["pop"], &[ARRAY], ANY),
-    (&["sort", "sort", "reverse", "clear"], &[ARRAY], NULL),
-    (&["join"], &[ARRAY, STRING], STRING),
-    (&["slice"], &[ARRAY, INT, INT], ARRAY),
-    (&["keys", "values"], &[MAP], ARRAY),
-    (&["getField"], &[ANY, STRING], ANY),
-    (&["setField"], &[BOX | MAP, STRING, ANY], NULL),
-];
-
-const FUNCTIONS: &[(&[&str], &[Kinds], Kinds)] = &[
-    (&["nyash.string.concat_hh"], &[ANY, ANY], STRING),
-    (&["nyash.string.concat3_hhh"], &[STRING, ANY, ANY], STRING),
-    (&["nyash.string.insert_hsi"], &[TESTABLE, ANY, INT], STRING),
-    (&["nyash.string.substring_hii"], &[ANY, INT, INT], STRING),
-    (&["nyash.string.substring_len_hii"], &[STRING, INT, INT], INT),
-    (&["nyash.string.substring_concat_hhii"], &[STRING, ANY, INT, INT], STRING),
-    (&["nyash.string.substring_concat3_hhhii"], &[ANY, STRING, ANY, INT, INT], STRING),
-    (&["warn", "error", "trace"], &[TESTABLE], NULL),
-];
-
 impl Body<'_> {
     pub fn add_operation(&mut self) {
-        let (mut value, kinds) = match self.scope.random.below(20) {
+        let (mut value, kinds) = match self.scope.random.below(26) {
             0..=4 => {
                 let (operators, kinds, result) = self.pick(OPERATORS);
                 let (operator, operands) = (self.pick(operators), self.operands(&kinds));
                 (self.binary(operator, operands[0], operands[1]), result)
             }
-            5..=9 => self.builtin_method(),
-            10 => self.guarded_arithmetic(),
-            11 => self.unary_or_select(),
-            12..=14 => self.field_access(),
-            15..=17 => self.own_call(),
+            5..=10 => self.builtin(),
+            11 => self.guarded_arithmetic(),
+            12 => self.unary_or_select(),
+            13..=15 => self.field_access(),
+            16..=18 => self.own_call(),
+            19..=23 => self.heap_operation(),
             _ => self.rare_operation(),
         };
         // In a loop a string would grow exponentially.
         if kinds == STRING {
-            let operands = [value, self.integer(0), self.integer(30)];
-            value = self.method("substring", &operands);
+            value = self.shortened(value);
         }
         if kinds != NULL {
             self.offer(value, kinds);
@@ -100,15 +56,10 @@ impl Body<'_> {
         }
     }
 
-    fn builtin_method(&mut self) -> (ValueId, Kinds) {
-        let (names, kinds, result) = self.pick(METHODS);
-        let (name, mut operands) = (self.pick(names), self.operands(kinds));
-        // The compiler sometimes repeats the receiver. Where that may fit as written, it must be a string.
-        if self.one_in(8) && (kinds[0] == STRING || name != "indexOf") {
-            let repeat = self.emit(r#""op": "copy", "src": $"#, &operands[..1]);
-            operands.insert(1, repeat);
-        }
-        (self.method(name, &operands), result)
+    pub fn shortened(&mut self, string: ValueId) -> ValueId {
+        let length = self.pick(&[30, 200]);
+        let operands = [string, self.integer(0), self.integer(length)];
+        self.method("substring", &operands)
     }
 
     /// An integer in `0..=mask`, unless the program slips.
@@ -169,8 +120,7 @@ impl Body<'_> {
     fn field_access(&mut self) -> (ValueId, Kinds) {
         let (field, owners) = (self.pick(FIELDS), self.pick(&[BOX, BOX, BOX | MAP]));
         let (owner, stored) = (self.operand(owners), self.operand(ANY));
-        let members = format!(r#""op": "field_set", "field": "{field}", "box": $, "value": $"#);
-        self.push(Inst::Plain { dst: None, members, uses: vec![owner, stored] });
+        self.set_field(owner, field, stored);
         let (field, owner) = (self.pick(FIELDS), if self.one_in(4) { self.operand(ANY) } else { owner });
         (self.emit(format!(r#""op": "field_get", "field": "{field}", "box": $"#), &[owner]), ANY)
     }
@@ -183,14 +133,14 @@ impl Body<'_> {
             operands.extend(self.operands(&method.params));
             return (self.method(&method.name, &operands), method.result);
         }
-        let Some(callee) = self.scope.callees.last().cloned() else { return self.builtin_method() };
+        let Some(callee) = self.scope.callees.last().cloned() else { return self.builtin() };
         operands.extend(self.operands(&callee.params));
         (self.call(&callee.name, &operands), callee.result)
     }
 
     fn rare_operation(&mut self) -> (ValueId, Kinds) {
         let any = self.operand(ANY);
-        match self.scope.random.below(10) {
+        match self.scope.random.below(4) {
             0 => {
                 let class = format!("A{}", self.scope.seed);
                 let name =
@@ -208,42 +158,12 @@ impl Body<'_> {
                 (self.emit(members, &[variant]), ANY)
             }
             2 => {
-                let target = self.operand(ARRAY | MAP | BOX | ENUM);
-                let weak = self.emit(r#""op": "weak_new", "box_val": $"#, &[target]);
-                self.offer(weak, OTHER);
-                (self.emit(r#""op": "weak_load", "weak_ref": $"#, &[weak]), ANY)
-            }
-            3 => {
-                let future = if self.slips() { any } else { self.call("env.future.new", &[any]) };
-                self.offer(future, OTHER);
-                (self.call("env.future.await", &[future]), ANY)
-            }
-            4 => {
-                let (class, kinds, result) = self.pick(&[
-                    ("StringBox", ANY, STRING),
-                    ("IntegerBox", ANY, INT),
-                    ("BoolBox", ANY, BOOL),
-                    ("FloatBox", NUMBER | NULL, FLOAT),
-                ]);
-                let argument = self.operand(kinds);
-                (self.new_box(class, &[argument]), result)
-            }
-            5 => {
                 let index = self.masked(3);
                 (self.emit(r#""op": "static_data_load", "symbol": "table", "index": $"#, &[index]), INT)
             }
-            6 => {
+            _ => {
                 let variant = self.operand(ENUM);
                 (self.emit(r#""op": "variant_tag", "enum": "Option", "value": $"#, &[variant]), INT)
-            }
-            7 if self.scope.is_reckless => {
-                let (name, reason) = (self.pick(&["exit", "panic"]), self.operand(INTEGRAL | FLOAT));
-                (self.call(name, &[reason]), NULL)
-            }
-            _ => {
-                let (names, kinds, result) = self.pick(FUNCTIONS);
-                let (name, operands) = (self.pick(names), self.operands(kinds));
-                (self.call(name, &operands), result)
             }
         }
     }

@@ -1,18 +1,23 @@
 //! Differential tests on generated MIR. `docs/debugging.md` says how to run them for longer.
 
+#[path = "../common/mod.rs"]
+#[allow(dead_code, reason = "the other test crates use the rest")]
+mod common;
+
 mod body;
+mod builtins;
 mod faults;
 mod generate;
+mod heap;
 mod instructions;
+mod kinds;
 mod mir;
 mod plain;
 mod programs;
 mod random;
 mod regressions;
 mod tool;
-
-// It brings LLVM with it.
-use nyllvm_lsp as _;
+mod valgrind;
 
 /// A number from the environment, for a longer run or other seeds.
 fn setting(name: &str, default: u64) -> u64 {

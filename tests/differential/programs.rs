@@ -14,6 +14,8 @@ struct Tally {
     /// Of those, the ones that ended in a run-time error or an `exit`.
     stopped: usize,
     lines: usize,
+    /// Of those, the ones that show a weak reference which is alive, and one which has expired.
+    weak_lines: [usize; 2],
     disagreements: Vec<String>,
 }
 
@@ -36,6 +38,9 @@ impl Tally {
             self.agreed += finished + stopped;
             self.stopped += stopped;
             self.lines += expected.stdout.lines().count() - finished;
+            for (count, text) in self.weak_lines.iter_mut().zip(["WeakRef(alive)", "WeakRef(dropped)"]) {
+                *count += expected.stdout.lines().filter(|line| line.contains(text)).count();
+            }
             return self.test(&seeds[finished + stopped..]);
         };
         let known = self.disagreements.len();
@@ -47,7 +52,8 @@ impl Tally {
         // If neither half fails, it takes both.
         if self.disagreements.len() == known {
             let path = tool::keep(&format!("program-{}-{}", seeds[0], seeds.len()), &json);
-            self.disagreements.push(format!("nyllvm-lsp --run --compare {level} {}", path.display()));
+            self.disagreements
+                .push(format!("NYLLVM_GC_STRESS=1 nyllvm-lsp --run --compare {level} {}", path.display()));
             println!("disagreement: {}", self.disagreements[known]);
         }
     }
@@ -59,7 +65,10 @@ fn test_all(seeds: impl Iterator<Item = u64>) -> Tally {
     for seeds in seeds.chunks(PROGRAMS_IN_A_MODULE as usize) {
         let (reckless, careful): (Vec<_>, Vec<_>) =
             seeds.iter().partition(|&&seed| generate::is_reckless(seed));
-        tally.test(&careful);
+        let (weak, strong): (Vec<_>, Vec<_>) =
+            careful.iter().partition(|&&seed| generate::has_weak_references(seed));
+        tally.test(&weak);
+        tally.test(&strong);
         reckless.into_iter().for_each(|seed| tally.test(&[seed]));
         println!(
             "{} programs agree ({} stopped early, {} lines of output), {} disagree, {} s",
@@ -79,6 +88,7 @@ fn test_all(seeds: impl Iterator<Item = u64>) -> Tally {
 fn interpreter_and_compiled_code_agree() {
     let tally = test_all((first_seed()..).take(setting("NYLLVM_PROGRAMS", PROGRAMS_IN_A_MODULE) as usize));
     assert!(tally.lines > tally.agreed, "the programs show too little of what they do");
+    assert!(!tally.weak_lines.contains(&0), "weak references were not seen both alive and expired");
 }
 
 #[test]

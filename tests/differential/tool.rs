@@ -8,6 +8,12 @@ use std::process::{Command, Output, Stdio};
 /// A miscompiled loop is ended after this much processor time.
 const MAX_CPU_SECONDS: u64 = 120;
 
+/// Programs this small would otherwise never collect.
+pub const STRESS: (&str, &str) = ("NYLLVM_GC_STRESS", "1");
+
+/// Generated programs earn these on purpose.
+pub const QUIET: &str = "--allow=phi-order-dependent,type-mismatch";
+
 /// What a program did.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Behaviour {
@@ -17,12 +23,24 @@ pub struct Behaviour {
     pub status: Option<i32>,
 }
 
+impl From<Output> for Behaviour {
+    fn from(output: Output) -> Self {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        Self {
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: stderr.split_inclusive('\n').filter(|line| !line.starts_with("  note: ")).collect(),
+            status: output.status.code(),
+        }
+    }
+}
+
 pub fn nyllvm(flags: &[&str], json: &str) -> Output {
     let binary = std::env::var_os("NYLLVM_BINARY").unwrap_or(env!("CARGO_BIN_EXE_nyllvm-lsp").into());
     let mut command = Command::new(binary);
     command
         .args(flags)
         .args(["--strict", "-"])
+        .envs([STRESS])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
@@ -41,13 +59,7 @@ pub fn nyllvm(flags: &[&str], json: &str) -> Output {
 
 /// `how` is `--interpret` or an optimisation level.
 pub fn run(how: &str, json: &str) -> Behaviour {
-    let output = nyllvm(&["--run", how, "--allow=phi-order-dependent,type-mismatch"], json);
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    Behaviour {
-        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-        stderr: stderr.split_inclusive('\n').filter(|line| !line.starts_with("  note: ")).collect(),
-        status: output.status.code(),
-    }
+    nyllvm(&["--run", how, QUIET], json).into()
 }
 
 /// Keeps an input on which a test has failed.
