@@ -19,7 +19,7 @@ fn json_has_the_documented_shape() {
                 "message": "defined later in bb0: `v1 = 7`",
                 "start": {"line": 5, "column": 30}, "end": {"line": 5, "column": 31},
             }],
-            "notes": null,
+            "path": [], "notes": null,
         }],
         "summary": {"files": 2, "functions": 2, "errors": 1, "warnings": 0},
     });
