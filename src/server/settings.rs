@@ -47,10 +47,12 @@ pub struct InlayHints {
     pub run: bool,
 }
 
-/// Where a run of some MIR parted from a run of its source. It holds for as long as the text is the same.
+/// Where a run of some MIR parted from a run of its source. It holds for as long as both texts are the same.
 #[derive(Debug, PartialEq)]
 pub struct Comparison {
     pub text: Rope,
+    pub source: PathBuf,
+    pub source_text: String,
     pub diagnostic: Diagnostic,
 }
 

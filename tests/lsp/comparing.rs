@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::Client;
+use crate::document::Document;
 use crate::samples::{LOOP, TREE, VALID, WELL_WIRED, badly_wired};
 
 fn diff(client: &mut Client, name: &str, against: Option<&str>) -> Result<Value, Value> {
@@ -96,6 +97,21 @@ fn a_difference_from_the_source_is_shown_on_the_mir_and_its_graph_until_the_mir_
     client.change(&mut document, json!([{"text": WELL_WIRED}]));
     assert!(!differs(&client.diagnostics(&document)));
     assert_eq!(compare(&mut client, "a.mir").unwrap()["verdict"], "same");
+}
+
+#[test]
+fn a_difference_is_shown_in_a_buffer_with_no_file_too_and_goes_when_the_source_changes() {
+    let mut client = Client::start_with(json!({"rootUri": null}));
+    client.write("elsewhere.ast.json", TREE);
+    let pasted = Document { uri: "untitled:Untitled-1".to_owned(), text: badly_wired(), version: 1 };
+    let item = json!({"uri": pasted.uri, "languageId": "hakorune-mir", "version": 1, "text": pasted.text});
+    client.notify("textDocument/didOpen", json!({"textDocument": item}));
+    assert!(!differs(&client.diagnostics(&pasted)));
+    let source = client.uri("elsewhere.ast.json");
+    client.request("nyllvm/compare", json!({"textDocument": pasted.id(), "source": source}));
+    assert!(differs(&client.diagnostics(&pasted)));
+    client.write("elsewhere.ast.json", &TREE.replace("last", "other"));
+    assert!(!differs(&client.diagnostics(&pasted)));
 }
 
 #[test]

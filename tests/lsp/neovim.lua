@@ -48,8 +48,20 @@ for _, name in ipairs({ 'dump.mir', 'app.hako' }) do
   end)
   table.insert(others, { vim.bo.filetype, first.code, first.lnum + 1 })
 end
-vim.cmd.edit('rustc.mir')
-local is_left_alone = vim.bo.filetype ~= 'hakorune-mir'
 
-local seen = { code = fault.code, token = token, hover = hover, view = view, others = others, alone = is_left_alone }
+local dumps = vim.tbl_filter(function(name)
+  vim.cmd.edit(name)
+  return vim.bo.filetype == 'hakorune-mir'
+end, { 'rustc.mir', 'llvm.mir', 'logged.mir', 'pasted.mir' })
+
+wait_for('the commands', function()
+  return vim.api.nvim_buf_get_commands(0, {}).MirCompare
+end)
+vim.cmd.MirCompare('tree.ast.json')
+local difference = wait_for('a difference', function()
+  return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })[1]
+end)
+table.insert(others, { vim.bo.filetype, difference.code, difference.lnum + 1 })
+
+local seen = { code = fault.code, token = token, hover = hover, view = view, others = others, dumps = dumps }
 io.stdout:write(vim.json.encode(seen))

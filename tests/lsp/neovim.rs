@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::common::skip;
-use crate::samples::{DUMP, SOURCE, faulty};
+use crate::samples::{DUMP, SOURCE, TREE, badly_wired, faulty};
 
 fn find_neovim() -> Option<PathBuf> {
     let has_lsp_config = |nvim: &PathBuf| {
@@ -35,6 +35,10 @@ fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
         ("dump.mir", DUMP),
         ("app.hako", SOURCE),
         ("rustc.mir", rustc),
+        ("llvm.mir", "--- |\n  define void @f() {\n  bb0:\n    ret void\n  }\n...\n"),
+        ("logged.mir", &format!("{}{DUMP}", "--- a line of the log ---\n".repeat(600))),
+        ("pasted.mir", &badly_wired().replacen('\n', "\n  ; Function Statistics:\n\n", 1)),
+        ("tree.ast.json", TREE),
         ("hakorune", compiler),
     ];
     files.into_iter().for_each(|(name, text)| fs::write(home.path().join(name), text).unwrap());
@@ -57,6 +61,13 @@ fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
     assert_eq!((&seen["code"], &seen["token"]), (&"not-dominated".into(), &"3".into()));
     assert!(seen["hover"].as_str().unwrap().contains("%v5 = phi i64"), "{seen}");
     assert!(seen["view"].as_str().unwrap().contains("v5 = phi"), "{seen}");
-    assert_eq!(seen["others"], json!([["hakorune-mir", "not-dominated", 23], ["hako", "not-dominated", 8]]));
-    assert_eq!(seen["alone"], true);
+    assert_eq!(
+        seen["others"],
+        json!([
+            ["hakorune-mir", "not-dominated", 23],
+            ["hako", "not-dominated", 8],
+            ["hakorune-mir", "runs-differ", 11]
+        ])
+    );
+    assert_eq!(seen["dumps"], json!(["logged.mir", "pasted.mir"]));
 }

@@ -26,6 +26,14 @@ local function add_commands(client, buffer)
       end
     end)
   end, { nargs = '?', complete = 'file', desc = 'Compile this MIR to an object file' })
+
+  vim.api.nvim_buf_create_user_command(buffer, 'MirCompare', function(call)
+    local source = call.fargs[1] and vim.uri_from_fname(vim.fn.fnamemodify(call.fargs[1], ':p'))
+    local params = { textDocument = { uri = vim.uri_from_bufnr(buffer) }, source = source }
+    client:request('nyllvm/compare', params, function(failure, result)
+      vim.notify((failure or result).message, failure and vim.log.levels.ERROR)
+    end, buffer)
+  end, { nargs = '?', complete = 'file', desc = 'Run this MIR beside its source, and mark where they part' })
 end
 
 ---@type vim.lsp.Config

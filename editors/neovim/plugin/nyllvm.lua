@@ -1,13 +1,15 @@
--- LLVM and rustc write `*.mir` files too, so a dump is told by its banner or by its first block.
+-- LLVM and rustc write `*.mir` files too. LLVM's is YAML that may quote IR, and rustc's has no `define`.
 local function dump_or_not(_, buffer)
-  local lines = buffer and buffer > 0 and vim.api.nvim_buf_get_lines(buffer, 0, 500, false) or {}
-  for number, line in ipairs(lines) do
-    if line:match('^%-%-%-') then
+  -- A dump may come after a long log.
+  local lines = buffer and buffer > 0 and vim.api.nvim_buf_get_lines(buffer, 0, 10000, false) or {}
+  local follows_heading = false
+  for _, line in ipairs(lines) do
+    if vim.startswith(line, '--- |') then
       return nil
-    end
-    local opens_function = line:match('^%s*define .*@.*{%s*$') and (lines[number + 1] or ''):match('^%s*bb%d+:')
-    if opens_function or line:match('^; MIR Module:') then
+    elseif line:match('^%s*; MIR Module:') or follows_heading and line:match('^%s*bb%d+:') then
       return 'hakorune-mir'
+    elseif line:match('^%s*[^%s;]') then
+      follows_heading = line:match('^%s*define .*@.*{%s*$')
     end
   end
 end

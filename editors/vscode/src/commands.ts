@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
-import { pickFile } from "./editors";
+import { compareWithSource, pickFile } from "./compare";
 import { emitObject } from "./emit";
 import { reporting } from "./failures";
 import type { Features } from "./features";
@@ -65,6 +65,7 @@ export function registerFileCommands(features: Features): vscode.Disposable {
       if (isCompact) await views.show({ ...view, fold: !view.fold });
       else if (!(await graphs.toggleFold(source))) await views.show({ source, kind: "mir", fold: true });
     }),
+    command("compareWithSource", "Compare with Source", ({ source }) => compareWithSource(features, source)),
     command("compareWithFile", "Compare with File", async ({ source }) => {
       const against = await pickFile(source, "The older file (JSON, dump or source)");
       if (against) await views.show({ source, kind: "diff", against });

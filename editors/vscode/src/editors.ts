@@ -61,8 +61,3 @@ export async function jumpTo(uri: vscode.Uri, { start }: Range, from?: vscode.Vi
     selection: toRange({ start, end: start }),
   });
 }
-
-export async function pickFile(beside: vscode.Uri, title: string): Promise<vscode.Uri | undefined> {
-  const defaultUri = beside.scheme === "file" ? vscode.Uri.joinPath(beside, "..") : undefined;
-  return (await vscode.window.showOpenDialog({ title, defaultUri, openLabel: "Compare" }))?.[0];
-}

@@ -95,7 +95,7 @@ function shortened(text: string): string {
   return characters.length > MAX_COLUMNS ? `${characters.slice(0, MAX_COLUMNS - 1).join("")}…` : text;
 }
 
-/** Breaks between operands, but not inside a PHI's `[folded ?? (value !== null && `v${value}`), block]`. */
+/** Breaks between operands, but not inside a PHI's `[value, block]`. */
 function wrapped(text: string): string[] {
   const [first = "", ...operands] = text.split(/(?<=,) (?!bb\d+\])/);
   const rows = [];

@@ -20,6 +20,7 @@ use crate::server::protocol::{CompareParams, CompareResult, Refusal, Remedy, Ver
 use crate::server::request::Request;
 use crate::server::session::Shared;
 use crate::server::settings::Comparison;
+use crate::server::state::closed::read_regular;
 use crate::server::uri::{file_name, file_path, stem};
 
 pub async fn compare(session: &Shared, params: CompareParams) -> jsonrpc::Result<CompareResult> {
@@ -35,9 +36,12 @@ pub async fn compare(session: &Shared, params: CompareParams) -> jsonrpc::Result
     })?;
     let compiler = session.lock().compiler_for(&source);
     let outcome = session.demand(&uri, move |request| {
+        let source_text =
+            read_regular(&source).with_context(|| format!("cannot read {}", source.display()))?.text;
         let (result, difference) = run(request, &source, compiler, &params)?;
         let text = request.snapshot.text.clone();
-        Ok((result, difference.map(|diagnostic| Arc::new(Comparison { text, diagnostic }))))
+        let comparison = difference.map(|diagnostic| Comparison { text, source, source_text, diagnostic });
+        Ok((result, comparison.map(Arc::new)))
     });
     let (result, comparison) = outcome.await?;
     session.lock().set_comparison(uri, comparison);

@@ -120,11 +120,12 @@ impl Session {
 
     fn sighted(&mut self, Sighting { changes, is_scan, warning }: Sighting) {
         warning.into_iter().for_each(|warning| self.editor.warn(warning));
-        let (mut has_new_config, mut has_new_source) = (false, false);
+        let (mut has_new_options, mut has_new_source) = (false, false);
         for Change { path, real_path, is_listed, is_watched } in changes {
+            has_new_options |= self.projects.outdate_comparisons(&path);
             if self.projects.depends_on(&path) {
                 self.projects.changed(&path, real_path, is_watched, &self.editor);
-                has_new_config = true;
+                has_new_options = true;
                 continue;
             }
             if is_source(&path) {
@@ -143,7 +144,7 @@ impl Session {
             self.scan =
                 Some(self.editor.begin_progress("Checking MIR files".to_owned(), self.files.queued()));
         }
-        if has_new_config {
+        if has_new_options {
             self.refresh_options();
             self.editor.refresh_decorations();
         } else if has_new_source {
@@ -234,7 +235,7 @@ impl Session {
     fn watch_files(&mut self) {
         let open = self.buffers.values().filter_map(|buffer| buffer.path.clone());
         let asked_for = self.followed.iter().filter_map(file_path).chain(self.sources.paths());
-        let wanted: BTreeSet<_> = open.chain(asked_for).chain(self.projects.baselines()).collect();
+        let wanted: BTreeSet<_> = open.chain(asked_for).chain(self.projects.paths()).collect();
         if wanted != self.watched {
             self.observer.order(Order::Files(wanted.clone()));
             self.watched = wanted;

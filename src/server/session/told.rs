@@ -45,11 +45,16 @@ impl Session {
 
     /// The result of a comparison is to be shown, so a closed file is followed from now on.
     pub fn set_comparison(&mut self, uri: Uri, comparison: Option<Arc<Comparison>>) {
-        let Some(path) = file_path(&uri) else { return };
+        let path = file_path(&uri);
         if comparison.is_some() && !self.buffers.contains_key(&uri) && !self.followed.contains(&uri) {
             self.followed.push(uri);
         }
-        self.projects.set_comparison(&path, comparison);
+        let source = comparison.as_ref().map(|found| found.source.clone());
+        self.projects.set_comparison(path.as_deref(), comparison);
+        // The source may have been saved while the programs ran.
+        if let Some(source) = source {
+            self.projects.outdate_comparisons(&source);
+        }
         self.refresh_options();
     }
 

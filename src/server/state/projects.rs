@@ -25,8 +25,8 @@ pub struct Projects {
     sources: FxHashMap<PathBuf, PathBuf>,
     /// Those that have been asked for. One that is missing or wrong knows nothing.
     baselines: FxHashMap<PathBuf, Option<Arc<Baseline>>>,
-    /// The last difference that was found between each program and its source.
-    comparisons: FxHashMap<PathBuf, Arc<Comparison>>,
+    /// The last difference that was found between each program and its source. Those with no file share one.
+    comparisons: FxHashMap<Option<PathBuf>, Arc<Comparison>>,
     /// Each `nyllvm.toml` or baseline that has a diagnostic, by its real path.
     faulty: FxHashMap<PathBuf, Uri>,
 }
@@ -50,16 +50,24 @@ impl Projects {
             .baseline
             .clone()
             .and_then(|file| self.baselines.entry(file).or_insert_with_key(open).clone());
-        let comparison = path.as_ref().and_then(|path| self.comparisons.get(path)).cloned();
+        let comparison = self.comparisons.get(&path).cloned();
         Arc::new(Options { baseline: baseline.zip(path), comparison, ..self.settings.over(&config) })
     }
 
-    pub fn set_comparison(&mut self, path: &Path, comparison: Option<Arc<Comparison>>) {
-        let path = self.source_of(path).unwrap_or(path).to_owned();
+    pub fn set_comparison(&mut self, path: Option<&Path>, comparison: Option<Arc<Comparison>>) {
+        let path = path.map(|path| self.source_of(path).unwrap_or(path).to_owned());
         match comparison {
             Some(comparison) => self.comparisons.insert(path, comparison),
             None => self.comparisons.remove(&path),
         };
+    }
+
+    /// Forgets what was found against an earlier text of this file, and says whether there was any.
+    pub fn outdate_comparisons(&mut self, source: &Path) -> bool {
+        let is_outdated = |_: &_, found: &mut Arc<Comparison>| {
+            found.source == source && !read_regular(source).is_ok_and(|now| now.text == found.source_text)
+        };
+        self.comparisons.extract_if(is_outdated).count() > 0
     }
 
     /// The source that the file at `path` is the MIR of, if we have compiled it.
@@ -68,8 +76,8 @@ impl Projects {
     }
 
     /// The files that must be watched besides each `nyllvm.toml`.
-    pub fn baselines(&self) -> impl Iterator<Item = PathBuf> {
-        self.baselines.keys().cloned()
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.baselines.keys().chain(self.comparisons.values().map(|found| &found.source)).cloned()
     }
 
     pub fn depends_on(&self, path: &Path) -> bool {

@@ -10,6 +10,7 @@ export interface Requests {
   "nyllvm/explain": [ExplainParams, Explanation];
   "nyllvm/run": [RunParams, RunResult];
   "nyllvm/diff": [DiffParams, DiffResult];
+  "nyllvm/compare": [CompareParams, CompareResult];
 }
 
 export interface Notifications {
@@ -31,6 +32,14 @@ export type CfgParams = { textDocument: TextDocumentIdentifier, function: string
 export type Change = "changed" | "added" | "removed";
 
 export type ChangedFunction = { name: string, change: Change, };
+
+export type CompareParams = { textDocument: TextDocumentIdentifier, source?: string, maxSteps?: number, };
+
+export type CompareResult = {
+/**
+ * The document that `diagnostic` is in.
+ */
+uri: string, verdict: Verdict, message: string, diagnostic: Diagnostic | null, function: string | null, };
 
 export type Compile = { state: CompileState,
 /**
@@ -183,6 +192,8 @@ outdated: boolean,
 compile: Compile | null, };
 
 export type Stream = "stdout" | "stderr";
+
+export type Verdict = "same" | "different" | "unknown";
 
 export type ViewKind = "ir" | "optimized" | "asm" | "mir";
 

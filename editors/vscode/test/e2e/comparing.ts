@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { COLLATZ, DUMP, edited, FROM_SEVEN } from "../support/programs";
+import { BADLY_WIRED, COLLATZ, DUMP, edited, FROM_SEVEN, LAST_ODD, lineOf } from "../support/programs";
 import type { Topic } from "../support/stage";
+import { eventually } from "../support/workbench";
 
 export const comparing: Topic = {
   name: "folding and comparing",
-  files: { "older.mir.json": COLLATZ },
+  files: { "older.mir.json": COLLATZ, "reference.ast.json": LAST_ODD.tree },
   scenarios(scenario) {
     scenario(
       "Fold takes the copies out of the compact view and the graph, and puts them back",
@@ -23,6 +24,27 @@ export const comparing: Topic = {
         await code.webview.locator('[data-edge="0-1"]', { hasText: "v2 ← 0" }).waitFor();
         await code.webview.getByLabel("Fold").uncheck();
         await code.webview.locator('[data-edge="0-1"]', { hasText: "v2 ← v1" }).waitFor();
+      },
+    );
+
+    scenario(
+      "Compare with Source asks for the source, and marks the wrong input and its edge",
+      async (code) => {
+        await code.open("wired.mir", BADLY_WIRED);
+        await code.command("nyllvm: Compare with Source");
+        await code.pick("reference.ast.json");
+        await code.webview.locator("#faults", { hasText: "runs-differ" }).waitFor();
+        assert.deepEqual(await code.edges(".on-path"), ["3-1"]);
+        await code.squiggle("wired.mir").waitFor();
+        await code.notification("`last` should be 1").getByRole("button", { name: "Go to MIR" }).click();
+        await code.statusBar(`Ln ${lineOf(BADLY_WIRED, "[%3, bb3]")}, Col 24`).waitFor();
+
+        code.folder.write("wired.mir", LAST_ODD.dump);
+        await code.squiggle("wired.mir").waitFor({ state: "detached" });
+        await eventually(async () => assert.deepEqual(await code.edges(".on-path"), []));
+        code.folder.write("wired.ast.json", LAST_ODD.tree);
+        await code.command("nyllvm: Compare with Source");
+        await code.notification("does what its source says").waitFor();
       },
     );
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { DUMP, edited, FAULTY_DUMP, lineOf, SOURCE } from "../support/programs";
+import { BADLY_WIRED, DUMP, edited, FAULTY_DUMP, LAST_ODD, lineOf, SOURCE } from "../support/programs";
 import type { Topic } from "../support/stage";
 import type { Workbench } from "../support/workbench";
 
@@ -9,9 +9,11 @@ const COMPILER = `#!/bin/sh
 for source; do :; done
 here=$(dirname "$0")
 touch "$here/started"
+[ "$1" = --emit-ast-json ] && exec cp "$here/tree.txt" "$2"
 while [ -e "$here/hold" ]; do sleep 0.1; done
 case $(cat "$source") in
   *"return last"*) cat "$here/faulty.txt"; exit 1 ;;
+  *continue*) cat "$here/wired.txt" ;;
   *"return i"*) cat "$here/valid.txt" ;;
   *) echo "❌ Parse error: expected an expression at line 9" >&2; exit 1 ;;
 esac
@@ -30,6 +32,8 @@ export const sources: Topic = {
     "tools/hakorune": COMPILER,
     "tools/valid.txt": DUMP,
     "tools/faulty.txt": FAULTY_DUMP,
+    "tools/wired.txt": BADLY_WIRED,
+    "tools/tree.txt": LAST_ODD.tree,
     ".vscode/settings.json": JSON.stringify({ "nyllvm.compiler.path": "tools/hakorune" }),
   },
   scenarios(scenario) {
@@ -53,6 +57,15 @@ export const sources: Topic = {
       await code.problem("in the MIR").last().dblclick();
       await code.statusBar(`Ln ${lineOf(FAULTY_DUMP, "ret %5")},`).waitFor();
       await code.statusBar("Hakorune MIR Dump").waitFor();
+    });
+
+    scenario("Compare with Source puts the difference on the source, until that changes", async (code) => {
+      await code.open("odd.hako", LAST_ODD.source);
+      await code.command("nyllvm: Compare with Source");
+      await code.webview.locator('.on-path[data-edge="3-1"]').waitFor({ state: "attached" });
+      await code.squiggle("odd.hako").waitFor();
+      code.folder.write("odd.hako", edited(LAST_ODD.source, "last = last + i", ""));
+      await code.squiggle("odd.hako").waitFor({ state: "detached" });
     });
 
     scenario(

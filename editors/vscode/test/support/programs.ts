@@ -74,6 +74,18 @@ export const DUMP = fixture("last.mir");
 /** bb3 returns a value of the loop's body. */
 export const FAULTY_DUMP = edited(DUMP, "ret %2", "ret %5");
 
+const ofRepository = (name: string) => fixture(`../../../../fixtures/sources/${name}`);
+
+/** A loop that adds up the odd numbers, with its syntax tree and its dump. */
+export const LAST_ODD = {
+  source: ofRepository("last-odd.hako"),
+  tree: ofRepository("last-odd.ast.json"),
+  dump: ofRepository("last-odd.mir"),
+};
+
+/** Valid SSA that loses the update of `last` on the edge from bb3 to bb1. */
+export const BADLY_WIRED = edited(LAST_ODD.dump, "[%8, bb3]", "[%3, bb3]");
+
 export const LLVM_MIR =
   "--- |\n  define i32 @f() {\n  bb0:\n    ret i32 0\n  }\n...\n---\nname: f\nbody: |\n  bb.0:\n    RET 0\n";
 export const RUSTC_MIR =

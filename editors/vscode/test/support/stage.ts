@@ -1,6 +1,7 @@
 // One VS Code serves all the end-to-end tests, since starting it takes longer than any of them.
 // Each topic gets a window on a folder of its own.
 
+import assert from "node:assert/strict";
 import * as path from "node:path";
 import { after, describe, it } from "node:test";
 import { EXTENSION } from "../../scripts/vsix";
@@ -20,7 +21,8 @@ export interface Topic {
 export function perform(topics: Topic[]): void {
   const tools = findTools();
   if (typeof tools === "string") {
-    it("the extension in VS Code", { skip: `SKIPPED because ${tools}` }, () => undefined);
+    const skip = process.env.CI !== "true" && `SKIPPED because ${tools}`;
+    it("the extension in VS Code", { skip }, () => assert.fail(`cannot skip in CI: ${tools}`));
     return;
   }
   const session = new Session(tools, { "nyllvm.run.maxSteps": Number.MAX_SAFE_INTEGER });

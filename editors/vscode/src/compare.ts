@@ -1,0 +1,45 @@
+// Compare with Source, and the choice of what to compare a file with.
+
+import * as vscode from "vscode";
+import { fileName, jumpTo } from "./editors";
+import { dataOf } from "./failures";
+import type { Features } from "./features";
+import { cancellable } from "./run";
+import { inDocument, type Server } from "./server/server";
+import { maxSteps } from "./server/settings";
+import { withoutLinks } from "./wording";
+
+export async function pickFile(beside: vscode.Uri, title: string): Promise<vscode.Uri | undefined> {
+  const defaultUri = beside.scheme === "file" ? vscode.Uri.joinPath(beside, "..") : undefined;
+  return (await vscode.window.showOpenDialog({ title, defaultUri, openLabel: "Compare" }))?.[0];
+}
+
+/** Runs the source and the MIR side by side. The server puts the first difference on the MIR. */
+export async function compareWithSource({ server, graphs }: Features, file: vscode.Uri): Promise<void> {
+  const result = await compare(server, file).catch(async (error: unknown) => {
+    if (!dataOf(error).needsSource) throw error;
+    const source = await pickFile(file, `The source of ${fileName(file)} (.hako or .ast.json)`);
+    return source && compare(server, file, source);
+  });
+  if (!result) return;
+  const { verdict, diagnostic, function: name } = result;
+  const message = withoutLinks(`Compare with Source: ${result.message}`);
+  if (verdict === "same") return void vscode.window.showInformationMessage(message);
+
+  if (verdict === "different" && name !== null) await graphs.show(file, name);
+  // A notification without a button shows only its first line.
+  const chosen = await vscode.window.showWarningMessage(message, diagnostic ? "Go to MIR" : "Close");
+  if (chosen && diagnostic)
+    await jumpTo(vscode.Uri.parse(result.uri), diagnostic.range, graphs.columnOf(file));
+}
+
+/** Gives nothing if the user cancels. */
+function compare(server: Server, file: vscode.Uri, source?: vscode.Uri) {
+  const params = { ...inDocument(file), source: source?.toString(), maxSteps: maxSteps() };
+  return cancellable(`Comparing ${fileName(file)} with its source`, (button) =>
+    server.request("nyllvm/compare", params, button).catch((error: unknown) => {
+      if (!button.isCancellationRequested) throw error;
+      return undefined;
+    }),
+  );
+}
