@@ -27,6 +27,7 @@ export class Scene {
     const sizes = outline(shown, textMeasurer(this.root));
     const key = JSON.stringify(sizes);
     const [before, anchor] = [this.arranged, this.anchor()];
+    const focused = [...this.drawing.boxes].find(([, { element }]) => element.matches(":focus"))?.[0];
     if (this.arranged?.key !== key) this.arranged = { key, layout: arrange(sizes) };
     this.drawing = draw(shown, this.arranged.layout, {
       jump: this.jump,
@@ -36,6 +37,7 @@ export class Scene {
     const parts = [...this.drawing.arrows, ...this.drawing.boxes.values()];
     this.root.replaceChildren(...parts.map(({ element }) => element));
     this.select(this.current);
+    if (document.hasFocus()) this.drawing.boxes.get(focused ?? NaN)?.element.focus({ preventScroll: true });
 
     if (!before || before === this.arranged || !anchor) return;
     const moved = this.drawing.boxes.get(anchor.box.block.id);

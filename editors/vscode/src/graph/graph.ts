@@ -20,6 +20,8 @@ export interface Services {
 export class Graph {
   private readonly refresher = new Refresher(() => this.load());
   private closed = false;
+  /** The file has changed while the panel was hidden. */
+  private stale = false;
   /** The document that the graph's ranges are in. For a `.hako` file that is its MIR. */
   private mir: vscode.Uri;
 
@@ -34,7 +36,8 @@ export class Graph {
     panel.webview.onDidReceiveMessage((message: FromWebview) =>
       this.receive(message).catch((error: unknown) => this.fail(error)),
     );
-    panel.onDidChangeViewState(() => this.refresh());
+    // A mere change of focus must not redraw, or the click that brought it would be lost.
+    panel.onDidChangeViewState(() => this.stale && this.refresh());
     panel.onDidDispose(() => (this.closed = true));
   }
 
@@ -42,7 +45,8 @@ export class Graph {
     if (this.closed) return;
     this.panel.title = `Graph: ${shortName(this.source)} · ${this.name}`;
     if (this.services.files.isCompiling(this.source)) this.post({ type: "compiling" });
-    if (this.panel.visible) await this.refresher.request();
+    this.stale = !this.panel.visible;
+    if (!this.stale) await this.refresher.request();
   }
 
   toggleFold(): Promise<void> {
