@@ -34,7 +34,7 @@ mod write;
 #[doc(hidden)]
 pub mod table {
     pub use crate::analysis::Kind;
-    pub use crate::analysis::builtins::{Builtin, Constructor, Function, function, methods};
+    pub use crate::analysis::builtins::{Builtin, Constructor, Function, RawFunction, function, methods};
     pub use crate::mir::Kinds;
 }
 

@@ -39,10 +39,19 @@ impl Symbol {
     pub fn keeps_result(&self) -> bool {
         self.name == "nyash.box.from_i8_string_const"
     }
+
+    pub fn makes_plugin_box(&self) -> bool {
+        self.name == "nyash.box.birth_h"
+    }
 }
 
 pub fn symbol(name: &str) -> Option<&'static Symbol> {
     symbols::SYMBOLS.iter().find(|symbol| symbol.name == name)
+}
+
+/// Whether an extern that we do not know is one of the runtime's for containers, which would get a copy of ours.
+pub fn works_on_containers(name: &str) -> bool {
+    ["nyash.array.", "nyash.map.", "nyash.runtime_data."].iter().any(|family| name.starts_with(family))
 }
 
 /// The exit status of a program that a run-time error has stopped.

@@ -7,11 +7,30 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use super::RUN_TIME_ERROR;
 use crate::mir::Printable;
+
+/// What the program of this process is started with.
+pub struct Setting {
+    pub arguments: Vec<String>,
+    /// If given, the program gets the files in this folder in place of the real ones.
+    pub replicas: Option<PathBuf>,
+}
+
+pub static SETTING: OnceLock<Setting> = OnceLock::new();
+
+/// What stands for the file that a program calls `path`.
+pub fn replica_of(path: &str, folder: &Path) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    path.hash(&mut hasher);
+    folder.join(format!("{:016x}", hasher.finish()))
+}
 
 #[derive(Clone)]
 enum Object {
@@ -60,6 +79,7 @@ struct Handles {
 
 thread_local! {
     static HANDLES: RefCell<Handles> = RefCell::default();
+    static LOCATED: RefCell<CString> = RefCell::default();
 }
 
 fn handle(object: Object) -> i64 {
@@ -229,13 +249,16 @@ exports! {
         unsafe { std::env::set_var(name, any(value).text()) };
         1
     }
-    "nyash.env.argv_get" => fn() -> i64 { handle(Object::Array(Rc::default())) }
-
-    "nyash.env.box.new_i64x" => fn(class: CText, _count: i64, _a: i64, _b: i64, _c: i64, _d: i64) -> i64 {
-        stop(&format!("`{}` is no class of this module, and the built-in runtime has no plugins", class.get()))
+    "nyash.env.argv_get" => fn() -> i64 {
+        let arguments = SETTING.get().into_iter().flat_map(|setting| &setting.arguments);
+        handle(Object::Array(Rc::new(arguments.map(|text| Object::String(text.as_str().into())).collect::<Vec<_>>().into())))
     }
-    "nyash.plugin.invoke_by_name_i64" => fn(_receiver: i64, method: CText, _count: i64, _a: i64, _b: i64) -> i64 {
-        stop(&format!("the method `{}` needs a plugin, and the built-in runtime has none", method.get()))
+
+    "nyllvm.locate_file" => fn(path: CText) -> *const c_char {
+        let Some(folder) = SETTING.get().and_then(|setting| setting.replicas.as_ref()) else { return path.0 };
+        let replica = CString::new(replica_of(&path.get(), folder).into_os_string().into_encoded_bytes());
+        LOCATED.set(replica.unwrap_or_default());
+        LOCATED.with_borrow(|replica| replica.as_ptr())
     }
 }
 

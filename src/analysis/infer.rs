@@ -181,7 +181,11 @@ impl<'a> Solver<'a> {
                 Kinds::NONE
             }
             Op::Const(constant) => constant.kind(),
-            Op::Binary { op, lhs, rhs, .. } => transfer::binary(*op, self.of(lhs).set, self.of(rhs).set),
+            Op::Binary { op, lhs, rhs, .. } => {
+                let (lhs, rhs) =
+                    self.analysis.targets.conversion(site).apply(self.of(lhs).set, self.of(rhs).set);
+                transfer::binary(*op, lhs, rhs)
+            }
             Op::Unary { op, src } => transfer::unary(*op, self.of(src).set),
             Op::Compare { .. } | Op::TypeCheck { .. } => Kinds::BOOL,
             Op::VariantTag { .. } | Op::StaticLoad { .. } => Kinds::INTEGER,
@@ -269,9 +273,15 @@ impl<'a> Solver<'a> {
             }
             Some(Target::Runtime { symbol, expected }) => transfer::imported(symbol.result, *expected),
             Some(Target::Library { expected, .. }) => transfer::imported(Passing::Mixed, *expected),
-            Some(Target::Table(_) | Target::Type(_) | Target::Unknown(_) | Target::Indirect) | None => {
-                Kinds::ANY
-            }
+            Some(
+                Target::Table(_)
+                | Target::Type(_)
+                | Target::Conversion(_)
+                | Target::ExactField(..)
+                | Target::Unknown(_)
+                | Target::Indirect,
+            )
+            | None => Kinds::ANY,
         };
         set.into()
     }
@@ -361,6 +371,6 @@ mod tests {
         };
         infers(&contains("const \"a\""), "bool");
         infers(&contains("const 1"), "no value");
-        infers(&contains("new SetBox()"), "integer");
+        infers(&contains("new SetBox()"), "unknown");
     }
 }

@@ -18,6 +18,8 @@ pub struct Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NativeClass {
     Console,
+    File,
+    Path,
 }
 
 impl NativeClass {
@@ -25,6 +27,8 @@ impl NativeClass {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Console => "console",
+            Self::File => "file",
+            Self::Path => "path box",
         }
     }
 }

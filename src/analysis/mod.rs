@@ -5,6 +5,7 @@
 mod adjacency;
 pub mod builtins;
 mod cfg;
+mod conversion;
 mod defs;
 mod dispatch;
 mod dominators;
@@ -24,6 +25,7 @@ mod updates;
 mod wiring;
 
 pub use cfg::Cfg;
+pub use conversion::Conversion;
 pub use defs::{Def, Defs};
 pub use dispatch::Dispatch;
 pub use dominators::Dominators;

@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashSet;
 
-use super::builtins::Constructor;
+use super::builtins::{self, Builtin, Constructor};
+use crate::abi::{self, Symbol};
 use crate::mir::{Callee, Function, Name, Op, split_arity};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -15,6 +16,10 @@ pub struct Signature {
     pub reads: Vec<bool>,
     /// The classes that it makes objects of, other than built-in ones.
     pub makes: BTreeSet<Name>,
+    /// Whether it has the runtime make a plugin box.
+    pub makes_by_extern: bool,
+    /// Whether it calls one of the runtime's externs for containers.
+    pub uses_handles: bool,
 }
 
 /// A caller's compiled code depends on the number of parameters, not on which are read.
@@ -27,7 +32,7 @@ impl Hash for Signature {
 impl Signature {
     pub fn of(function: &Function) -> Self {
         let mut unread: FxHashSet<_> = function.params.iter().map(|param| param.id).collect();
-        let mut makes = BTreeSet::new();
+        let (mut makes, mut makes_by_extern, mut uses_handles) = (BTreeSet::new(), false, false);
         for (_, inst) in function.insts() {
             if !unread.is_empty() {
                 inst.op.for_each_use(|used| _ = unread.remove(&used.id));
@@ -37,9 +42,16 @@ impl Signature {
             {
                 makes.insert(class.node.clone());
             }
+            if let Op::Call { callee: Callee::Extern(name) | Callee::Global(name), .. } = &inst.op
+                && name.node.starts_with("nyash.")
+            {
+                let name = split_arity(&name.node).0;
+                makes_by_extern |= abi::symbol(name).is_some_and(Symbol::makes_plugin_box);
+                uses_handles |= matches!(builtins::function(name, 0), Some(Builtin::Raw(_)));
+            }
         }
         let reads = function.params.iter().map(|param| !unread.contains(&param.id)).collect();
-        Self { name: function.name.node.clone(), reads, makes }
+        Self { name: function.name.node.clone(), reads, makes, makes_by_extern, uses_handles }
     }
 
     pub fn param_count(&self) -> usize {

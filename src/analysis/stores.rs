@@ -4,7 +4,9 @@
 //! third. That is crude, but cheap, and enough to show that a counter in a field is never a string.
 
 use super::Kind;
-use super::builtins::{AnyMethod, ArrayMethod, Builtin, Function, MapMethod, StringMethod};
+use super::builtins::{
+    AnyMethod, ArrayMethod, Builtin, FileMethod, Function, MapMethod, RawFunction, StringMethod,
+};
 use crate::mir::{Kinds, Name, Site};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -57,7 +59,7 @@ pub(super) struct Call<'a> {
 impl Call<'_> {
     /// Notes what the call stores, and gives what it returns. One that is not named here stores nothing.
     pub fn result(&self, stores: &mut impl Stores) -> Kind {
-        use Builtin::{Any, Array, Map};
+        use Builtin::{Any, Array, Map, Raw};
         let (site, builtin) = (self.site, self.builtin);
         let stored = self.last_argument.unwrap_or(&Kind::ANY);
         if matches!(builtin, Array(ArrayMethod::Get | ArrayMethod::Pop | ArrayMethod::Remove)) {
@@ -71,6 +73,9 @@ impl Call<'_> {
         } else if matches!(builtin, Array(ArrayMethod::Set | ArrayMethod::Push | ArrayMethod::Insert)) {
             stores.write(Store::Elements, stored);
         } else if builtin == Map(MapMethod::Set) {
+            stores.write(Store::MapValues, stored);
+        } else if matches!(builtin, Raw(RawFunction::Set | RawFunction::SetQuietly | RawFunction::Push)) {
+            stores.write(Store::Elements, stored);
             stores.write(Store::MapValues, stored);
         } else if builtin == Map(MapMethod::Values) {
             let values = stores.read(site, Store::MapValues);
@@ -91,6 +96,8 @@ fn new_elements(builtin: Builtin) -> Kinds {
     ];
     if texts.contains(&builtin) {
         Kinds::STRING
+    } else if builtin == Builtin::File(FileMethod::ReadBytes) {
+        Kinds::INTEGER
     } else {
         Kinds::ANY.when(builtin != Builtin::Array(ArrayMethod::Slice))
     }

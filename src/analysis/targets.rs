@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::builtins::{self, Builtin, Constructor};
-use super::{Defs, Dispatch, ModuleIndex, NativeClass, Signature};
+use super::{Conversion, Def, Defs, Dispatch, ModuleIndex, NativeClass, Signature};
 use crate::abi::{self, Symbol};
 use crate::mir::{
-    BlockIdx, Callee, Constant, Function, Inst, Kinds, Name, Op, Operand, Site, TypeTest, split_arity,
+    BlockIdx, Callee, Constant, ExactType, Function, Inst, Kinds, Name, Op, Operand, Site, TypeTest,
+    split_arity,
 };
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -33,6 +34,10 @@ pub enum Target {
     Table(usize),
     /// What a `typeop` asks about.
     Type(Type),
+    /// What an operator makes of its operands, if anything.
+    Conversion(Conversion),
+    /// The field that a `field_set` stores into, as `Class.field`, if its type limits what it holds.
+    ExactField(Name, ExactType),
     Unknown(Name),
     /// A call through a value that is not a constant name.
     Indirect,
@@ -84,9 +89,22 @@ impl Targets {
         if let Some(&Target::Type(tested)) = self.get(site) { tested } else { Type::Named }
     }
 
+    /// What the operator at `site` makes of its operands.
+    pub fn conversion(&self, site: Site) -> Conversion {
+        if let Some(&Target::Conversion(conversion)) = self.get(site) {
+            conversion
+        } else {
+            Conversion::default()
+        }
+    }
+
+    /// Without the conversions, which call nothing.
     pub fn in_block(&self, block: BlockIdx) -> impl Iterator<Item = &Target> {
         let rest = &self.0[self.0.partition_point(|(site, _)| site.block < block)..];
-        rest.iter().take_while(move |(site, _)| site.block == block).map(|(_, target)| target)
+        rest.iter()
+            .take_while(move |(site, _)| site.block == block)
+            .map(|(_, target)| target)
+            .filter(|target| !matches!(target, Target::Conversion(_)))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Site, &Target)> {
@@ -121,9 +139,31 @@ impl Resolver<'_> {
                 Some(table) => Target::Table(table.values.len()),
                 None => Target::Unknown(symbol.node.clone()),
             })
+        } else if let Op::FieldSet { object, field, .. } = &inst.op {
+            self.exact_field(*object, field)
         } else {
-            None
+            Conversion::of(&inst.op, self.index).map(Target::Conversion)
         }
+    }
+
+    /// As in the VM, a store is checked where the object is new, or is a parameter of a known class.
+    fn exact_field(&self, object: Operand, field: &Name) -> Option<Target> {
+        let exact_fields = &self.index.declarations.exact_fields;
+        if exact_fields.is_empty() {
+            return None;
+        }
+        let origin = self.defs.origin(object.id);
+        let class = match self.defs.get(origin)? {
+            Def::Param(_) => self.function.value_types.get(&origin)?.class.as_ref()?,
+            Def::Inst(site) => {
+                let Op::Call { callee: Callee::Constructor(class), .. } = &self.function[site].op else {
+                    return None;
+                };
+                &class.node
+            }
+        };
+        let exact = exact_fields.get(&(class.clone(), field.clone()))?;
+        Some(Target::ExactField(format!("{class}.{field}").into(), *exact))
     }
 
     fn tested(&self, test: &TypeTest) -> Type {
@@ -185,12 +225,16 @@ impl Resolver<'_> {
         let repeats =
             args.first().is_some_and(|first| self.defs.origin(first.id) == self.defs.origin(receiver.id));
         let dispatch = self.index.dispatch(name, args.len(), repeats);
-        // The runtime's own boxes answer as ours do, but a plugin's method only shares the name.
-        let expected = match dispatch.builtin_result() {
-            result @ (Kinds::INTEGER | Kinds::BOOL | Kinds::STRING) if !self.index.makes_plugin_boxes => {
+        let expected = match (dispatch.builtin_result(), self.expected(inst)) {
+            // A plugin says what it gives, and the compiler's hints for that are guesses.
+            (_, hinted) if self.index.makes_plugin_boxes && hinted != Kinds::NULL => Kinds::ANY,
+            // The runtime's own boxes answer as ours do.
+            (result @ (Kinds::INTEGER | Kinds::BOOL | Kinds::STRING), _)
+                if !self.index.makes_plugin_boxes =>
+            {
                 result
             }
-            _ => self.expected(inst),
+            (_, hinted) => hinted,
         };
         Target::Method { dispatch, expected }
     }

@@ -33,6 +33,8 @@ pub fn check(cx: &mut Context<'_>) {
             | Target::Table(_)
             | Target::Type(_)
             | Target::Unknown(_)
+            | Target::Conversion(_)
+            | Target::ExactField(..)
             | Target::Indirect => {}
         }
     }

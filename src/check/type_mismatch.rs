@@ -33,6 +33,7 @@ fn mismatch(cx: &Context<'_>, site: Site) -> Option<(Operand, String)> {
     // The left operand is to blame if the operator fails even on two of its kind.
     let pair = |symbol: &dyn Display, lhs: &Operand, rhs: &Operand, works: &dyn Fn(Kinds, Kinds) -> bool| {
         let (left, right) = (kinds(lhs)?, kinds(rhs)?);
+        let (left, right) = cx.analysis.targets.conversion(site).apply(left, right);
         (!works(left, right)).then(|| {
             let message =
                 format!("`{symbol}` cannot be applied to {} and {}", described(lhs), described(rhs));

@@ -20,7 +20,7 @@ use crate::server::native::Product;
 const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
        nyllvm-lsp --check PATH...            check files, folders or `-`
        nyllvm-lsp FILE [-o OUT] [--emit X]   write an object, or IR, assembly, ...
-       nyllvm-lsp --run FILE                 compile in memory and run
+       nyllvm-lsp --run FILE [-- ARGS]       compile in memory and run
        nyllvm-lsp FILE --against OLD         show what changed between two compiles
        nyllvm-lsp --explain CODE             describe a diagnostic";
 
@@ -161,6 +161,18 @@ pub struct Args {
     /// For our own child processes: where to write counts and last values
     #[arg(long, hide = true, requires = "as_child")]
     pub profile: Option<PathBuf>,
+    /// For our own child processes: the folder that stands for the program's files
+    #[arg(long, hide = true, requires = "as_child")]
+    pub replicas: Option<PathBuf>,
+    /// For the server's child processes: the folder from which the program's paths count
+    #[arg(long, hide = true, requires = "as_child")]
+    pub folder: Option<PathBuf>,
+    /// For the server's child processes: the user lets the program write files
+    #[arg(long, hide = true, requires = "as_child")]
+    pub write_files: bool,
+    /// What follows `--` under --run
+    #[arg(skip)]
+    pub arguments: Vec<String>,
     /// For the server's child processes: what to make of the file
     #[arg(long, hide = true, value_enum)]
     pub for_server: Option<Product>,
@@ -250,6 +262,21 @@ pub enum TraceFormat {
 }
 
 impl Args {
+    /// Under `--run`, what follows `--` is the program's, after the file if that has not been named yet.
+    pub fn of_this_process() -> Self {
+        let words: Vec<_> = std::env::args_os().collect();
+        let (ours, rest) = words.split_at(words.iter().position(|word| word == "--").unwrap_or(words.len()));
+        if !ours.iter().any(|word| word == "--run") {
+            return Self::parse_from(words);
+        }
+        let (mut args, mut rest) = (Self::parse_from(ours), rest.iter().skip(1));
+        if args.paths.is_empty() && args.input.is_none() {
+            args.paths.extend(rest.next().map(PathBuf::from));
+        }
+        args.arguments = rest.map(|word| word.to_string_lossy().into_owned()).collect();
+        args
+    }
+
     /// The mode that flags or variables insist on, whatever the configuration says.
     pub fn demanded_mode(&self) -> Option<Mode> {
         let is_strict = self.strict || environment::demands_strict();
@@ -284,6 +311,7 @@ impl Args {
     pub fn compiler(&self) -> Compiler {
         Compiler {
             patience: Duration::from_secs(self.compiler_timeout),
+            arguments: self.arguments.clone(),
             ..Compiler::new(self.compiler.as_deref())
         }
     }
@@ -294,6 +322,9 @@ impl Args {
             (Some(path), _) | (None, [path]) => Ok(path.clone()),
             (None, []) if self.out.is_some() => Ok("-".into()),
             (None, []) => anyhow::bail!("no input file was named; see --help"),
+            (None, _) if self.run => {
+                anyhow::bail!("--run takes one file; the program's arguments follow `--`")
+            }
             (None, _) => anyhow::bail!("only --check takes more than one file"),
         }
     }

@@ -8,7 +8,7 @@ use inkwell::context::Context;
 use super::args::{Args, Emit};
 use super::input::{Input, is_stdin};
 use super::progress::Progress;
-use super::{Status, dumps, environment, print};
+use super::{Status, arguments, dumps, environment, print};
 use crate::analysis::{ENTRY_NAMES, ModuleIndex};
 use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel};
 use crate::engine::CheckedModule;
@@ -45,6 +45,9 @@ pub fn run(args: &Args) -> Result<Status> {
     if let (Emit::Ir, Some(name), None) = (kind, &args.function, args.level) {
         let status = emit_function_alone(args, &module, name)?;
         return Ok(if has_errors { Status::ErrorsFound } else { status });
+    }
+    if environment::passes_argv() {
+        arguments::warn_if_lost(&module);
     }
     match module.program().filter(|_| !has_errors) {
         Some(program) => emit_program(args, kind, &program),
@@ -84,7 +87,7 @@ pub fn options(args: &Args) -> Result<EmitOptions> {
     Ok(EmitOptions {
         program: ProgramOptions {
             exports: args.export.clone(),
-            passes_argv: environment::passes_argv(),
+            passes_argv: environment::passes_argv() || !args.arguments.is_empty(),
             ..ProgramOptions::default()
         },
         level: args.level.map_or_else(environment::opt_level, Ok)?,

@@ -32,6 +32,10 @@ pub fn passes_argv() -> bool {
     is_set(&["NYASH_EXE_ARGV", "HAKO_EXE_ARGV"])
 }
 
+pub fn tolerates_null() -> bool {
+    is_set(&["NYASH_VM_TOLERATE_VOID"])
+}
+
 pub fn traces_phis() -> bool {
     is_set(&["NYASH_LLVM_TRACE_PHI"])
 }

@@ -82,7 +82,9 @@ impl Input {
     }
 
     pub fn check(&self, args: &Args) -> CheckedModule {
-        CheckedModule::new(discover::read_source(&self.source), args.mode(&self.config))
+        let mut read = discover::read_source(&self.source);
+        Arc::make_mut(&mut read.declarations).tolerates_null = super::environment::tolerates_null();
+        CheckedModule::new(read, args.mode(&self.config))
     }
 
     /// Prints what a run has found, which no level can hide, on standard error.

@@ -3,6 +3,7 @@
 mod about;
 mod against;
 mod args;
+mod arguments;
 mod baseline;
 mod check;
 mod compile;
@@ -20,7 +21,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::diagnostic::Severity;
 use crate::mir::Printable;
@@ -46,7 +47,7 @@ impl From<Status> for ExitCode {
 }
 
 pub fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = Args::of_this_process();
     warn_of_allowed_errors(&args);
     dispatch(&args).unwrap_or_else(|error| {
         complain(&error);

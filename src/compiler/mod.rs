@@ -35,6 +35,8 @@ pub struct Compiler {
     pub folder: Option<PathBuf>,
     pub patience: Duration,
     pub remedies: Remedies,
+    /// The program's, which the compiler writes into `main`.
+    pub arguments: Vec<String>,
 }
 
 /// What the compiler made of a source.
@@ -55,7 +57,13 @@ impl Compiler {
         let variable = || std::env::var_os("HAKORUNE_BIN").filter(|path| !path.is_empty()).map(PathBuf::from);
         let program = named.map(Path::to_owned).or_else(variable).unwrap_or_else(|| "hakorune".into());
         let remedies = Remedies { program: "--compiler", patience: "--compiler-timeout" };
-        Self { program, remedies, folder: None, patience: Duration::from_secs(PATIENCE_SECONDS) }
+        Self {
+            program,
+            remedies,
+            folder: None,
+            arguments: Vec::new(),
+            patience: Duration::from_secs(PATIENCE_SECONDS),
+        }
     }
 
     /// Fails if the compiler cannot be started, hangs, or `is_cancelled`.
@@ -97,6 +105,9 @@ impl Compiler {
         // MIR is the same without plugins, and loading them runs their code.
         if std::env::var_os("NYASH_DISABLE_PLUGINS").is_none() {
             command.env("NYASH_DISABLE_PLUGINS", "1");
+        }
+        if !self.arguments.is_empty() {
+            command.env("NYASH_SCRIPT_ARGS_JSON", serde_json::to_string(&self.arguments)?);
         }
         if let Some(folder) = &self.folder {
             command.current_dir(folder);

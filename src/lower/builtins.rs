@@ -1,7 +1,8 @@
 //! The helper that implements each built-in, and what a call of it means for memory.
 
 use crate::analysis::builtins::{
-    AnyMethod, ArrayMethod, Builtin, ConsoleMethod, Constructor, Function, MapMethod, StringMethod,
+    AnyMethod, ArrayMethod, BoxMethod, Builtin, ConsoleMethod, Constructor, FileMethod, Function, MapMethod,
+    PathMethod, RawFunction, StringMethod,
 };
 
 /// A helper takes the receiver, which it checks, the arguments, and the place if it can stop.
@@ -48,6 +49,14 @@ pub fn implementation(builtin: Builtin) -> Implementation {
         Builtin::String(method) => of_string_method(method),
         Builtin::Array(method) => of_array_method(method),
         Builtin::Map(method) => of_map_method(method),
+        Builtin::Raw(function) => of_raw_function(function),
+        Builtin::File(method) => of_file_method(method),
+        Builtin::Path(method) => of_path_method(method),
+        Builtin::Box(BoxMethod::Has) => looks("ny.box_has", ForText),
+        Builtin::Box(BoxMethod::Size) => looks("ny.box_size", Never),
+        Builtin::New(Constructor::File) => looks("ny.file_new", Always),
+        Builtin::New(Constructor::Path) => looks("ny.path_new", Never),
+        Builtin::New(Constructor::Null) => looks("ny.null_new", Never),
         Builtin::New(Constructor::Array) => looks("ny.array_new", Always),
         Builtin::New(Constructor::Map) => looks("ny.map_new", Always),
         Builtin::New(Constructor::Console) => looks("ny.console_new", Never),
@@ -126,12 +135,61 @@ fn of_map_method(method: MapMethod) -> Implementation {
     }
 }
 
+fn of_file_method(method: FileMethod) -> Implementation {
+    match method {
+        FileMethod::Open => looks("ny.file_open", Always),
+        FileMethod::OpenAs => looks("ny.file_open_as", Always),
+        FileMethod::Close => looks("ny.file_close", Never),
+        FileMethod::Exists => looks("ny.file_exists", Never),
+        FileMethod::ExistsAt => looks("ny.file_exists_at", Always),
+        FileMethod::Read => looks("ny.file_read", Always),
+        FileMethod::ReadBytes => looks("ny.file_read_bytes", Always),
+        FileMethod::Write => looks("ny.file_write", ForText),
+        FileMethod::WriteBytes => looks("ny.file_write_bytes", Never),
+    }
+}
+
+fn of_path_method(method: PathMethod) -> Implementation {
+    match method {
+        PathMethod::Join => looks("ny.path_join", Always),
+        PathMethod::Dirname => looks("ny.path_dirname", Always),
+        PathMethod::Basename => looks("ny.path_basename", Always),
+        PathMethod::Extname => looks("ny.path_extname", Always),
+        PathMethod::IsAbsolute => looks("ny.path_is_absolute", ForText),
+        PathMethod::Normalize => looks("ny.path_normalize", Always),
+    }
+}
+
+/// A key is the second argument, so whatever takes one may make garbage.
+fn of_raw_function(function: RawFunction) -> Implementation {
+    match function {
+        RawFunction::NewArray => looks("ny.array_new", Always),
+        RawFunction::NewMap => looks("ny.map_new", Always),
+        RawFunction::IsLive => looks("ny.raw_is_live", Never),
+        RawFunction::Length => looks("ny.raw_length", Never),
+        RawFunction::IsEmpty => looks("ny.raw_is_empty", Never),
+        RawFunction::Has => looks("ny.raw_has", Always),
+        RawFunction::Get => looks("ny.raw_get", Always),
+        RawFunction::GetOrNull => looks("ny.raw_get_or_null", Always),
+        RawFunction::Set => keeps("ny.raw_set", Always),
+        RawFunction::SetQuietly => keeps("ny.raw_set_quietly", Always),
+        RawFunction::Push => keeps("ny.raw_push", Never),
+        RawFunction::Delete => looks("ny.raw_delete", Always),
+        RawFunction::Clear => looks("ny.map_clear", Always),
+        RawFunction::Keys => looks("ny.map_keys", Always),
+        RawFunction::Capacity => looks("ny.raw_capacity", Never),
+        RawFunction::Grow => looks("ny.raw_grow", Never),
+        RawFunction::Reserve => looks("ny.raw_reserve", Never),
+    }
+}
+
 fn of_function(function: Function) -> Implementation {
     match function {
         Function::PrintLine => looks("ny.print_line", Never),
         Function::Print => looks("ny.print", ForKey),
         Function::Warn => looks("ny.print_warning", ForKey),
         Function::Error => looks("ny.print_error", ForKey),
+        Function::Complain => looks("ny.print_complaint", ForKey),
         Function::Trace => looks("ny.print_trace", ForKey),
         Function::ReadLine => looks("ny.read_line", Always),
         Function::Exit => looks("ny.exit_plainly", Never),

@@ -12,10 +12,6 @@ use crate::analysis::{Dispatch, Signature, transfer};
 use crate::mir::{Kinds, Name};
 use crate::runtime::{self, Type};
 
-/// The most arguments that the runtime passes to a plugin's constructor, and to its methods.
-const MAX_CONSTRUCTOR_ARGS: usize = 4;
-const MAX_METHOD_ARGS: usize = 2;
-
 /// Gives the name of the current place. It is made only if a call needs it.
 pub type At<'a, 'ctx> = &'a dyn Fn() -> PointerValue<'ctx>;
 
@@ -64,21 +60,21 @@ impl<'ctx> Codegen<'ctx, '_> {
         self.compute(builtin.result(), symbol, &args)
     }
 
+    /// Lines up the arguments of the plugin call that comes next, and gives their number.
+    fn pass_to_plugin(&self, args: &[Val<'ctx>]) -> Result<Arg<'ctx>> {
+        for (&arg, position) in args.iter().zip(0..) {
+            self.call_helper("ny.plugin_argument", &[Arg::Int(position), arg.into()])?;
+        }
+        Ok(Arg::Int(args.len() as i64))
+    }
+
     pub fn new_plugin_box(
         &self,
         class: &Name,
         args: &[Val<'ctx>],
         at: PointerValue<'ctx>,
     ) -> Result<Val<'ctx>> {
-        if args.len() > MAX_CONSTRUCTOR_ARGS {
-            let message = format!(
-                "the runtime cannot pass more than {MAX_CONSTRUCTOR_ARGS} arguments to `new {class}`"
-            );
-            return self.fail(&message, at);
-        }
-        let mut passed = vec![self.c_string(class).into(), Arg::Int(args.len() as i64)];
-        passed.extend(self.padded(args, MAX_CONSTRUCTOR_ARGS));
-        passed.push(at.into());
+        let passed = [self.c_string(class).into(), self.pass_to_plugin(args)?, at.into()];
         self.compute(Kinds::FOREIGN, "ny.plugin_new", &passed)
     }
 
@@ -92,10 +88,8 @@ impl<'ctx> Codegen<'ctx, '_> {
     ) -> Result<Val<'ctx>> {
         // Nothing says what a plugin's method takes, and the VM always drops the repeat for one.
         let args = &args[usize::from(dispatch.repeats_receiver)..];
-        let mut passed =
-            vec![receiver.into(), self.c_string(&dispatch.name).into(), Arg::Int(args.len() as i64)];
-        passed.extend(self.padded(args, MAX_METHOD_ARGS));
-        passed.extend([expected_tag(expected), at.into()]);
+        let (name, count) = (self.c_string(&dispatch.name).into(), self.pass_to_plugin(args)?);
+        let passed = [receiver.into(), name, count, expected_tag(expected), at.into()];
         let result = self.compute(Kinds::ANY, "ny.plugin_call", &passed)?;
         self.settle_imported(result, expected, at)
     }

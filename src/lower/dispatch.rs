@@ -88,6 +88,8 @@ impl<'ctx> Codegen<'ctx, '_> {
         let helper = match kind.native {
             None => return self.has_kind(value, kind.set),
             Some(NativeClass::Console) => "ny.is_console",
+            Some(NativeClass::File) => "ny.is_file",
+            Some(NativeClass::Path) => "ny.is_path_box",
         };
         Ok(self.call_helper(helper, &[value.into()])?.into_int_value())
     }

@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::{BlockId, BlockIdx, Callee, Kinds, Label, Name, Op, Operand, Span, Spanned, ValueId};
+use super::{BlockId, BlockIdx, Callee, ExactType, Kinds, Label, Name, Op, Operand, Span, Spanned, ValueId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
@@ -89,6 +89,10 @@ pub struct Declarations {
     pub classes: BTreeMap<Name, Vec<Name>>,
     /// The constant tables that `static_data_load` reads, by symbol.
     pub tables: BTreeMap<Name, StaticTable>,
+    /// The fields that hold only a part of the integers, by class and name.
+    pub exact_fields: BTreeMap<(Name, Name), ExactType>,
+    /// Whether operators take null for zero. No file says so; `NYASH_VM_TOLERATE_VOID` does.
+    pub tolerates_null: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -41,6 +41,18 @@ pub enum UnaryOp {
 }
 
 impl ExactType {
+    /// Reads `u8`, `isize` and the like.
+    pub fn named(name: &str) -> Option<Self> {
+        let (sign, width) = name.split_at_checked(1)?;
+        let bits = if width == "size" { 64 } else { width.parse().ok()? };
+        let known = matches!(sign, "i" | "u") && matches!(bits, 8 | 16 | 32 | 64);
+        known.then_some(Self { signed: sign == "i", bits })
+    }
+
+    pub fn name(self) -> String {
+        format!("{}{}", if self.signed { 'i' } else { 'u' }, self.bits)
+    }
+
     /// The values that the type holds and an `i64` can represent.
     pub fn range(self) -> (i64, i64) {
         match self.signed {

@@ -64,8 +64,6 @@ pub fn box_hint(class: &str) -> TypeHint {
 }
 
 fn exact_route(route: &Json<'_>) -> Option<(ValueId, ExactType)> {
-    let (sign, width) = route.get("declared_type")?.as_str()?.split_at_checked(1)?;
-    let bits = if width == "size" { 64 } else { width.parse().ok()? };
-    let known = matches!(sign, "i" | "u") && matches!(bits, 8 | 16 | 32 | 64);
-    known.then_some((ValueId(route.get("dst")?.as_number()?), ExactType { signed: sign == "i", bits }))
+    let exact = ExactType::named(route.get("declared_type")?.as_str()?)?;
+    Some((ValueId(route.get("dst")?.as_number()?), exact))
 }

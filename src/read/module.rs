@@ -12,7 +12,7 @@ use super::model::{ReadFunction, ReadModule};
 use super::outline::Outline;
 use super::{dump, function, keys, syntax_error, tree};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{BlockId, Span, StaticTable};
+use crate::mir::{BlockId, ExactType, Name, Span, StaticTable};
 
 const DEFAULT_FUNCTION_NAME: &str = "main";
 
@@ -23,7 +23,8 @@ const KEEP_CFG: Keep = Keep::Members(|key| {
     let entry = Keep::Members(|key| matches!(key, "name" | "entry_block").then_some(Keep::All));
     (key == "functions").then_some(entry)
 });
-const KEEP_CLASSES: Keep = Keep::Members(|key| matches!(key, "name" | "fields").then_some(Keep::All));
+const KEEP_CLASSES: Keep =
+    Keep::Members(|key| matches!(key, "name" | "fields" | "field_decls").then_some(Keep::All));
 
 /// A cheap test that all MIR passes and most other JSON fails. `ReadModule::is_mir` settles it.
 pub fn looks_like_mir(text: &str) -> bool {
@@ -182,12 +183,16 @@ impl Reader {
     }
 
     fn classes<'a>(&mut self, json: &'a Json<'a>) -> Read<()> {
-        for class in optional_array(json)? {
-            let class = Fields::of(class, "box declaration")?;
+        for written in optional_array(json)? {
+            let class = Fields::of(written, "box declaration")?;
             let fields = class.optional(&["fields"], fields::array)?.unwrap_or_default().iter();
             let fields = fields.map(|field| Ok(fields::name(field.get("name").unwrap_or(field))?.node));
-            let classes = &mut Arc::make_mut(&mut self.module.declarations).classes;
-            classes.insert(class.name(&["name"])?.node, fields.collect::<Read<_>>()?);
+            let (name, declarations) =
+                (class.name(&["name"])?.node, Arc::make_mut(&mut self.module.declarations));
+            let typed = written.get("field_decls").and_then(Json::elements).unwrap_or_default();
+            let exact = typed.iter().filter_map(exact_field);
+            declarations.exact_fields.extend(exact.map(|(field, exact)| ((name.clone(), field), exact)));
+            declarations.classes.insert(name, fields.collect::<Read<_>>()?);
         }
         Ok(())
     }
@@ -228,6 +233,12 @@ impl Reader {
         functions.iter_mut().for_each(|read| self.module.record_entry(read));
         ReadModule { functions, faults: self.faults.into_values().collect(), ..self.module }
     }
+}
+
+/// The VM does not check a field of the type `i64`, which may so hold anything.
+fn exact_field(field: &Json<'_>) -> Option<(Name, ExactType)> {
+    let exact = ExactType::named(field.get("declared_type")?.as_str()?)?;
+    (exact.range().0 != i64::MIN).then_some((field.get("name")?.as_str()?.into(), exact))
 }
 
 fn holds_instructions(blocks: &Json<'_>) -> bool {

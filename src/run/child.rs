@@ -18,6 +18,8 @@ pub struct Job<'a> {
     pub file_name: &'a str,
     pub text: &'a str,
     pub flags: Vec<String>,
+    /// The program's own.
+    pub arguments: &'a [String],
     pub stdin: &'a [u8],
     /// How many bytes of each output stream to keep.
     pub max_output: usize,
@@ -124,7 +126,7 @@ impl Job<'_> {
 
         let mut command = Command::new(this_executable()?);
         command.arg0(env!("CARGO_PKG_NAME")).args(&self.flags);
-        command.arg("--").arg(file_name).current_dir(folder);
+        command.arg("--").arg(file_name).args(self.arguments).current_dir(folder);
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         let max_memory = self.max_memory;
         // SAFETY: `confine` only makes system calls, which are safe between `fork` and `exec`.

@@ -62,7 +62,7 @@ pub fn differences(expected: &Expected<'_>, compiled: &Finished) -> Vec<Differen
     found.into_iter().flatten().collect()
 }
 
-fn first_in_stream(stream: &str, interpreted: &[u8], compiled: &[u8]) -> Option<Difference> {
+pub(super) fn first_in_stream(stream: &str, interpreted: &[u8], compiled: &[u8]) -> Option<Difference> {
     /// How much of a long line to show before the byte that differs.
     const LEAD: usize = 60;
     if interpreted == compiled {

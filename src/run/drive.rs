@@ -32,7 +32,7 @@ pub fn run<'a>(
         };
         match effect.map(|effect| effect.map(|effect| effect.perform(outputs.stdout, outputs.stderr))) {
             Ok(Some(Err(cause))) => {
-                return machine.halt(Cause::Error(format!("cannot write to standard output: {cause}")));
+                return machine.halt(Cause::Error(cause.to_string()));
             }
             Ok(_) => {}
             Err(ending) => return ending,

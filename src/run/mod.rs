@@ -8,4 +8,5 @@ pub mod interpret;
 pub mod jit;
 pub mod lockstep;
 pub mod profile;
+pub mod replicas;
 pub mod trace;

@@ -116,6 +116,7 @@ fn compile(
         file_name: "module.mir.json",
         text: last_readable.as_deref().unwrap_or_else(|| snapshot.as_str()),
         flags: vec![format!("--for-server={product:?}").to_lowercase()],
+        arguments: &[],
         stdin: b"",
         max_output: usize::MAX,
         max_memory: Some(MAX_MEMORY),

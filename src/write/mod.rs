@@ -46,9 +46,19 @@ impl<I: Iterator<Item = Value> + Clone> Serialize for Each<I> {
 
 impl Serialize for Module<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Declarations { classes, tables } = self.declarations;
+        let Declarations { classes, tables, exact_fields, tolerates_null: _ } = self.declarations;
         let classes = classes.iter().map(|(name, fields)| {
-            json!({"name": name.as_str(), "fields": fields.iter().map(|field| field.as_str()).collect::<Value>()})
+            let mut class =
+                json!({"name": name.as_str(), "fields": fields.iter().map(|field| field.as_str()).collect::<Value>()});
+            let typed = fields.iter().filter_map(|field| {
+                let exact = exact_fields.get(&(name.clone(), field.clone()))?;
+                Some(json!({"name": field.as_str(), "declared_type": exact.name()}))
+            });
+            let typed: Vec<_> = typed.collect();
+            if !typed.is_empty() {
+                class["field_decls"] = typed.into();
+            }
+            class
         });
         let tables = tables.iter().map(|(symbol, table)| {
             json!({

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use nyllvm_lsp::table::{Builtin, Constructor, Function};
+use nyllvm_lsp::table::{Builtin, Constructor, Function, RawFunction};
 
 use crate::body::Body;
 use crate::kinds::*;
@@ -20,11 +20,16 @@ enum Callers {
 
 fn callers(builtin: Builtin) -> Callers {
     use Function::{EnvSet, Exit, ExitWith, FutureDelay, NowMs, Panic, PanicWith};
+    use RawFunction::{Capacity, Grow, Reserve};
     match builtin {
         Builtin::Function(Exit | ExitWith | Panic | PanicWith | EnvSet) => Callers::Reckless,
         Builtin::Function(NowMs | FutureDelay) => Callers::None,
         Builtin::New(class) if is_native(builtin) && class != Constructor::Console => Callers::None,
+        // A native box is taken for the console here. A capacity differs between the backends.
+        Builtin::File(_) | Builtin::Path(_) | Builtin::Raw(Capacity | Grow | Reserve) => Callers::None,
         Builtin::Function(_)
+        | Builtin::Raw(_)
+        | Builtin::Box(_)
         | Builtin::New(_)
         | Builtin::String(_)
         | Builtin::Array(_)

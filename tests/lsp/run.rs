@@ -150,3 +150,28 @@ fn cancelling_ends_the_process() {
     assert_eq!(client.response(id).unwrap_err()["code"], -32800);
     client.wait_for_children(0);
 }
+
+#[test]
+fn a_run_reads_beside_the_document_and_writes_only_when_allowed() {
+    const APPENDS: &str = r#"{"functions": [{"name": "main", "blocks": [{"id": 0, "instructions": [
+        {"op": "newbox", "dst": 1, "type": "FileBox"},
+        {"op": "const", "dst": 2, "value": "log"}, {"op": "const", "dst": 3, "value": "a"},
+        {"op": "boxcall", "box": 1, "method": "open", "args": [2, 3]},
+        {"op": "boxcall", "box": 1, "method": "write", "args": [3]},
+        {"op": "boxcall", "box": 1, "method": "open", "args": [2]},
+        {"op": "boxcall", "dst": 4, "box": 1, "method": "read", "args": []},
+        {"op": "print", "value": 4}, {"op": "ret"}]}]}]}"#;
+    let mut client = Client::start();
+    let document = client.open("a.mir.json", APPENDS);
+    let log = client.path("log");
+    std::fs::write(&log, "old ").unwrap();
+
+    let result = run(&mut client, &document);
+    assert_eq!(result["stdout"], "old a\n");
+    assert!(result["stderr"].as_str().unwrap().contains("nyllvm.run.writeFiles"), "{result}");
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), "old ");
+
+    let result = client.request("nyllvm/run", json!({"textDocument": document.id(), "writeFiles": true}));
+    assert_eq!(result["stderr"], "");
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), "old a");
+}

@@ -5,7 +5,10 @@
 
 mod table;
 
-pub use table::{AnyMethod, ArrayMethod, ConsoleMethod, Constructor, Function, MapMethod, StringMethod};
+pub use table::{
+    AnyMethod, ArrayMethod, BoxMethod, ConsoleMethod, Constructor, FileMethod, Function, MapMethod,
+    PathMethod, RawFunction, StringMethod,
+};
 
 use std::sync::LazyLock;
 
@@ -17,11 +20,15 @@ use crate::mir::Kinds;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Builtin {
     Function(Function),
+    Raw(RawFunction),
     New(Constructor),
     String(StringMethod),
     Array(ArrayMethod),
     Map(MapMethod),
+    Box(BoxMethod),
     Console(ConsoleMethod),
+    File(FileMethod),
+    Path(PathMethod),
     /// A method that does not depend on its receiver's kind.
     Any(AnyMethod),
 }
@@ -46,22 +53,30 @@ impl Builtin {
     /// Every row. A method for one kind comes before any for all kinds.
     pub fn all() -> impl Iterator<Item = Self> {
         (Function::all().map(Self::Function))
+            .chain(RawFunction::all().map(Self::Raw))
             .chain(Constructor::all().map(Self::New))
             .chain(StringMethod::all().map(Self::String))
             .chain(ArrayMethod::all().map(Self::Array))
             .chain(MapMethod::all().map(Self::Map))
+            .chain(BoxMethod::all().map(Self::Box))
             .chain(ConsoleMethod::all().map(Self::Console))
+            .chain(FileMethod::all().map(Self::File))
+            .chain(PathMethod::all().map(Self::Path))
             .chain(AnyMethod::all().map(Self::Any))
     }
 
     fn row(self) -> &'static Row {
         match self {
             Self::Function(function) => function.row(),
+            Self::Raw(function) => function.row(),
             Self::New(constructor) => constructor.row(),
             Self::String(method) => method.row(),
             Self::Array(method) => method.row(),
             Self::Map(method) => method.row(),
+            Self::Box(method) => method.row(),
             Self::Console(method) => method.row(),
+            Self::File(method) => method.row(),
+            Self::Path(method) => method.row(),
             Self::Any(method) => method.row(),
         }
     }
@@ -69,11 +84,14 @@ impl Builtin {
     /// The values that have this method. None do if it is a function or a constructor.
     pub fn receiver(self) -> Kind {
         match self {
-            Self::Function(_) | Self::New(_) => Kinds::NONE.into(),
+            Self::Function(_) | Self::Raw(_) | Self::New(_) => Kinds::NONE.into(),
             Self::String(_) => Kinds::STRING.into(),
             Self::Array(_) => Kinds::ARRAY.into(),
             Self::Map(_) => Kinds::MAP.into(),
+            Self::Box(_) => Kinds::BOX.into(),
             Self::Console(_) => NativeClass::Console.into(),
+            Self::File(_) => NativeClass::File.into(),
+            Self::Path(_) => NativeClass::Path.into(),
             Self::Any(AnyMethod::SetField) => Kinds::BOX.or(Kinds::MAP).into(),
             Self::Any(AnyMethod::ToString | AnyMethod::Stringify | AnyMethod::GetField) => Kinds::ANY.into(),
         }
@@ -128,9 +146,15 @@ impl Constructor {
     pub fn kind(self) -> Kind {
         match self {
             Self::Console => NativeClass::Console.into(),
-            Self::Array | Self::Map | Self::String | Self::Integer | Self::Bool | Self::Float => {
-                self.row().result.into()
-            }
+            Self::File => NativeClass::File.into(),
+            Self::Path => NativeClass::Path.into(),
+            Self::Array
+            | Self::Map
+            | Self::Null
+            | Self::String
+            | Self::Integer
+            | Self::Bool
+            | Self::Float => self.row().result.into(),
         }
     }
 }
@@ -149,7 +173,8 @@ fn named(name: &str) -> impl DoubleEndedIterator<Item = Builtin> + Clone + use<>
 
 /// The function with this name and arity; or else its longest overload, since calls are padded and cut.
 pub fn function(name: &str, arity: usize) -> Option<Builtin> {
-    let mut overloads = named(name).filter(|builtin| matches!(builtin, Builtin::Function(_)));
+    let mut overloads =
+        named(name).filter(|builtin| matches!(builtin, Builtin::Function(_) | Builtin::Raw(_)));
     overloads.clone().find(|builtin| builtin.arity() == arity).or_else(|| overloads.next_back())
 }
 

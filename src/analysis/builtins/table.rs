@@ -37,6 +37,9 @@ table!(Constructor {
     Array = ["ArrayBox"] () -> ARRAY;
     Map = ["MapBox"] () -> Kinds::MAP;
     Console = ["ConsoleBox"] () -> Kinds::NATIVE;
+    File = ["FileBox"] () -> Kinds::NATIVE;
+    Path = ["PathBox"] () -> Kinds::NATIVE;
+    Null = ["NullBox"] () -> NULL;
     String = ["StringBox"] (ANY) -> STRING;
     Integer = ["IntegerBox"] (ANY) -> INT;
     Bool = ["BoolBox"] (ANY) -> BOOL;
@@ -113,6 +116,32 @@ table!(ConsoleMethod {
     Clear = ["clear"] () -> NULL;
 });
 
+table!(BoxMethod {
+    Has = ["has"] (TEXT) -> BOOL;
+    Size = ["size"] () -> INT;
+});
+
+table!(FileMethod {
+    Open = ["open"] (TEXT) -> INT;
+    OpenAs = ["open"] (TEXT, TEXT) -> INT;
+    Close = ["close"] () -> NULL;
+    Exists = ["exists"] () -> BOOL;
+    ExistsAt = ["exists"] (TEXT) -> BOOL;
+    Read = ["read"] () -> STRING.or(NULL);
+    ReadBytes = ["readBytes"] () -> ARRAY.or(NULL);
+    Write = ["write"] (TEXT) -> INT;
+    WriteBytes = ["writeBytes"] (ARRAY) -> STRING;
+});
+
+table!(PathMethod {
+    Join = ["join"] (TEXT, TEXT) -> STRING;
+    Dirname = ["dirname"] (TEXT) -> STRING;
+    Basename = ["basename"] (TEXT) -> STRING;
+    Extname = ["extname"] (TEXT) -> STRING;
+    IsAbsolute = ["isAbs", "is_abs", "isabs"] (TEXT) -> BOOL;
+    Normalize = ["normalize"] (TEXT) -> STRING;
+});
+
 const PRINT: [&str; 10] = [
     "print",
     "println",
@@ -127,20 +156,15 @@ const PRINT: [&str; 10] = [
 ];
 const WARN: [&str; 5] =
     ["warn", "console.warn", "env.console.warn", "nyash.console.warn", "nyash.console.warn_handle"];
-const ERROR: [&str; 6] = [
-    "error",
-    "nyash.builtin.error",
-    "console.error",
-    "env.console.error",
-    "nyash.console.error",
-    "nyash.console.error_handle",
-];
+const ERROR: [&str; 4] =
+    ["console.error", "env.console.error", "nyash.console.error", "nyash.console.error_handle"];
 
 table!(Function {
     PrintLine = PRINT () -> NULL;
     Print = PRINT (TEXT) -> NULL;
     Warn = WARN (TEXT) -> NULL;
     Error = ERROR (TEXT) -> NULL;
+    Complain = ["error", "nyash.builtin.error"] (TEXT) -> NULL;
     Trace = ["trace", "env.debug.trace", "nyash.debug.trace", "nyash.debug.trace_handle"] (TEXT) -> NULL;
     ReadLine = ["readLine", "env.console.readLine", "env.console.readline", "nyash.console.readline"] () -> STRING;
     Exit = ["exit"] () -> NULL;
@@ -162,5 +186,49 @@ table!(Function {
     Substring = ["nyash.string.substring_hii"] (TEXT, INT, INT) -> STRING;
     SubstringLength = ["nyash.string.substring_len_hii"] (TEXT, INT, INT) -> INT;
     SubstringConcat = ["nyash.string.substring_concat_hhii"] (TEXT, TEXT, INT, INT) -> STRING;
-    SubstringConcat3 = ["nyash.string.substring_concat3_hhhii"] (TEXT, TEXT, TEXT, INT, INT) -> STRING;
+    SubstringConcat3 = [
+        "nyash.string.substring_concat3_hhhii",
+        "nyash.string.substring_concat3_publish_explicit_api_owned_hhhii",
+        "nyash.string.substring_concat3_publish_need_stable_owned_hhhii"
+    ] (TEXT, TEXT, TEXT, INT, INT) -> STRING;
+});
+
+// The kernel's externs for containers. Its own would work on a copy of ours.
+table!(RawFunction {
+    NewArray = ["nyash.array.birth_h"] () -> ARRAY;
+    NewMap = ["nyash.map.birth_h"] () -> Kinds::MAP;
+    IsLive = ["nyash.any.handle_live_h"] (ANY) -> INT;
+    Length = [
+        "nyash.any.length_h", "nyash.array.len_h", "nyash.array.slot_len_h", "nyash.map.size_h",
+        "nyash.map.entry_count_h", "nyash.map.entry_count_i64", "nyash.string.len_h", "nyash.string.len_fast_h"
+    ] (ANY) -> INT;
+    IsEmpty = ["nyash.any.is_empty_h"] (ANY) -> INT;
+    Has = [
+        "nyash.runtime_data.has_hh", "nyash.array.has_hh", "nyash.array.has_hi", "nyash.map.has_h",
+        "nyash.map.has_hh", "nyash.map.probe_hh", "nyash.map.probe_hi"
+    ] (ANY, ANY) -> INT;
+    Get = [
+        "nyash.runtime_data.get_hh", "nyash.array.get_h", "nyash.array.get_hh", "nyash.array.get_hi",
+        "nyash.array.slot_load_hi"
+    ] (ANY, ANY) -> ANY;
+    GetOrNull = [
+        "nyash.map.get_hh", "nyash.map.get_h", "nyash.map.slot_load_hh", "nyash.map.slot_load_hi"
+    ] (ANY, ANY) -> ANY;
+    Set = [
+        "nyash.runtime_data.set_hhh", "nyash.array.set_hhh", "nyash.array.set_hih", "nyash.array.set_hii",
+        "nyash.array.set_his", "nyash.array.slot_store_hih", "nyash.array.slot_store_hii",
+        "nyash.map.slot_store_hhh", "nyash.map.slot_store_hih"
+    ] (ANY, ANY, ANY) -> INT;
+    /// Gives 0, whether or not it stores.
+    SetQuietly = ["nyash.map.set_hh", "nyash.map.set_h", "nyash.array.set_h"] (ANY, ANY, ANY) -> INT;
+    Push = [
+        "nyash.runtime_data.push_hh", "nyash.array.push_h", "nyash.array.push_hh", "nyash.array.push_hi",
+        "nyash.array.slot_append_hh"
+    ] (ANY, ANY) -> INT;
+    Delete = ["nyash.map.delete_hh"] (ANY, ANY) -> INT;
+    Clear = ["nyash.map.clear_h"] (ANY) -> NULL;
+    Keys = ["nyash.map.keys_h"] (ANY) -> ARRAY;
+    Capacity = ["nyash.array.slot_cap_h", "nyash.map.cap_h"] (ANY) -> INT;
+    Grow = ["nyash.array.slot_grow_hi"] (ANY, ANY) -> INT;
+    Reserve = ["nyash.array.slot_reserve_hi"] (ANY, ANY) -> INT;
 });

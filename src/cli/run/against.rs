@@ -51,7 +51,7 @@ pub fn run(args: &Args, input: &Input, module: &CheckedModule, against: &Path) -
         Input::open(args, against)?
     };
     let parties = [Party { input, module }, Party { input: &reference, module: &reference.check(args) }];
-    let inputs = Inputs::new(io::stdin().lock());
+    let inputs = interpret::inputs(args);
     let outcome = compare(args, parties, &inputs, !args.as_child)?;
     if let Outcome::Same { status, lines } = outcome {
         if matches!(args.format, Format::Human | Format::Short) {
@@ -88,7 +88,7 @@ pub fn compare(args: &Args, parties: [Party<'_>; 2], inputs: &Inputs, performs: 
         }
         if performs { effect.perform(&mut io::stdout(), &mut io::stderr()) } else { Ok(()) }
     });
-    match verdict.context("cannot write to standard output")? {
+    match verdict? {
         Verdict::Same(ending) => {
             if performs && let Some(halt) = ending.halt() {
                 say(&halt::headline(&programs[0], halt));

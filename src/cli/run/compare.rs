@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::against::{self, Outcome};
 use super::{Party, halt, interpret};
@@ -18,12 +18,13 @@ use crate::run::child::{Finished, Job};
 use crate::run::compare::{self, Expected, MAX_OUTPUT, Recorded};
 use crate::run::drive::Outputs;
 use crate::run::interpret::{Ending, Inputs};
+use crate::run::replicas::Replicas;
 
 /// Compiled code that takes this much longer than the interpreter did, compilation included, has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn run(args: &Args, mir: Party<'_>) -> Result<ExitCode> {
-    let inputs = Inputs::new(io::stdin().lock());
+    let inputs = interpret::inputs(args);
     let Some((path, _)) = mir.input.compiled_from.as_ref() else {
         return Ok(with_compiled_code(args, mir, &inputs)?.status().into());
     };
@@ -49,7 +50,7 @@ pub fn run(args: &Args, mir: Party<'_>) -> Result<ExitCode> {
     Ok(if let Outcome::Different { .. } = front { front } else { back }.status().into())
 }
 
-/// The interpreter has the real streams. Compiled code then gets the input that it read.
+/// The interpreter has the real streams and files. Compiled code then gets copies of what that read.
 fn with_compiled_code(args: &Args, mir: Party<'_>, inputs: &Inputs) -> Result<Outcome> {
     let Party { input, module } = mir;
     if input.report(args, module)? || module.program().is_none() {
@@ -63,7 +64,7 @@ fn with_compiled_code(args: &Args, mir: Party<'_>, inputs: &Inputs) -> Result<Ou
     let mut stdout = Recorded::new(io::stdout(), MAX_OUTPUT);
     let mut stderr = Recorded::new(io::stderr(), MAX_OUTPUT);
     let started = Instant::now();
-    let ending =
+    let (ending, changes) =
         interpret::execute(args, &program, inputs, Outputs { stdout: &mut stdout, stderr: &mut stderr })?;
     let status = ending.status();
     if let Ending::Halted(halt) = ending {
@@ -76,9 +77,12 @@ fn with_compiled_code(args: &Args, mir: Party<'_>, inputs: &Inputs) -> Result<Ou
         }
     }
 
-    let compiled = run_compiled(args, input, &level, &inputs.consumed(), started.elapsed() + PATIENCE)?;
+    let replicas = Replicas::new(&inputs.files).context("cannot copy the program's files")?;
+    let flags = [level.clone(), format!("--replicas={}", replicas.folder().display())];
+    let compiled = run_compiled(args, input, &flags, &inputs.consumed(), started.elapsed() + PATIENCE)?;
     let expected = Expected { stdout: &stdout.record.bytes, stderr: &stderr.record.bytes, status };
-    let differences = compare::differences(&expected, &compiled);
+    let mut differences = compare::differences(&expected, &compiled);
+    differences.extend(replicas.difference(&changes));
     for it in &differences {
         say(&format!("error: the interpreter and the code compiled at {level} differ in {}", it.place));
         say(&format!("  interpreter: {}\n  compiled:    {}", it.interpreted, it.compiled));
@@ -98,7 +102,7 @@ fn with_compiled_code(args: &Args, mir: Party<'_>, inputs: &Inputs) -> Result<Ou
 fn run_compiled(
     args: &Args,
     input: &Input,
-    level: &str,
+    flags: &[String],
     stdin: &[u8],
     patience: Duration,
 ) -> Result<Finished> {
@@ -111,7 +115,13 @@ fn run_compiled(
     let job = Job {
         file_name: &input.name,
         text: &input.source.text,
-        flags: ["--run", "--as-child", level].into_iter().chain(mode).map(str::to_owned).collect(),
+        flags: ["--run", "--as-child"]
+            .into_iter()
+            .chain(mode)
+            .map(str::to_owned)
+            .chain(flags.to_vec())
+            .collect(),
+        arguments: &args.arguments,
         stdin,
         max_output: MAX_OUTPUT,
         max_memory: None,

@@ -14,7 +14,7 @@ use crate::diagnostic::wording::counted;
 use crate::engine::{CheckedModule, FunctionEntry};
 use crate::output;
 use crate::run::drive::{self, Outputs, Watcher};
-use crate::run::interpret::{Ending, Inputs, Limits, Machine, Program};
+use crate::run::interpret::{Changes, Ending, Inputs, Limits, Machine, Program};
 use crate::run::profile::Profiler;
 use crate::run::trace::{Selection, Tracer};
 
@@ -23,8 +23,8 @@ pub fn run(args: &Args, input: &Input, module: &CheckedModule) -> Result<ExitCod
         return Ok(Status::NotStarted.into());
     }
     let program = program(module);
-    let inputs = Inputs::new(io::stdin().lock());
-    let ending =
+    let inputs = inputs(args);
+    let (ending, _) =
         execute(args, &program, &inputs, Outputs { stdout: &mut io::stdout(), stderr: &mut io::stderr() })?;
     let status = ending.status();
     if let Ending::Halted(halt) = ending {
@@ -61,6 +61,15 @@ pub fn program(module: &CheckedModule) -> Program<'_> {
     Program::new(module.functions.iter().map(analysis).collect(), &module.index)
 }
 
+pub fn inputs(args: &Args) -> Inputs {
+    let mut inputs = Inputs::new(io::stdin().lock());
+    inputs.arguments.clone_from(&args.arguments);
+    if args.is_for_editor() && !args.write_files {
+        inputs.advice_on_writing = Some("the setting `nyllvm.run.writeFiles` lets a run write files");
+    }
+    inputs
+}
+
 pub fn limits(args: &Args) -> Limits {
     Limits {
         steps: args.max_steps.map_or(Limits::DEFAULT.steps, Into::into),
@@ -74,18 +83,22 @@ pub fn execute<'a>(
     program: &'a Program<'a>,
     inputs: &'a Inputs,
     outputs: Outputs<'_>,
-) -> Result<Ending> {
-    let Some(mut machine) = Machine::new(program, limits(args), inputs) else { return Ok(Ending::Exited(0)) };
+) -> Result<(Ending, Changes)> {
+    let Some(mut machine) = Machine::new(program, limits(args), inputs) else {
+        return Ok((Ending::Exited(0), Changes::new()));
+    };
     if let Some(path) = &args.profile {
         let mut profiler = Profiler::new(program);
         let ending = drive::run(&mut machine, outputs, Some(&mut profiler));
         output::write(path, &serde_json::to_vec(&profiler.finish(program))?)?;
-        return Ok(ending);
+        return Ok((ending, machine.into_changes()));
     }
     let selection = selection(args, program)?;
     let mut tracer =
         args.trace.map(|format| Tracer::new(selection, format == TraceFormat::Json, io::stderr()));
-    Ok(drive::run(&mut machine, outputs, tracer.as_mut().map(|tracer| tracer as &mut dyn Watcher<'a>)))
+    let ending =
+        drive::run(&mut machine, outputs, tracer.as_mut().map(|tracer| tracer as &mut dyn Watcher<'a>));
+    Ok((ending, machine.into_changes()))
 }
 
 /// A value or a block that is nowhere would give an empty trace, which reads as "never ran".

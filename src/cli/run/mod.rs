@@ -7,11 +7,12 @@ mod interpret;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 
 use super::args::Args;
 use super::input::Input;
-use super::{Status, compile, dumps};
+use super::{Status, arguments, compile, dumps};
+use crate::abi::stand_in::{SETTING, Setting};
 use crate::diagnostic::Diagnostic;
 use crate::engine::CheckedModule;
 use crate::read::Syntax;
@@ -53,6 +54,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let input = Input::open(args, &args.single_input()?)?;
     let module = input.check(args);
+    if !args.arguments.is_empty() && !args.as_child && input.compiled_from.is_none() {
+        arguments::warn_if_lost(&module);
+    }
+    if let Some(folder) = &args.folder {
+        std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
+    }
     if let Some(reference) = &args.against {
         return against::run(args, &input, &module, reference);
     }
@@ -70,6 +77,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if !args.as_child {
         dumps::phi_trace(&program, false)?;
     }
+    SETTING.get_or_init(|| Setting { arguments: args.arguments.clone(), replicas: args.replicas.clone() });
     let result = run::jit::run(&program, &compile::options(args)?)?;
     Ok(ExitCode::from(result as u8))
 }

@@ -107,6 +107,10 @@ fn target(page: &Page, analysis: &Analysis, site: Site) -> Option<String> {
         Target::Table(length) => format!("Reads a table of {}.", counted(*length, "element")),
         Target::Type(_) => return None,
         Target::Unknown(name) => format!("Neither this module nor the runtime has {}.", code(name)),
+        Target::Conversion(_) => return None,
+        Target::ExactField(_, exact) => {
+            format!("Stops unless the value fits the field's type, `{}`.", exact.name())
+        }
         Target::Indirect => "The callee is not a constant name.".to_owned(),
     })
 }

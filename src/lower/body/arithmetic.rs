@@ -7,7 +7,9 @@ use inkwell::{FloatPredicate, IntPredicate};
 use super::state::Body;
 use crate::analysis::transfer;
 use crate::lower::value::{Arg, Val};
-use crate::mir::{BinaryOp, CompareOp, ExactType, Kinds, Operand, UnaryOp};
+use crate::mir::{BinaryOp, CompareOp, ExactType, Kinds, Operand, Site, UnaryOp};
+
+type Pair<'ctx> = (Val<'ctx>, Val<'ctx>);
 
 /// Whether a value is untagged, and one of `kinds`.
 fn is_plain(value: Val<'_>, kinds: Kinds) -> bool {
@@ -30,15 +32,33 @@ fn helper_suffix(op: BinaryOp) -> &'static str {
 }
 
 impl<'ctx> Body<'ctx, '_> {
+    /// Both operands of the operator at `site`, after any `Conversion`.
+    pub fn operands(&self, site: Site, lhs: Operand, rhs: Operand) -> Result<Pair<'ctx>> {
+        let (cg, conversion) = (self.cg, self.analysis.targets.conversion(site));
+        let convert = |mut value: Val<'ctx>, other: Val<'ctx>| -> Result<Val<'ctx>> {
+            if value.kinds.may_be(Kinds::NULL) && other.kinds.may_be(conversion.null_beside) {
+                let tags = conversion.null_beside.each().filter_map(Kinds::tag).map(|tag| 1 << tag).sum();
+                let zero =
+                    cg.compute(Kinds::ANY, "ny.null_as_zero", &[value.into(), other.into(), Arg::Int(tags)])?;
+                value = cg.coerce(zero, conversion.after_null(value.kinds, other.kinds))?;
+            }
+            if conversion.may_make_handle(value.kinds, other.kinds) {
+                let kinds = conversion.after_handles(value.kinds, other.kinds);
+                value = cg.compute(kinds, "ny.object_as_handle", &[value.into(), other.into()])?;
+            }
+            Ok(value)
+        };
+        let (lhs, rhs) = (self.get(lhs)?, self.get(rhs)?);
+        Ok((convert(lhs, rhs)?, convert(rhs, lhs)?))
+    }
+
     pub fn binary(
         &self,
         op: BinaryOp,
-        lhs: Operand,
-        rhs: Operand,
+        (lhs, rhs): Pair<'ctx>,
         exact: Option<ExactType>,
     ) -> Result<Val<'ctx>> {
         let cg = self.cg;
-        let (lhs, rhs) = (self.get(lhs)?, self.get(rhs)?);
         let kinds = transfer::binary(op, lhs.kinds, rhs.kinds);
         if let Some(exact) = exact.filter(|_| op.can_overflow()) {
             let (min, max) = exact.range();
@@ -140,8 +160,7 @@ impl<'ctx> Body<'ctx, '_> {
     pub fn compare(
         &self,
         op: CompareOp,
-        lhs: Operand,
-        rhs: Operand,
+        (lhs, rhs): Pair<'ctx>,
         exact: Option<ExactType>,
     ) -> Result<Val<'ctx>> {
         let cg = self.cg;
@@ -211,8 +230,7 @@ impl<'ctx> Body<'ctx, '_> {
         Ok(self.cg.call_helper(helper, &[a.into(), b.into()])?.into_int_value())
     }
 
-    fn comparand(&self, operand: Operand, exact: Option<ExactType>) -> Result<Val<'ctx>> {
-        let value = self.get(operand)?;
+    fn comparand(&self, value: Val<'ctx>, exact: Option<ExactType>) -> Result<Val<'ctx>> {
         if let Some((min, max)) = exact.map(ExactType::range) {
             let args = [value.into(), Arg::Int(min), Arg::Int(max), self.at().into()];
             return self.cg.compute(Kinds::INTEGER, "ny.exact_operand", &args);

@@ -43,9 +43,11 @@ impl<'ctx> Body<'ctx, '_> {
             Target::Runtime { symbol, expected } => self.call_runtime(symbol, *expected, &args),
             Target::Library { name, expected } => self.call_library(name, *expected, &args),
             Target::Unknown(name) => cg.fail(&format!("there is no function `{name}`"), at()),
-            Target::Indirect | Target::Table(_) | Target::Type(_) => {
-                cg.fail("a call through a value is not supported", at())
-            }
+            Target::Indirect
+            | Target::Table(_)
+            | Target::Type(_)
+            | Target::Conversion(_)
+            | Target::ExactField(..) => cg.fail("a call through a value is not supported", at()),
         }
     }
 

@@ -28,7 +28,7 @@ impl<'ctx> Body<'ctx, '_> {
     /// Operands are checked, and their texts taken, here and now. Only the copying may be postponed.
     pub(super) fn join(&mut self, site: Site, dst: Operand, lhs: Operand, rhs: Operand) -> Result<Val<'ctx>> {
         let (cg, plan) = (self.cg, self.plan.context("a chain without a plan")?);
-        let (left, right) = (self.get(lhs)?, self.get(rhs)?);
+        let (left, right) = self.operands(site, lhs, rhs)?;
         let cannot_fail =
             |text: Val<'_>, other: Val<'_>| text.kinds == Kinds::STRING && !other.kinds.may_be(Kinds::NULL);
         if !cannot_fail(left, right) && !cannot_fail(right, left) {

@@ -6,7 +6,7 @@ use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum};
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
 
 use super::state::Body;
-use crate::abi::{Passing, Symbol};
+use crate::abi::{self, Passing, Symbol};
 use crate::analysis::transfer;
 use crate::lower::calls::expected_tag;
 use crate::lower::value::{Arg, Val};
@@ -42,6 +42,12 @@ impl<'ctx> Body<'ctx, '_> {
     /// Nothing says what a library's function takes, so each argument goes in its most natural form.
     /// The handles that it takes and gives are not released, since the library may keep them.
     pub fn call_library(&self, name: &str, expected: Kinds, args: &[Val<'ctx>]) -> Result<Val<'ctx>> {
+        if abi::works_on_containers(name)
+            && let Some(&container) = args.first()
+        {
+            let args = [container.into(), self.cg.c_string(name).into(), self.at().into()];
+            self.cg.call_helper("ny.refuse_container", &args)?;
+        }
         let export = |&arg: &Val<'ctx>| match arg.kinds {
             Kinds::FLOAT | Kinds::INTEGER | Kinds::BOOL => Ok(arg.llvm),
             _ => self.cg.call_helper("ny.export_raw", &[arg.into(), self.at().into()]),

@@ -134,8 +134,12 @@ impl<'ctx> Body<'ctx, '_> {
             {
                 self.join(site, dst, *lhs, *rhs)?
             }
-            Op::Binary { op, lhs, rhs, exact } => self.binary(*op, *lhs, *rhs, *exact)?,
-            Op::Compare { op, lhs, rhs, exact } => self.compare(*op, *lhs, *rhs, *exact)?,
+            Op::Binary { op, lhs, rhs, exact } => {
+                self.binary(*op, self.operands(site, *lhs, *rhs)?, *exact)?
+            }
+            Op::Compare { op, lhs, rhs, exact } => {
+                self.compare(*op, self.operands(site, *lhs, *rhs)?, *exact)?
+            }
             Op::Unary { op, src } => self.unary(*op, *src)?,
             Op::Select { cond, then_value, else_value } => self.select(*cond, *then_value, *else_value)?,
             Op::Phi { inputs, .. } => return self.copied_by_phi(inputs),
@@ -146,7 +150,10 @@ impl<'ctx> Body<'ctx, '_> {
             Op::TypeCheck { src, test } => cg.bool(self.has_type(site, self.get(*src)?, test)?)?,
             Op::TypeCast { src, test } => self.cast(site, self.get(*src)?, test)?,
             Op::FieldGet { object, field } => self.field_get(*object, field)?,
-            Op::FieldSet { object, field, value } => self.field_set(*object, field, *value)?,
+            Op::FieldSet { object, field, value } => {
+                self.check_field_range(site, *value)?;
+                self.field_set(*object, field, *value)?
+            }
             Op::VariantMake { enum_name, variant, tag, payload, .. } => {
                 let payload = payload.map_or(Ok(cg.null()), |payload| self.get(payload))?;
                 cg.compute(

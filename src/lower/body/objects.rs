@@ -63,6 +63,14 @@ impl<'ctx> Body<'ctx, '_> {
         }
     }
 
+    /// Stops unless the field that the instruction at `site` sets can hold the value.
+    pub fn check_field_range(&self, site: Site, stored: Operand) -> Result<()> {
+        let Some(Target::ExactField(name, exact)) = self.analysis.targets.get(site) else { return Ok(()) };
+        let ((min, max), name) = (exact.range(), self.cg.c_string(name));
+        let args = [self.get(stored)?.into(), Arg::Int(min), Arg::Int(max), name.into(), self.at().into()];
+        self.cg.call_helper("ny.exact_field", &args).map(drop)
+    }
+
     pub fn static_load(&self, site: Site, symbol: &Name, index: Operand) -> Result<Val<'ctx>> {
         let cg = self.cg;
         let Some(&Target::Table(length)) = self.analysis.targets.get(site) else {

@@ -71,6 +71,8 @@ impl<'a> Typed<'a> {
             | Target::Library { .. }
             | Target::Table(_)
             | Target::Type(_)
+            | Target::Conversion(_)
+            | Target::ExactField(..)
             | Target::Unknown(_)
             | Target::Indirect => None,
         }

@@ -232,6 +232,8 @@ impl<'a> Code<'a> {
             | Target::Library { .. }
             | Target::Table(_)
             | Target::Type(_)
+            | Target::Conversion(_)
+            | Target::ExactField(..)
             | Target::Unknown(_)
             | Target::Indirect => None,
         }

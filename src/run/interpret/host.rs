@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufRead, Write};
 use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
 
+use super::disk::{Disk, Originals};
 use super::stop::{Fallible, error};
 use super::value::Value;
 use crate::diagnostic::wording::abridged;
@@ -20,18 +22,36 @@ pub enum Effect {
     Log(String),
     ReadLine,
     SetVariable(String, String),
+    /// Makes the file if it is missing, empties it if `replaces`, and appends the bytes.
+    Write {
+        path: String,
+        bytes: Vec<u8>,
+        replaces: bool,
+    },
 }
 
 impl Effect {
+    /// An error says what could not be written.
     pub fn perform(&self, stdout: &mut dyn Write, stderr: &mut dyn Write) -> io::Result<()> {
         match self {
-            Effect::Print(line) => return stdout.write_all(line.as_bytes()),
+            Effect::Print(line) => {
+                stdout.write_all(line.as_bytes()).map_err(failure("to standard output"))?
+            }
+            Effect::Write { path, bytes, replaces } => {
+                let file =
+                    File::options().create(true).write(true).append(!replaces).truncate(*replaces).open(path);
+                file.and_then(|mut file| file.write_all(bytes)).map_err(failure(path))?;
+            }
             // There is nowhere left to report a failure to write here.
             Effect::Log(line) => drop(stderr.write_all(line.as_bytes())),
             Effect::ReadLine | Effect::SetVariable(..) => {}
         }
         Ok(())
     }
+}
+
+fn failure(destination: &str) -> impl Fn(io::Error) -> io::Error {
+    move |cause| io::Error::other(format!("cannot write {destination}: {cause}"))
 }
 
 impl fmt::Display for Effect {
@@ -42,14 +62,27 @@ impl fmt::Display for Effect {
             Effect::Log(line) => write!(f, "logs {:?}", shown(line)),
             Effect::ReadLine => f.write_str("reads a line"),
             Effect::SetVariable(name, value) => write!(f, "sets {} to {:?}", shown(name), shown(value)),
+            Effect::Write { path, replaces: true, .. } => write!(f, "empties the file {:?}", shown(path)),
+            Effect::Write { path, bytes, .. } => {
+                write!(
+                    f,
+                    "writes {:?} to the file {:?}",
+                    abridged(String::from_utf8_lossy(bytes)),
+                    shown(path)
+                )
+            }
         }
     }
 }
 
-/// Standard input and the clock, remembered, so that every run which shares them reads the same.
+/// Standard input, files and the clock, remembered, so that every run which shares them reads the same.
 ///
 /// Only the input that a program asks for is read, so one that reads nothing waits for nothing.
 pub struct Inputs {
+    pub arguments: Vec<String>,
+    pub files: Originals,
+    /// If given, files are written only in memory, and this tells the user how to change that.
+    pub advice_on_writing: Option<&'static str>,
     stdin: RefCell<Box<dyn BufRead>>,
     lines: RefCell<Vec<u8>>,
     /// Each time that the clock has shown, after the number of readings that came before it.
@@ -59,8 +92,16 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn new(stdin: impl BufRead + 'static) -> Self {
-        let (lines, times, readings) = Default::default();
-        Self { stdin: RefCell::new(Box::new(stdin)), lines, times, readings }
+        let (arguments, files, lines, times, readings) = Default::default();
+        Self {
+            arguments,
+            files,
+            advice_on_writing: None,
+            stdin: RefCell::new(Box::new(stdin)),
+            lines,
+            times,
+            readings,
+        }
     }
 
     /// All that has been read of standard input.
@@ -97,13 +138,34 @@ pub struct Host<'a> {
     clock_readings: u64,
     /// The variables that the program has set. Those of this process stay as they were.
     variables: FxHashMap<String, Value>,
+    pub disk: Disk<'a>,
     /// The effect of the last step, until it is taken.
     pub effect: Option<Effect>,
 }
 
 impl<'a> Host<'a> {
     pub fn new(inputs: &'a Inputs) -> Self {
-        Self { inputs, bytes_read: 0, clock_readings: 0, variables: FxHashMap::default(), effect: None }
+        let (variables, disk) = (FxHashMap::default(), Disk::new(&inputs.files));
+        Self { inputs, bytes_read: 0, clock_readings: 0, variables, disk, effect: None }
+    }
+
+    pub fn arguments(&self) -> Value {
+        Value::array(self.inputs.arguments.iter().map(|argument| argument.as_str().into()).collect())
+    }
+
+    pub fn write_file(&mut self, path: &str, bytes: Vec<u8>, replaces: bool) {
+        let is_first = !self.disk.is_changed(path);
+        self.disk.write(path, &bytes, replaces);
+        self.effect = match self.inputs.advice_on_writing {
+            None => Some(Effect::Write { path: path.to_owned(), bytes, replaces }),
+            Some(advice) => {
+                is_first.then(|| Effect::Log(format!("note: {path:?} is written only in memory; {advice}\n")))
+            }
+        };
+    }
+
+    pub fn complain(&mut self, value: &Value) -> Fallible<Value> {
+        self.act(Effect::Log(format!("Error: {}\n", outgoing(value)?)))
     }
 
     fn act(&mut self, effect: Effect) -> Fallible<Value> {

@@ -5,6 +5,7 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::code::{Action, Edge, Slot};
+use super::disk::Changes;
 use super::frame::{Frame, FrameView};
 use super::heap::Heap;
 use super::host::{Effect, Host, Inputs};
@@ -54,13 +55,14 @@ impl<'a> Machine<'a> {
     /// A machine that has just entered the entry function, if there is one.
     pub fn new(program: &'a Program<'a>, limits: Limits, inputs: &'a Inputs) -> Option<Self> {
         let entry = program.index.entry()?;
+        let host = Host::new(inputs);
         let args = entry.entry_arguments().into_iter().map(|argument| match argument {
             EntryArgument::Instance(class) => Value::instance(&class),
-            EntryArgument::CommandLine => Value::array(Vec::new()),
+            EntryArgument::CommandLine => host.arguments(),
         });
         let frame = Frame::new(&program.code[program.index.position(&entry.name)?], 0);
         let (callers, slots, cells, heap, releaser) = Default::default();
-        let (host, args) = (Host::new(inputs), args.collect());
+        let args = args.collect();
         let mut machine =
             Self { program, limits, steps: 0, host, frame, callers, slots, args, cells, heap, releaser };
         machine.args.iter().for_each(|argument| machine.heap.adopt(argument));
@@ -86,6 +88,11 @@ impl<'a> Machine<'a> {
     /// The effect of the step that has just `Acted`.
     pub fn take_effect(&mut self) -> Option<Effect> {
         self.host.effect.take()
+    }
+
+    /// What the program has written to files.
+    pub fn into_changes(self) -> Changes {
+        self.host.disk.changes
     }
 
     pub fn step(&mut self) -> Result<Event<'a>, Ending> {
@@ -148,14 +155,14 @@ impl<'a> Machine<'a> {
                 if let (&Value::Integer(a), &Value::Integer(b)) = (self.get(lhs)?, self.get(rhs)?) {
                     return self.finish(step.dst, Value::Integer(operators::integers(op, a, b)?));
                 }
-                self.load(&[lhs, rhs])?;
+                self.load_operands(lhs, rhs)?;
                 operators::binary(op, &self.args[0], &self.args[1])?
             }
             Action::Compare(op, lhs, rhs) => {
                 if let (&Value::Integer(a), &Value::Integer(b)) = (self.get(lhs)?, self.get(rhs)?) {
                     return self.finish(step.dst, Value::Bool(operators::compare_integers(op, a, b)));
                 }
-                self.load(&[lhs, rhs])?;
+                self.load_operands(lhs, rhs)?;
                 let bools_are_integers = code.analysis.function.compares_bools_as_integers();
                 Value::Bool(operators::compare(op, &self.args[0], &self.args[1], bools_are_integers)?)
             }
@@ -170,14 +177,14 @@ impl<'a> Machine<'a> {
             }
             Action::Builtin { builtin, ref args } => {
                 self.load(args)?;
-                builtins::call(builtin, &mut self.host, &mut self.args)?
+                builtins::call(builtin, self.program.index, &mut self.host, &mut self.args)?
             }
             Action::Method { dispatch, ref args } => {
                 self.load(args)?;
                 if let Some(function) = self.own_method(dispatch) {
                     return self.enter(function);
                 }
-                builtins::call_method(dispatch, &mut self.host, &mut self.args)?
+                builtins::call_method(dispatch, self.program.index, &mut self.host, &mut self.args)?
             }
             Action::Other { op, ref args } => {
                 self.load(args)?;
@@ -227,6 +234,15 @@ impl<'a> Machine<'a> {
             if lifetimes::may_look_at_weak(&self.frame.step().action, self.args.iter()) {
                 self.heap.expire(self.slots.iter().flatten().chain(self.cells.values()));
             }
+        }
+        Ok(())
+    }
+
+    fn load_operands(&mut self, lhs: Slot, rhs: Slot) -> Fallible<()> {
+        self.load(&[lhs, rhs])?;
+        if self.program.index.declarations.tolerates_null || self.program.index.uses_handles {
+            let conversion = self.frame.code.analysis.targets.conversion(self.frame.step().site);
+            operators::convert(conversion, &mut self.args);
         }
         Ok(())
     }

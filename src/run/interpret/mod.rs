@@ -10,6 +10,7 @@
 mod builtins;
 mod bypassed;
 mod code;
+mod disk;
 mod fault;
 mod frame;
 mod heap;
@@ -25,6 +26,7 @@ mod text;
 mod value;
 
 pub use code::Edge;
+pub use disk::{Changes, Originals};
 pub use frame::FrameView;
 pub use host::{Effect, Inputs};
 pub use machine::{Event, Machine};

@@ -3,11 +3,16 @@
 use super::stop::{Fallible, error};
 use super::value::{Entries, Object, Value, WeakTarget};
 use crate::analysis::{Type, transfer};
+use crate::mir::ExactType;
 
 fn fields(owner: &Value) -> Option<&Entries> {
     match owner.object()? {
         Object::Map(fields) | Object::Instance { fields, .. } => Some(fields),
-        Object::Array(_) | Object::Variant { .. } | Object::Weak(_) | Object::Future { .. } => None,
+        Object::Array(_)
+        | Object::Variant { .. }
+        | Object::Weak(_)
+        | Object::Future { .. }
+        | Object::File(_) => None,
     }
 }
 
@@ -24,6 +29,17 @@ pub fn set_field(owner: &Value, name: &str, value: &Value) -> Fallible<Value> {
         None => drop(fields.insert(name.into(), value.clone())),
     }
     Ok(Value::Null)
+}
+
+pub fn check_field_range(field: &str, exact: ExactType, value: &Value) -> Fallible<()> {
+    let (min, max) = exact.range();
+    let &Value::Integer(number) = value else {
+        return Err(error(format!("`{field}` expects integer, got {}", value.kind_name())));
+    };
+    if !(min..=max).contains(&number) {
+        return Err(error(format!("`{field}` expects {min}..={max}, got {number}")));
+    }
+    Ok(())
 }
 
 /// `name` is the type's, as the instruction spells it.

@@ -6,7 +6,26 @@ use std::rc::Rc;
 use super::stop::{Fallible, error};
 use super::text;
 use super::value::{Object, Value};
+use crate::analysis::Conversion;
 use crate::mir::{BinaryOp, CompareOp, ExactType, UnaryOp};
+
+pub fn convert(conversion: Conversion, operands: &mut [Value]) {
+    let converted = |value: &Value, other: &Value| match (value, other) {
+        (Value::Null, _) if !conversion.null_beside.may_be(other.kind()) => None,
+        (Value::Null, Value::Float(_)) => Some(Value::Float(0.0)),
+        (Value::Null, Value::String(_)) => Some("".into()),
+        (Value::Null, _) => Some(Value::Integer(0)),
+        (Value::String(_) | Value::Native(_) | Value::Object(_), Value::Integer(..=0)) => {
+            conversion.objects_are_handles.then_some(Value::Integer(1))
+        }
+        _ => None,
+    };
+    for side in [0, 1] {
+        if let Some(value) = converted(&operands[side], &operands[1 - side]) {
+            operands[side] = value;
+        }
+    }
+}
 
 pub fn binary(op: BinaryOp, lhs: &Value, rhs: &Value) -> Fallible<Value> {
     use Value::{Bool, Float, Null, String};

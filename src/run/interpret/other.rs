@@ -29,7 +29,12 @@ pub fn evaluate(
         Op::TypeCheck { test, .. } => Value::Bool(objects::has_type(first, tested(), &test.name)),
         Op::TypeCast { test, .. } => objects::cast(first, tested(), &test.name)?,
         Op::FieldGet { field, .. } => objects::field(first, field),
-        Op::FieldSet { field, .. } => objects::set_field(first, field, &args[1])?,
+        Op::FieldSet { field, .. } => {
+            if let Some(Target::ExactField(name, exact)) = analysis.targets.get(site) {
+                objects::check_field_range(name, *exact, &args[1])?;
+            }
+            objects::set_field(first, field, &args[1])?
+        }
         Op::VariantMake { enum_name, variant, tag, .. } => {
             let (enum_name, variant) = (enum_name.clone(), variant.clone());
             Object::Variant { enum_name, variant, tag: *tag, payload: first.clone().into() }.into()

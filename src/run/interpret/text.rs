@@ -62,6 +62,7 @@ impl Writer {
             Value::Bool(truth) => self.push(&truth.to_string()),
             Value::Float(number) => self.push(&number.to_string()),
             Value::Native(Native::Console) => self.push("<console>"),
+            Value::Native(Native::Path) => self.push("PathBox"),
             Value::String(text) => self.push(text),
             Value::Object(object) => match &**object {
                 Object::Array(elements) => self.array(elements),
@@ -71,6 +72,7 @@ impl Writer {
                 Object::Weak(target) if target.has_expired() => self.push("WeakRef(dropped)"),
                 Object::Weak(_) => self.push("WeakRef(alive)"),
                 Object::Future { .. } => self.push("<future>"),
+                Object::File(_) => self.push("FileBox()"),
             },
         }
     }

@@ -22,10 +22,22 @@ pub enum Value {
     Object(Rc<Object>),
 }
 
-/// An object of a built-in class.
+/// An object of a built-in class that holds nothing.
 #[derive(Clone, PartialEq)]
 pub enum Native {
     Console,
+    Path,
+}
+
+pub struct OpenFile {
+    pub path: String,
+    pub access: Access,
+}
+
+pub enum Access {
+    Unread,
+    ReadToEnd,
+    Writing,
 }
 
 pub type Elements = RefCell<Vec<Value>>;
@@ -38,6 +50,7 @@ pub enum Object {
     Variant { enum_name: Name, variant: Name, tag: i64, payload: RefCell<Value> },
     Weak(WeakTarget),
     Future { result: RefCell<Value>, ready_at: Cell<Instant> },
+    File(RefCell<Option<OpenFile>>),
 }
 
 pub enum WeakTarget {
@@ -104,9 +117,12 @@ impl Value {
     }
 
     pub fn native_class(&self) -> Option<NativeClass> {
-        let Value::Native(native) = self else { return None };
+        let Value::Native(native) = self else {
+            return matches!(self.object()?, Object::File(_)).then_some(NativeClass::File);
+        };
         Some(match native {
             Native::Console => NativeClass::Console,
+            Native::Path => NativeClass::Path,
         })
     }
 
@@ -125,6 +141,7 @@ impl Value {
                 Object::Variant { .. } => Kinds::ENUM,
                 Object::Weak(_) => Kinds::WEAK,
                 Object::Future { .. } => Kinds::FUTURE,
+                Object::File(_) => Kinds::NATIVE,
             },
         }
     }
@@ -192,7 +209,7 @@ impl Object {
             Object::Variant { payload: value, .. } | Object::Future { result: value, .. } => {
                 visit(&value.borrow())
             }
-            Object::Weak(_) => {}
+            Object::Weak(_) | Object::File(_) => {}
         }
     }
 
@@ -205,7 +222,7 @@ impl Object {
             Object::Variant { payload: value, .. } | Object::Future { result: value, .. } => {
                 pending.push(value.take())
             }
-            Object::Weak(_) => {}
+            Object::Weak(_) | Object::File(_) => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 #include "heap.h"
 
-static void reserve_items(Array *array, int64_t wanted) {
+void reserve_items(Array *array, int64_t wanted) {
     Cell old = cell_at((int64_t)array->items);
     bool is_at_start = heap.base + old.offset == (char *)array->items;
     if (is_at_start && extend_cell(old, wanted * sizeof(Value))) {

@@ -9,6 +9,7 @@ Frame *newest_frame;
 Global *listed_globals;
 size_t (*expire_weak_references)(Marks marks);
 void (*release_dead_handles)(Marks marks);
+void (*finish_dead_plugin_boxes)(Marks marks);
 
 typedef int64_t __attribute__((may_alias)) Word;
 
@@ -108,6 +109,7 @@ void collect(Frame *frame, const RootMap *map, int64_t safepoint) {
     size_t root_count;
     mark_all(heap.marks, &root_count);
     if (release_dead_handles) release_dead_handles(heap.marks);
+    if (finish_dead_plugin_boxes) finish_dead_plugin_boxes(heap.marks);
     sweep(root_count * sizeof(Word));
     newest_frame = linked;
 }

@@ -21,6 +21,12 @@ HELPER void print_warning(Value value, Place at) { write_line(kernel_warn, value
 HELPER void print_error(Value value, Place at) { write_line(kernel_error, value, at); }
 HELPER void print_trace(Value value, Place at) { write_line(kernel_trace, value, at); }
 
+HELPER void print_complaint(Value value, Place at) {
+    Builder builder;
+    dprintf(STDERR, "Error: %s\n", begin_c_string(&builder, value, at));
+    discard_text(&builder);
+}
+
 static void require_console(Value receiver, const char *method, Place at) {
     if (!is(receiver, KIND_NATIVE_BOX) || object_of(receiver) != &the_console) stop_on_method(receiver, method, at);
 }

@@ -56,7 +56,7 @@ static Handle copy_out(Value value, int depth, Place at) {
     case KIND_STRING: return text_to_handle(value, at);
     case KIND_ARRAY: return copy_array_out(object_of(value), depth + 1, at);
     case KIND_MAP: return copy_map_out(object_of(value), depth + 1, at);
-    case KIND_RUNTIME_OBJECT: return ((Foreign *)object_of(value))->handle;
+    case KIND_RUNTIME_OBJECT: return handle_of(value, at);
     case KIND_BOX:
     case KIND_ENUM:
     case KIND_WEAK_REFERENCE:
@@ -94,8 +94,8 @@ HELPER double export_float(Value value, Place at) {
 }
 
 // It lasts until the next safepoint.
-HELPER const char *export_c_string(Value value, Place at) {
-    Builder builder;
-    begin_c_string(&builder, value, at);
-    return bytes_of(finish_text(&builder));
+HELPER const char *export_c_string(Value value, Place at) { return to_c_string(value, at); }
+
+HELPER void refuse_container(Value value, const char *symbol, Place at) {
+    if (is(value, KIND_ARRAY) || is(value, KIND_MAP)) stop(at, "`%s` would work on a copy of the container", symbol);
 }

@@ -63,6 +63,18 @@ HELPER void any_set_field(Value owner, Value name, Value value, Place at) {
     write_field(owner, &field, value, at);
 }
 
+// A declared field is there even if it is null.
+HELPER int64_t box_has(Value receiver, Value name, Place at) {
+    Box *box = object_of(receiver_of(receiver, KIND_BOX, "has", at));
+    Field field = intern(receiver, text_of(name));
+    return find_declared(box, &field) || (box->extras && find_key(box->extras, field.name));
+}
+
+HELPER int64_t box_size(Value receiver, Place at) {
+    Box *box = object_of(receiver_of(receiver, KIND_BOX, "length", at));
+    return box->class->field_count + (box->extras ? box->extras->length : 0);
+}
+
 // Whether the value is a box of this class, a value of this enum, or a native box or runtime object of this type.
 HELPER bool is_named(Value value, const char *type) {
     void *object = object_of(value);

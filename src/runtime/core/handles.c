@@ -62,6 +62,12 @@ static bool foreign_is_named(const Native *native, const char *type) {
 
 static const NativeClass foreign_class = {"runtime object", foreign_text, foreign_is_named};
 
+Handle handle_of(Value object, Place at) {
+    const Foreign *foreign = object_of(object);
+    if (foreign->native.class != &foreign_class) stop(at, "cannot pass a plugin box to the runtime");
+    return foreign->handle;
+}
+
 Value adopt(Handle handle) {
     Ownership *ownership = ownership_of(handle);
     Foreign *foreign = ownership ? ownership->owner : NULL;

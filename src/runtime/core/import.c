@@ -7,7 +7,10 @@ String text_from_handle(Handle handle) {
     Handle text = kernel_text(handle);
     Builder builder;
     begin_text(&builder);
-    for (int64_t byte; (byte = kernel_string_byte(text, builder.length)) >= 0;) append_byte(&builder, (char)byte);
+    int64_t byte;
+    while ((byte = kernel_string_byte(text, builder.length)) >= 0) append_byte(&builder, (char)byte);
+    // The end is -1. With NYASH_VM_USE_FALLBACK=0, May's kernel refuses every byte with an error code.
+    if (byte < -1) append_string(&builder, from_c_string(kernel_c_string(text)));
     let_go(text);
     let_go(handle);
     return finish_text(&builder);

@@ -30,12 +30,25 @@ static String subject_of(Value value) {
 
 void stop_on_kind(Value value, const char *format, Place at) { stop(at, format, noun_of(value)); }
 
+// A program that was compiled to tolerate null does not get here with such operands.
+static void note_late_tolerance(Value a, Value b) {
+    Value other = is(a, KIND_NULL) ? b : is(b, KIND_NULL) ? a : NULL_VALUE;
+    const char *setting = getenv("NYASH_VM_TOLERATE_VOID");
+    if (setting && *setting == '1' && (is(other, KIND_INTEGER) || is(other, KIND_FLOAT) || is(other, KIND_STRING))) {
+        dprintf(STDERR, "note: NYASH_VM_TOLERATE_VOID counts only if it is set when the program is compiled\n");
+    }
+}
+
 void stop_on_operands(Value a, Value b, const char *symbol, Place at) {
+    if (*symbol == '+' || (*symbol == '-' && (is(a, KIND_INTEGER) || is(b, KIND_INTEGER)))) note_late_tolerance(a, b);
     stop(at, "cannot apply `%s` to %s and %s", symbol, noun_of(a), noun_of(b));
 }
 
 // The message names no operator, because `a > b` arrives here as `b < a`.
-void stop_on_order(Value a, Value b, Place at) { stop(at, "cannot order %s and %s", noun_of(a), noun_of(b)); }
+void stop_on_order(Value a, Value b, Place at) {
+    note_late_tolerance(a, b);
+    stop(at, "cannot order %s and %s", noun_of(a), noun_of(b));
+}
 
 void stop_on_division(int64_t divisor, Place at) {
     stop(at, divisor == 0 ? "division by zero" : "integer overflow in division");

@@ -127,6 +127,7 @@ PURE bool are_equal(Value a, Value b);
 
 // ---- array.c, map.c, field.c ----
 
+void reserve_items(Array *array, int64_t wanted);
 void grow_array(Array *array);
 
 INLINE Array *new_array(void) {

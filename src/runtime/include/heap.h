@@ -112,8 +112,9 @@ void sweep(size_t root_bytes);
 // Marks all that the roots reach, and expires the weak references to the rest. Returns the words visited.
 size_t trace(Marks marks);
 
-// Set by the first weak reference and the first runtime object, so that other programs link neither.
+// Set by the first weak reference, runtime object and plugin box, so that other programs link none of them.
 extern size_t (*expire_weak_references)(Marks marks);
 extern void (*release_dead_handles)(Marks marks);
+extern void (*finish_dead_plugin_boxes)(Marks marks);
 
 #pragma GCC visibility pop

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "text.h"
+#include "files.h"
 
 typedef int64_t Handle;
 
@@ -28,6 +28,8 @@ int64_t kernel_integer(Handle) IN_BOTH("nyash.integer.get_h");
 int64_t kernel_bool(Handle) IN_BOTH("nyash.bool.get_h");
 int64_t kernel_float_bits(Handle) IN_BOTH("nyash.float.get_bits_h");
 int64_t kernel_string_byte(Handle, int64_t index) IN_BOTH("nyash.string.charCodeAt_h");
+// Only the kernel of May needs it.
+char *kernel_c_string(Handle) SINCE_MAY("nyash.string.to_i8p_h");
 
 Handle kernel_array_new(void) IN_BOTH("nyash.array.birth_h");
 int64_t kernel_array_get(Handle, int64_t index) IN_BOTH("nyash.array.get_hi");
@@ -41,6 +43,7 @@ int64_t kernel_map_set(Handle, Handle key, Handle value) IN_BOTH("nyash.map.set_
 
 int64_t kernel_file_open(Handle, Handle path, Handle mode) SINCE_MAY("nyash.file.open_hhh");
 Handle kernel_file_read(Handle) SINCE_MAY("nyash.file.read_h");
+Handle kernel_file_read_bytes(Handle) SINCE_MAY("nyash.file.read_bytes_h");
 int64_t kernel_file_close(Handle) SINCE_MAY("nyash.file.close_h");
 
 int64_t kernel_log(const char *) IN_BOTH("nyash.console.log");
@@ -53,10 +56,11 @@ Handle kernel_env_get(Handle name) IN_BOTH("nyash.env.get");
 int64_t kernel_env_set(Handle name, Handle value) IN_BOTH("nyash.env.set");
 Handle kernel_arguments(void) IN_BOTH("nyash.env.argv_get");
 
-Handle kernel_new_box(const char *type, int64_t count, Handle, Handle, Handle, Handle)
-    IN_BOTH("nyash.env.box.new_i64x");
-int64_t kernel_invoke(Handle, const char *method, int64_t count, Handle, Handle)
-    IN_BOTH("nyash.plugin.invoke_by_name_i64");
+// Never called. Both kernels have it, and the stand-in does not.
+void kernel_loads_plugins(void) __asm__("nyash.box.birth_h") __attribute__((weak));
+
+// Only the stand-in has it: where the file that the program calls `path` is. It lasts until the next call.
+const char *stand_in_locate(const char *path) __asm__("nyllvm.locate_file") __attribute__((weak));
 
 #pragma GCC visibility push(hidden)
 
@@ -69,6 +73,8 @@ void let_go(Handle handle);
 // Never releases the handle: something that cannot be traced may hold its number.
 void pin(Handle handle);
 bool is_live_handle(Handle handle);
+// A runtime object's handle. It stops on a plugin box that the program has made, which has none.
+Handle handle_of(Value object, Place at);
 
 // ---- export.c, import.c ----
 
@@ -86,5 +92,20 @@ String text_from_handle(Handle handle);
 String from_c_string(char *text);
 // For a result that is raw if it is an integer or a bool. `expected` is a `Kind`, or -1 if nothing says.
 Value from_mixed(int64_t raw, int64_t expected, Place at);
+
+// ---- kernel_boxes.c ----
+
+// A call of a runtime object's method.
+typedef struct {
+    Value receiver;
+    const char *method;
+    int64_t count;
+    const Value *args;
+    // What `from_mixed` is told of the result.
+    int64_t expected;
+    Place at;
+} Call;
+
+Value call_kernel_box(const Call *call);
 
 #pragma GCC visibility pop

@@ -15,6 +15,8 @@ void *memmove(void *to, const void *from, size_t length);
 void *memset(void *bytes, int byte, size_t length);
 size_t strlen(const char *text);
 int strcmp(const char *a, const char *b);
+char *strstr(const char *text, const char *needle);
+char *strchr(const char *text, int byte);
 
 void *realloc(void *memory, size_t size);
 void free(void *memory);
@@ -32,6 +34,27 @@ enum { STDERR = 2 };
 int dprintf(int file, const char *format, ...);
 int vdprintf(int file, const char *format, va_list arguments);
 long write(int file, const void *bytes, size_t length);
+
+enum { O_RDONLY = 0, O_WRONLY = 1, O_CREAT = 0x40, O_TRUNC = 0x200, O_APPEND = 0x400, O_CLOEXEC = 0x80000 };
+int open(const char *path, int flags, ...);
+long read(int file, void *bytes, size_t length);
+int close(int file);
+enum { F_OK = 0, R_OK = 4 };
+int access(const char *path, int mode);
+long readlink(const char *path, char *target, size_t size);
+int *__errno_location(void);
+char *strerror(int error);
+
+// A `dl_phdr_info`, as far as its name.
+typedef struct {
+    uintptr_t address;
+    const char *name;
+} LoadedObject;
+
+enum { RTLD_LAZY = 1, RTLD_NOLOAD = 4 };
+int dl_iterate_phdr(int (*visit)(LoadedObject *object, size_t size, void *data), void *data);
+void *dlopen(const char *path, int flags);
+void *dlsym(void *library, const char *symbol);
 
 enum { SC_PAGESIZE = 30, SC_PHYS_PAGES = 85 };
 long sysconf(int name);

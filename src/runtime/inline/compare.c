@@ -16,6 +16,16 @@ HELPER bool truthy_or_null(Value value, Place at) { return !is(value, KIND_NULL)
 // For MIR without types, where a bool cannot be told from 0 or 1.
 HELPER Value bool_as_int(Value value) { return (Value){is(value, KIND_BOOL) ? KIND_INTEGER : value.head, value.bits}; }
 
+// The two rules of `analysis::Conversion`. `kinds` has a bit for each kind beside which null is zero.
+HELPER Value null_as_zero(Value value, Value other, int64_t kinds) {
+    if (!is(value, KIND_NULL) || !(kinds >> kind_of(other) & 1)) return value;
+    return is(other, KIND_STRING) ? LITERAL("") : (Value){other.head, 0};
+}
+
+HELPER Value object_as_handle(Value value, Value other) {
+    return is_object(value) && is(other, KIND_INTEGER) && other.bits <= 0 ? integer_value(1) : value;
+}
+
 // `a == b` where either is a string.
 HELPER bool string_equal(Value a, Value b) { return is_same_string(a, b); }
 

@@ -21,6 +21,13 @@ HELPER int64_t exact_operand(Value value, int64_t min, int64_t max, Place at) {
     return within(value, min, max, "operand", at);
 }
 
+HELPER void exact_field(Value value, int64_t min, int64_t max, const char *field, Place at) {
+    if (!is(value, KIND_INTEGER)) stop_on_argument(value, KIND_INTEGER, field, at);
+    if (value.bits < min || value.bits > max) {
+        stop(at, "`%s` expects %lld..=%lld, got %lld", field, (long long)min, (long long)max, (long long)value.bits);
+    }
+}
+
 HELPER int64_t exact_add(Value a, Value b, int64_t min, int64_t max, int64_t, Place at) {
     int64_t left = exact_operand(a, min, max, at), right = exact_operand(b, min, max, at), result;
     bool wrapped = __builtin_add_overflow(left, right, &result);

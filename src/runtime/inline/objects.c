@@ -58,6 +58,8 @@ HELPER Value enum_payload(Value value, int64_t expected, Place at) {
 HELPER Ref console_new(void) { return (Ref)&the_console; }
 HELPER bool is_console(Value value) { return is(value, KIND_NATIVE_BOX) && object_of(value) == &the_console; }
 
+HELPER void null_new(void) {}
+
 // The VM converts nothing: any other kind gives `""`, 0 or false.
 HELPER String string_new(Value value) { return is(value, KIND_STRING) ? value : LITERAL(""); }
 HELPER int64_t integer_new(Value value) { return is(value, KIND_INTEGER) ? value.bits : 0; }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use tower_lsp::jsonrpc;
 use tower_lsp::ls_types as lsp;
 
-use super::run::{MAX_MEMORY, MAX_OUTPUT};
+use super::run::{MAX_MEMORY, MAX_OUTPUT, folder_flag};
 use crate::compiler::{Compiler, is_source};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, Span};
@@ -81,7 +81,13 @@ fn run(
     let job = Job {
         file_name: &file_name(&request.document.uri),
         text: request.snapshot.as_str(),
-        flags: flags.into_iter().chain([format!("--against={}", reference.display())]).chain(limit).collect(),
+        flags: flags
+            .into_iter()
+            .chain([format!("--against={}", reference.display())])
+            .chain(limit)
+            .chain(folder_flag(request))
+            .collect(),
+        arguments: &[],
         stdin: b"",
         max_output: MAX_OUTPUT,
         max_memory: Some(MAX_MEMORY),

@@ -9,7 +9,7 @@ use encoding_rs::UTF_8;
 use crate::run::child::Job;
 use crate::server::protocol::{Output, RunParams, RunResult, Stream};
 use crate::server::request::Request;
-use crate::server::uri::file_name;
+use crate::server::uri::{file_name, file_path};
 use crate::sync::lock;
 
 /// Few enough that an endless loop soon ends, and shows where it was.
@@ -27,10 +27,12 @@ pub fn run(request: &Request, params: &RunParams) -> Result<RunResult> {
     let mode = request.document.options.mode_flag();
     let flags =
         ["--run", "--as-child", "--interpret", mode, &steps, &format!("--profile={}", profile.display())];
+    let writes = (params.write_files == Some(true)).then_some("--write-files");
     let job = Job {
         file_name: &file_name(&request.document.uri),
         text: request.snapshot.as_str(),
-        flags: flags.map(str::to_owned).into(),
+        flags: flags.into_iter().chain(writes).map(str::to_owned).chain(folder_flag(request)).collect(),
+        arguments: &[],
         stdin: b"",
         max_output: MAX_OUTPUT,
         max_memory: Some(MAX_MEMORY),
@@ -55,6 +57,12 @@ pub fn run(request: &Request, params: &RunParams) -> Result<RunResult> {
         exit_code: status.code(),
         truncated: finished.stdout.is_truncated || finished.stderr.is_truncated,
     })
+}
+
+/// Makes the program's paths count from the document's folder, if it has one.
+pub fn folder_flag(request: &Request) -> Option<String> {
+    let path = file_path(&request.document.uri)?;
+    Some(format!("--folder={}", path.parent().filter(|folder| folder.is_dir())?.display()))
 }
 
 /// Sends on what is printed, if the client has given a `token` for it.

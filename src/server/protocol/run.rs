@@ -13,6 +13,8 @@ pub struct RunParams {
     #[ts(type = "TextDocumentIdentifier")]
     pub text_document: TextDocumentIdentifier,
     pub max_steps: Option<NonZeroU64>,
+    /// Whether the program's files are really written. Otherwise only it sees what it writes.
+    pub write_files: Option<bool>,
     /// A token for `nyllvm/output`, which is sent only if this is given.
     pub stream: Option<String>,
 }

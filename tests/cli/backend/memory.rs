@@ -236,16 +236,16 @@ fn a_heap_that_cannot_grow_stops_the_program() {
     }
 }
 
-/// The small runtime has room for only 4,096 handles.
+/// The small runtime has room for only 4,096 handles, and the plugin for 32,767 instances.
 #[test]
-fn the_kernels_handles_are_released() {
-    let project = Project::empty().with_small_runtime();
+fn handles_are_released_and_plugin_boxes_finished() {
+    let project = Project::empty().with_small_runtime().with_plugin();
     let churn = Churn {
-        setup: "%10 = new CounterBox(%3)",
-        turn: "%13 = new CounterBox(%4)\n%14 = call_extern nyash.box.from_i64(%4)\n%12 = copy %11",
-        end: "%30: Integer = call_method CounterBox.add(%14) [recv: %12]",
+        setup: "%10 = new ProbeBox(%3)",
+        turn: "%13 = new ProbeBox(%4)\n%14 = call_extern nyash.box.from_i64(%4)\n%12 = copy %11",
+        end: "%30: Integer = call_method ProbeBox.add(%14) [recv: %12]",
         ..CHURNS[1]
     };
     churn.write(&project, 50_000);
-    assert_eq!(project.link_and_run("a.mir", &project.path("")).succeeded(), "99999\n");
+    assert_eq!(project.link_and_run_with_plugins("a.mir", &project.path("")).succeeded(), "99999\n");
 }

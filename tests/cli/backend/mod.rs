@@ -7,6 +7,8 @@ mod interpreter;
 mod linking;
 mod memory;
 mod objects;
+mod outside;
+mod plugins;
 mod programs;
 mod trees;
 

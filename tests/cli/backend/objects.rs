@@ -97,23 +97,6 @@ fn one_function_can_be_shown_alone() {
 }
 
 #[test]
-fn a_plugin_result_is_read_by_its_hint_and_never_guessed() {
-    let program = |hint: &str| {
-        let instructions = format!(
-            r#"{{"op": "const", "dst": 1, "value": 1}}, {{"op": "newbox", "dst": 2, "type": "CounterBox", "args": [1]}},
-               {{"op": "boxcall", "dst": 3, "box": 2, "method": "add", "args": [1] {hint}}}, {{"op": "ret", "value": 3}}"#
-        );
-        module("main", "[]", &instructions)
-    };
-    let project = Project::empty().with_small_runtime();
-    // The sum is 2, which is also the counter's handle.
-    project.write("hinted.json", program(r#", "dst_type": "i64""#));
-    assert_eq!(project.link_and_run("hinted.json", &project.path("")).status, 2);
-    project.write("unhinted.json", program(""));
-    project.link_and_run("unhinted.json", &project.path("")).failed(70, "value_types");
-}
-
-#[test]
 fn a_chain_of_many_blocks_with_huge_ids_runs() {
     const BLOCKS: u32 = 100_000;
     let id = |position: u32| u32::MAX - position * 40_000;

@@ -21,6 +21,7 @@ pub fn call(function: Function, host: &mut Host<'_>, args: Args<'_>) -> Fallible
         Function::Print => host.print(&args[0]),
         Function::Warn => host.log("warn", &args[0]),
         Function::Error => host.log("error", &args[0]),
+        Function::Complain => host.complain(&args[0]),
         Function::Trace => host.log("trace", &args[0]),
         Function::ReadLine => host.read_line(),
         Function::Exit => Err(Stop::Exit(0).into()),
@@ -32,8 +33,7 @@ pub fn call(function: Function, host: &mut Host<'_>, args: Args<'_>) -> Fallible
         Function::PanicWith => Err(error(format!("panic: {}", outgoing(&args[0])?))),
         Function::EnvGet => host.variable(&args[0]),
         Function::EnvSet => host.set_variable(&args[0], &args[1]),
-        // `--run` passes a program no arguments.
-        Function::Argv => Ok(Value::array(Vec::new())),
+        Function::Argv => Ok(host.arguments()),
         Function::NowMs => Ok(Value::Integer(host.now_ms())),
         Function::FutureNew => Ok(future(args[0].clone(), 0)),
         Function::FutureDelay => Ok(future(Value::Null, args.clamped(0, LONGEST_DELAY_MS)? as u64)),

@@ -11,6 +11,9 @@ use crate::common::skip_without_hakorune;
 use crate::support::Project;
 use statements::Program;
 
+/// What there is to read.
+const FILE: (&str, &str) = ("in.txt", "a\r\n");
+
 struct Case {
     statements: &'static str,
     expected: &'static str,
@@ -53,7 +56,7 @@ fn both_backends_give_the_expected_values() {
         let json = Program::new(group.iter().map(|case| case.statements)).json();
         let expected = group.iter().map(|case| case.expected).collect::<Vec<_>>().join(" | ");
         for how in ["--interpret", "-O0", "-O2"] {
-            let project = Project::with("a.json", &json);
+            let project = Project::with("a.json", &json).and(FILE.0, FILE.1);
             let output = project.command(&format!("--run {how} a.json")).output().unwrap();
             assert_eq!(shown(&output, |line| line.starts_with("  note: ")), expected, "{how}");
         }
@@ -66,7 +69,7 @@ fn the_expected_values_are_the_vms() {
         return skip_without_hakorune("HAKORUNE_BIN does not name Hakorune of May 2026");
     };
     for Case { statements, expected, comment } in cases() {
-        let project = Project::with("a.hako", source(statements));
+        let project = Project::with("a.hako", source(statements)).and(FILE.0, FILE.1);
         let mut vm = Command::new(&hakorune);
         vm.args(["--backend", "vm", "a.hako"]).current_dir(project.path(""));
         let output = vm.env_clear().env("NYASH_DISABLE_PLUGINS", "1").output().unwrap();
