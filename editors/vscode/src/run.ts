@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { fileName } from "./editors";
 import { inDocument, type Server } from "./server/server";
-import { maxSteps } from "./server/settings";
+import { maxSteps, writeFiles } from "./server/settings";
 import { withoutLinks } from "./wording";
 
 /** Runs one program at a time in the server's interpreter, and shows what it prints as it prints it. */
@@ -35,7 +35,7 @@ export class Runner implements vscode.Disposable {
     try {
       const { truncated, exitCode } = await cancellable(title, (button) => {
         button.onCancellationRequested(() => cancellation.cancel());
-        const params = { ...inDocument(source), maxSteps: maxSteps(), stream };
+        const params = { ...inDocument(source), maxSteps: maxSteps(), writeFiles: writeFiles(), stream };
         return this.server.request("nyllvm/run", params, cancellation.token);
       });
       if (truncated) remark("The output was cut short");

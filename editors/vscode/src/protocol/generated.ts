@@ -159,6 +159,10 @@ needsSource?: boolean, };
 
 export type RunParams = { textDocument: TextDocumentIdentifier, maxSteps?: number,
 /**
+ * Whether the program's files are really written. Otherwise only it sees what it writes.
+ */
+writeFiles?: boolean,
+/**
  * A token for `nyllvm/output`, which is sent only if this is given.
  */
 stream?: string, };

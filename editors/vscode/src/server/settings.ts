@@ -31,3 +31,7 @@ export function trustedFolder(): string | undefined {
 export function maxSteps(): number | undefined {
   return vscode.workspace.getConfiguration("nyllvm").get<number | null>("run.maxSteps") ?? undefined;
 }
+
+export function writeFiles(): boolean {
+  return vscode.workspace.getConfiguration("nyllvm").get<boolean>("run.writeFiles") === true;
+}
