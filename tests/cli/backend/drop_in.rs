@@ -4,7 +4,7 @@ use std::fs::File;
 
 use super::linking::real_runtime;
 use super::{fixture, module};
-use crate::support::{Outcome, Project};
+use crate::support::{Outcome, Project, ROOT};
 
 #[test]
 fn both_command_lines_give_their_own_message() {
@@ -126,4 +126,26 @@ fn arguments_reach_the_program_only_when_asked_for() {
         project.run_with(&[("NYASH_EXE_ARGV", setting)], &args).succeeded();
         assert_eq!(project.execute("app", &["1", "two"]).succeeded(), printed);
     }
+}
+
+#[test]
+fn switching_over_outlasts_a_build_and_can_be_undone() {
+    const CRATE: &str = "crates/nyash-llvm-compiler";
+    let manifest = "[package]\nname = \"ny-llvmc\"\nedition = \"2021\"\n[workspace]\n";
+    let project = Project::with(&format!("{CRATE}/Cargo.toml"), manifest)
+        .and(&format!("{CRATE}/src/main.rs"), r#"fn main() { println!("old"); }"#)
+        .and("tools/llvmlite_harness.py", "")
+        .and("tools/build_llvm.sh", "echo ${NYASH_LLVM_COMPILER:-harness}");
+    let script = format!("{ROOT}/scripts/switch-over");
+    let build_and_ask = || {
+        let manifest = format!("--manifest-path={CRATE}/Cargo.toml");
+        project.tool(env!("CARGO"), &["build", "--release", "--offline", "--target-dir=target", &manifest]);
+        project.tool("sh", &["-c", "target/release/ny-llvmc --dummy --out a.o && sh tools/build_llvm.sh"])
+    };
+    for _ in 0..2 {
+        project.tool(&script, &[".", env!("CARGO_BIN_EXE_nyllvm-lsp")]);
+        assert_eq!(build_and_ask(), "[ny-llvmc] dummy object written: a.o\ncrate\n");
+    }
+    project.tool(&script, &[".", "--undo"]);
+    assert_eq!(build_and_ask(), "old\nharness\n");
 }
