@@ -54,6 +54,8 @@ impl Link<'_> {
                 .arg("-Wl,--whole-archive")
                 .arg(&self.runtime)
                 .args(["-Wl,--no-whole-archive", "-ldl", "-lpthread", "-lm"])
+                // Most of the kernel is never reached, and relocating it would double the time to start.
+                .arg("-Wl,--gc-sections")
                 // Externs are weak, and a linker takes nothing from a library for a weak symbol unless told to.
                 .arg("-Wl,--no-as-needed")
                 .args(
