@@ -12,6 +12,9 @@ pub struct Loops {
     parents: Vec<Option<BlockIdx>>,
     /// Each block's subtree in the forest of `parents`, as a range in a preorder.
     subtrees: Vec<(u32, u32)>,
+    /// For each block, the number of loops that hold it.
+    depths: Vec<u32>,
+    greatest_depth: u32,
     is_header: Vec<bool>,
     /// Whether a block may be on a cycle that has several entries, and so is no natural loop.
     is_tangled: Vec<bool>,
@@ -41,7 +44,14 @@ impl Loops {
         }
         let headers: Vec<_> = order.iter().copied().filter(|block| is_header[block.index()]).collect();
         let parents = nest(cfg, dominators, &headers);
-        Self { subtrees: subtrees(order, &parents), headers, parents, is_header, is_tangled }
+        let mut depths = vec![0; count];
+        for block in order.iter().map(|block| block.index()) {
+            depths[block] =
+                parents[block].map_or(0, |header| depths[header.index()]) + u32::from(is_header[block]);
+        }
+        let (subtrees, greatest_depth) =
+            (subtrees(order, &parents), depths.iter().copied().max().unwrap_or(0));
+        Self { subtrees, headers, parents, depths, greatest_depth, is_header, is_tangled }
     }
 
     pub fn headers(&self) -> &[BlockIdx] {
@@ -60,6 +70,15 @@ impl Loops {
     /// The header of the smallest loop around `block`. For a header, that is the next one out.
     pub fn parent(&self, block: BlockIdx) -> Option<BlockIdx> {
         *self.parents.get(block.index())?
+    }
+
+    /// The number of loops that hold `block`.
+    pub fn depth(&self, block: BlockIdx) -> u32 {
+        self.depths.get(block.index()).copied().unwrap_or(0)
+    }
+
+    pub fn greatest_depth(&self) -> u32 {
+        self.greatest_depth
     }
 
     pub fn contains(&self, header: BlockIdx, block: BlockIdx) -> bool {

@@ -106,20 +106,15 @@ fn hot_blocks(typed: &Typed<'_>, sizes: &[usize], is_repeated: bool, is_optimise
     if !is_optimised {
         return is_hot;
     }
-    let mut depths = vec![0; sizes.len()];
-    for &block in cfg.reverse_postorder() {
-        depths[block.index()] = loops.parent(block).map_or(0, |header| depths[header.index()])
-            + usize::from(loops.is_header(block));
-    }
     for &block in cfg.reverse_postorder().iter().rev() {
         let leads_to_hot = cfg.successors(block).iter().any(|next| is_hot[next.index()]);
         is_hot[block.index()] = is_repeated || loops.may_repeat(block) || leads_to_hot;
     }
     let mut wanted: Vec<_> =
-        cfg.reverse_postorder().iter().map(|block| block.index()).filter(|&block| is_hot[block]).collect();
-    wanted.sort_by_key(|&block| std::cmp::Reverse(depths[block]));
+        cfg.reverse_postorder().iter().copied().filter(|block| is_hot[block.index()]).collect();
+    wanted.sort_by_key(|&block| std::cmp::Reverse(loops.depth(block)));
     let mut spent = 0;
-    for block in wanted {
+    for block in wanted.into_iter().map(|block| block.index()) {
         is_hot[block] = spent + sizes[block] <= MAX_HOT;
         spent += if is_hot[block] { sizes[block] } else { 0 };
     }

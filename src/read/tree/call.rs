@@ -56,7 +56,9 @@ impl<'a> Body<'a> {
             "FieldAccess"
                 if self.static_owner(object.child("object")?)?.is_some_and(|owner| owner == "env") =>
             {
-                Some(format!("env.{}", object.text("field")?))
+                // `env.env.get` is the long form of `env.get`.
+                let part = object.text("field")?;
+                Some(if part == "env" { part.to_owned() } else { format!("env.{part}") })
             }
             _ => None,
         })

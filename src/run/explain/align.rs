@@ -8,9 +8,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::record::{Moment, Record, Role, Use};
+use super::act::Act;
+use super::cuts::Cuts;
+use super::record::{Moment, Record, Use};
 use super::recorder::{Recorder, Step};
-use super::shape::{Operation, Shape, agree};
+use super::shape::{Operation, agree};
 use crate::mir::{BlockIdx, Name, Op, Site, split_arity};
 use crate::run::interpret::Event;
 use crate::run::lockstep::Happening;
@@ -41,8 +43,15 @@ pub enum End {
     Seen(Happening),
 }
 
+impl End {
+    pub fn is_step_limit(&self) -> bool {
+        matches!(self, End::Seen(happening) if happening.is_still_running())
+    }
+}
+
 pub struct Aligner<'r, 'a> {
     runs: &'r mut [Recorder<'a>; 2],
+    cuts: [Cuts<'a>; 2],
     /// For each side, an instruction whose operands are compared each time that it runs.
     watched: Option<[(usize, Site); 2]>,
     /// For each side's loops, the other's.
@@ -51,7 +60,8 @@ pub struct Aligner<'r, 'a> {
 
 impl<'r, 'a> Aligner<'r, 'a> {
     pub fn new(runs: &'r mut [Recorder<'a>; 2], watched: Option<[(usize, Site); 2]>) -> Self {
-        Self { runs, watched, loops: Default::default() }
+        let cuts = Cuts::of(runs.each_ref().map(|run| run.program));
+        Self { runs, cuts, watched, loops: Default::default() }
     }
 
     pub fn first_parting(mut self) -> Parting {
@@ -74,13 +84,9 @@ impl<'r, 'a> Aligner<'r, 'a> {
     }
 
     fn next_stretch(&mut self, side: usize) -> Stretch {
-        let other = self.runs[1 - side].program.index;
-        let run = &mut self.runs[side];
-        // A function that only one side has is a part of its caller.
-        let is_shared = |run: &Recorder<'_>| {
-            run.machine.depth() == 0
-                || other.position(&run.machine.frame().analysis().function.name.node).is_some()
-        };
+        let (run, cuts) = (&mut self.runs[side], &self.cuts[side]);
+        let is_shared =
+            |run: &Recorder<'_>| run.machine.depth() == 0 || cuts.at_call(run.machine.frame().function());
         let mut acts = Vec::new();
         loop {
             let was_shared = is_shared(run);
@@ -94,7 +100,9 @@ impl<'r, 'a> Aligner<'r, 'a> {
             }
             let mut passed = Vec::new();
             let end = match outcome {
-                Ok(Event::Took(edge)) if edge.is_back && was_shared => End::Turn((record.function, edge.to)),
+                Ok(Event::Took(edge)) if was_shared && cuts.at_edge(record.function, edge) => {
+                    End::Turn((record.function, edge.to))
+                }
                 Ok(Event::Entered) if is_shared(run) => {
                     passed = arguments(run);
                     End::Call(run.machine.frame().analysis().function.name.node.clone())
@@ -173,47 +181,4 @@ fn arguments(run: &mut Recorder<'_>) -> Vec<Use> {
     let params: Vec<_> =
         function.params.iter().take(count).filter_map(|param| run.current(param.id)).collect();
     params.iter().flat_map(Record::uses).collect()
-}
-
-/// A store or a watched instruction; or the test on which a branch has turned.
-struct Act<'a> {
-    operation: Option<Operation<'a>>,
-    /// The condition, if it is a branch on something other than a comparison.
-    flag: Option<Use>,
-}
-
-impl<'a> Act<'a> {
-    fn new(run: &Recorder<'a>, record: &Rc<Record>) -> Option<Self> {
-        let Some(test) = run.test(record) else {
-            return Some(Self { operation: run.operation(record), flag: None });
-        };
-        let operation =
-            run.operation(&test).filter(|test| matches!(test.shape, Shape::Equality | Shape::Order));
-        if operation.is_some() {
-            return Some(Self { operation, flag: None });
-        }
-        // `loop(true)`, and the constants that `&&` and `||` merge, say nothing that other tests have not.
-        let cond = record.uses().into_iter().next()?;
-        let is_fresh = test.moment.stretch == record.moment.stretch;
-        let is_merged = || cond.chain().take(64).any(|used| matches!(used.source.role, Role::Phi { .. }));
-        let is_idle = matches!(run.op(&test), Some(Op::Const(_))) && (is_fresh || !is_merged());
-        (!is_idle).then_some(Self { operation: None, flag: Some(cond) })
-    }
-
-    fn repeats(&self, other: &Act<'_>) -> bool {
-        match (&self.operation, &other.operation, &self.flag, &other.flag) {
-            (Some(ours), Some(theirs), ..) => ours.repeats(theirs),
-            (.., Some(ours), Some(theirs)) => agree([ours, theirs]),
-            _ => false,
-        }
-    }
-
-    /// The value that differs, if the two can be the same act.
-    fn parts_from(&self, other: &Act<'_>) -> Option<[Use; 2]> {
-        match (&self.operation, &other.operation, &self.flag, &other.flag) {
-            (Some(ours), Some(theirs), ..) if ours.may_be(theirs) => ours.difference(theirs),
-            (.., Some(ours), Some(theirs)) if !agree([ours, theirs]) => Some([ours.clone(), theirs.clone()]),
-            _ => None,
-        }
-    }
 }

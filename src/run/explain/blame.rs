@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::record::{Record, Role, Use};
 use super::recorder::Recorder;
-use super::shape::Operation;
+use super::shape::{Operation, agree};
 use crate::mir::{Name, Op};
 
 pub struct Blame {
@@ -30,6 +30,8 @@ pub enum Fault {
     Frozen,
     /// The wanted value was there, and `wrong` has changed it once more.
     Extra,
+    /// `wrong` runs after a loop, and the reference does the same inside it.
+    Sunk,
     /// The wiring is right, and `wrong` computes something else.
     Computed,
 }
@@ -37,11 +39,12 @@ pub enum Fault {
 /// Descends through operations that both runs have done at the same point, along the operand that differs.
 pub fn follow(runs: &[Recorder<'_>; 2], mut uses: [Use; 2]) -> [Use; 2] {
     loop {
-        let [ours, theirs] = [0, 1].map(|side| runs[side].operation(&uses[side].origin()));
-        match ours
-            .zip(theirs)
-            .filter(|(ours, theirs)| correspond(runs, ours, theirs))
+        let origins = uses.each_ref().map(Use::origin);
+        let [ours, theirs] = [0, 1].map(|side| runs[side].operation(&origins[side]));
+        let operations = ours.zip(theirs).filter(|(ours, theirs)| correspond(runs, ours, theirs));
+        match operations
             .and_then(|(ours, theirs)| ours.difference(&theirs))
+            .or_else(|| crossed(runs, &origins))
         {
             Some(operands) => uses = operands,
             None => return uses,
@@ -49,9 +52,26 @@ pub fn follow(runs: &[Recorder<'_>; 2], mut uses: [Use; 2]) -> [Use; 2] {
     }
 }
 
+/// If both values were passed into or out of the same function at the same point: what was passed.
+fn crossed(runs: &[Recorder<'_>; 2], origins: &[Rc<Record>; 2]) -> Option<[Use; 2]> {
+    let [ours, theirs] = [0, 1].map(|side| {
+        let record = &origins[side];
+        (record.role, record.moment.stretch, &runs[side].analysis(record).function.name.node)
+    });
+    if ours != theirs || ours.0 != Role::Crosses {
+        return None;
+    }
+    Some([origins[0].uses().pop()?, origins[1].uses().pop()?])
+}
+
 /// Whether two operations are one of the source, rather than two that look alike.
 fn correspond(runs: &[Recorder<'_>; 2], ours: &Operation<'_>, theirs: &Operation<'_>) -> bool {
-    let stretch = ours.record.moment.stretch;
+    let stretch = theirs.record.moment.stretch;
+    // A compiler may compute a value again where it needs it.
+    let is_on_time = || {
+        let mut done = runs[0].stretch(stretch).filter_map(|record| runs[0].operation(record));
+        ours.record.moment.stretch == stretch || done.any(|done| done.repeats(ours))
+    };
     let is_done_by_both = |operation: &Operation<'_>, side: usize| {
         let counts = runs.each_ref().map(|run| {
             let done = run
@@ -70,38 +90,42 @@ fn correspond(runs: &[Recorder<'_>; 2], ours: &Operation<'_>, theirs: &Operation
     };
     ours.may_be(theirs)
         && !theirs.uses.iter().any(is_earlier_step)
-        && stretch == theirs.record.moment.stretch
+        && is_on_time()
         && !is_done_by_both(theirs, 1)
         && (ours.shares_an_operand_with(theirs) || !is_done_by_both(ours, 0))
 }
 
 /// `uses` have different values, which did not come from one operation of the source.
-pub fn blame(runs: &[Recorder<'_>; 2], [ours, theirs]: &[Use; 2]) -> Blame {
+pub fn blame(runs: &[Recorder<'_>; 2], uses: &[Use; 2]) -> Blame {
+    let latest = blame_for(runs, uses);
+    if latest.fault == Fault::Sunk {
+        return latest;
+    }
     // If the suspect has missed update after update of one variable, the first is the one to show.
-    let earlier_version = |used: &Use| {
-        let (assignment, None) = lost_assignment(runs, used) else { return None };
-        let update = used.origin();
-        let is_same_variable = |operand: &Use| match &assignment.variable {
-            Some(name) => operand.source.variable.as_ref() == Some(name),
-            None => operand.origin().site == update.site,
-        };
-        update
-            .uses()
-            .into_iter()
-            .find(is_same_variable)
-            .filter(|operand| !operand.source.agrees_with(&ours.source))
+    let earlier = |uses: &[Use; 2]| before_lost_update(runs, uses);
+    let first = std::iter::successors(earlier(uses), earlier).last().map(|first| blame_for(runs, &first));
+    let is_exact = |first: &Blame| {
+        first.fault == Fault::Stale && first.culprit.reader.moment.stretch == first.wanted.moment.stretch
     };
-    let first = std::iter::successors(earlier_version(theirs), earlier_version).last();
-    let first = first.map(|first| blame_for(runs, ours, &first));
-    first
-        .filter(|first| {
-            first.fault == Fault::Stale && first.culprit.reader.moment.stretch == first.wanted.moment.stretch
-        })
-        .unwrap_or_else(|| blame_for(runs, ours, theirs))
+    first.filter(is_exact).unwrap_or(latest)
 }
 
-fn blame_for(runs: &[Recorder<'_>; 2], ours: &Use, theirs: &Use) -> Blame {
+/// If the suspect has missed an update of a variable that was wrong already: where that had parted.
+fn before_lost_update(runs: &[Recorder<'_>; 2], [ours, theirs]: &[Use; 2]) -> Option<[Use; 2]> {
+    let (assignment, None) = lost_assignment(runs, theirs) else { return None };
+    let update = theirs.origin();
+    let is_same_variable = |operand: &Use| match &assignment.variable {
+        Some(name) => operand.source.variable.as_ref() == Some(name),
+        None => operand.origin().site == update.site,
+    };
+    let before = [ours.clone(), update.uses().into_iter().find(is_same_variable)?];
+    (!agree(before.each_ref())).then(|| follow(runs, before))
+}
+
+fn blame_for(runs: &[Recorder<'_>; 2], [ours, theirs]: &[Use; 2]) -> Blame {
     let (assignment, right) = lost_assignment(runs, theirs);
+    // An instruction cannot have read its own result, however like the wanted value that is.
+    let right = right.filter(|right| !Rc::ptr_eq(&right.computation(), &ours.reader));
     let (wrong, assigned) = (ours.origin(), assignment.moment);
     // A value that was computed for this assignment shows more exactly when the assignment was.
     let computed_at = right
@@ -127,12 +151,17 @@ fn blame_for(runs: &[Recorder<'_>; 2], ours: &Use, theirs: &Use) -> Blame {
     };
     let is_computed_later = wrong.role == Role::Computes && is_after(&wrong);
     let is_right = |used: &Use| {
-        right.as_ref().is_some_and(|right| Rc::ptr_eq(&used.source.computation(), &right.computation()))
+        let [ours, theirs] = [used.source.computation(), assignment.computation()];
+        let operations = runs[0].operation(&ours).zip(runs[1].operation(&theirs));
+        right.as_ref().is_some_and(|right| Rc::ptr_eq(&ours, &right.computation()))
+            || ours.agrees_with(&theirs) && operations.is_some_and(|(ours, theirs)| ours.repeats(&theirs))
     };
     let fault = if ours.reader.moment.stretch < theirs.reader.moment.stretch {
         Fault::Frozen
     } else if is_computed_later && wrong.uses().iter().any(is_right) {
         Fault::Extra
+    } else if is_computed_later && has_left_loop(runs, &wrong, &assignment.computation()) {
+        Fault::Sunk
     } else if !is_after(&wrong) || was_held() {
         Fault::Stale
     } else if is_computed_later && right.is_none() && wrong.moment == assigned {
@@ -141,6 +170,20 @@ fn blame_for(runs: &[Recorder<'_>; 2], ours: &Use, theirs: &Use) -> Blame {
         Fault::Foreign
     };
     Blame { culprit: culprit.unwrap_or(ours).clone(), fault, wrong, wanted: assignment, variable, right }
+}
+
+/// Whether the suspect does, after a loop, an operation that the reference does only inside it.
+fn has_left_loop(runs: &[Recorder<'_>; 2], ours: &Rc<Record>, theirs: &Rc<Record>) -> bool {
+    let Some((moved, original)) = runs[0].operation(ours).zip(runs[1].operation(theirs)) else {
+        return false;
+    };
+    let [our_function, their_function] = [runs[0].analysis(ours), runs[1].analysis(theirs)];
+    let mut done = runs[1].stretch(ours.moment.stretch).filter_map(|record| runs[1].operation(record));
+    our_function.function.name.node == their_function.function.name.node
+        && our_function.loops.depth(ours.site.block) < their_function.loops.depth(theirs.site.block)
+        && !moved.uses.is_empty()
+        && moved.may_be(&original)
+        && !done.any(|done| done.repeats(&moved) && done.record.site != theirs.site)
 }
 
 /// The assignment of the reference that the suspect has missed, and the suspect's copy of what it assigns.

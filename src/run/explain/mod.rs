@@ -3,8 +3,10 @@
 //! Both run the program again, which is exact since the inputs are remembered, and record where each
 //! value comes from.
 
+mod act;
 mod align;
 mod blame;
+mod cuts;
 mod origins;
 mod record;
 mod recorder;

@@ -79,7 +79,7 @@ fn each_kind_of_wrong_wiring_is_named() {
         &[("  %8 = %3 Add %4\n", ""), ("[%8, bb3]", "[%3, bb3]")],
         "`last` should be 1 after turn 2 of the loop at bb1, but v3 is 0: \
             `v3 = phi [v0, bb0], [v3, bb3], [v3, bb4]` took the old value on the edge from bb3",
-        "the source assigns 1 in turn 2 of the loop at bb1, and the MIR computes no such value there",
+        "the source assigns `last + i` = 1 in turn 2 of the loop at bb1, and the MIR computes no such value there",
     );
     explains(
         &[("%10 = %4 Add %1", "%12 = %4 Add %1\n  %10 = %12 Add %1")],
@@ -96,6 +96,30 @@ fn each_kind_of_wrong_wiring_is_named() {
         "the MIR stops (division by zero) in turn 1 of the loop at bb1, but the source does not evaluate `v12 = v1 / v4` there",
         "v4 is 0, from bb0: `v0 = 0`",
     );
+}
+
+#[test]
+fn an_update_that_has_left_its_loop_is_named() {
+    let print = "call_global print(%3)";
+    explains(
+        &[
+            ("  %8 = %3 Add %4\n", ""),
+            ("[%8, bb3]", "[%3, bb3]"),
+            (print, "%8 = %3 Add %4\n  call_global print(%8)"),
+        ],
+        "`last` should be 9 after the loop at bb1, but v8 is 6: \
+            `v8 = v3 + v4` runs after the loop, where the source does this inside it",
+        "the source assigns `last + i` = 9 in turn 6 of the loop at bb1",
+    );
+}
+
+#[test]
+fn a_program_that_is_only_slower_is_not_said_to_be_miswired() {
+    let slow = format!("{}  %6 = %4", "  keepalive %4\n".repeat(1000));
+    let found = difference(&project(&[("  %6 = %4", &slow)]), "a.mir --against b.ast.json");
+    let message =
+        "the MIR reached the limit of steps in turn 5 of the loop at bb1, with no wrong value so far";
+    assert_eq!(found["message"], message);
 }
 
 #[test]

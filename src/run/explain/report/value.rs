@@ -1,29 +1,20 @@
-//! Puts a parting of two runs into words, as a diagnostic on the suspect.
+//! The report on a wrong value: the operand to blame, and where the right value was.
 
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use super::align::{End, Stretch};
-use super::blame::{Blame, Fault};
-use super::origins;
-use super::record::{Record, Role};
-use super::recorder::Recorder;
-use crate::diagnostic::wording::{abridged, listed};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Op, Operand, Site};
-use crate::run::interpret::Cause;
-
-/// The suspect's run and the reference's, and what sentences call them.
-pub struct Reporter<'r, 'a> {
-    pub runs: &'r [Recorder<'a>; 2],
-    pub names: [&'r str; 2],
-}
+use super::Reporter;
+use crate::diagnostic::wording::abridged;
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::mir::Operand;
+use crate::run::explain::blame::{Blame, Fault};
+use crate::run::explain::record::{Record, Role};
 
 impl Reporter<'_, '_> {
     /// Returns the position of the function too, from whose start the spans count.
     pub fn wrong_value(&self, blame: &Blame) -> (usize, Diagnostic) {
         let Blame { culprit, fault, wrong, .. } = blame;
-        let is_computation = matches!(fault, Fault::Computed | Fault::Extra);
+        let is_computation = matches!(fault, Fault::Computed | Fault::Extra | Fault::Sunk);
         let at = if is_computation { wrong } else { &culprit.reader };
         let analysis = self.runs[0].analysis(at);
         let (function, inst) = (&*analysis.function, &analysis.function[at.site]);
@@ -36,6 +27,7 @@ impl Reporter<'_, '_> {
         let deed = match (fault, edge) {
             (Fault::Computed, _) => format!("is not what {} computes", self.names[1]),
             (Fault::Extra, _) => format!("changes it where {} does not", self.names[1]),
+            (Fault::Sunk, _) => format!("runs after the loop, where {} does this inside it", self.names[1]),
             (Fault::Frozen, _) => "ran before it changed, and has not run since".to_owned(),
             (Fault::Stale | Fault::Foreign, Some(from)) => format!("took {which} on the edge from {from}"),
             (Fault::Stale | Fault::Foreign, None) => format!("reads {which}"),
@@ -58,13 +50,24 @@ impl Reporter<'_, '_> {
             };
             let what = def
                 .site()
-                .map_or("a parameter".to_owned(), |site| format!("from {}", self.quoted(at.function, site)));
+                .map_or("a parameter".to_owned(), |site| format!("from {}", quoted(function, site)));
             found = found.related(def.operand(function).span, format!("{lead} {what}"));
         }
-        if matches!(fault, Fault::Extra | Fault::Foreign) {
-            found = self.with_missing_tests(found, 1, at.moment.stretch);
-        }
-        (at.function, if is_computation { found } else { self.with_right_value(found, blame, &wanted) })
+        let found = match fault {
+            Fault::Computed => found,
+            Fault::Extra => self.with_missing_tests(found, 1, at.moment.stretch),
+            Fault::Sunk => self.with_lost_assignment(found, blame),
+            Fault::Stale if blame.right.is_none() => self.with_missing_tests(
+                self.with_lost_assignment(found, blame),
+                1,
+                blame.wanted.moment.stretch,
+            ),
+            Fault::Stale | Fault::Frozen => self.with_right_value(found, blame, &wanted),
+            Fault::Foreign => {
+                self.with_right_value(self.with_missing_tests(found, 1, at.moment.stretch), blame, &wanted)
+            }
+        };
+        (at.function, found)
     }
 
     /// Two objects can look the same.
@@ -73,23 +76,24 @@ impl Reporter<'_, '_> {
         if wanted == got { [format!("another {wanted}"), got] } else { [wanted, got] }
     }
 
-    /// Says where the wanted value was to be had, or that it was nowhere.
+    /// Shows the reference's assignment, which the suspect has no trace of.
+    fn with_lost_assignment(&self, found: Diagnostic, Blame { wanted, .. }: &Blame) -> Diagnostic {
+        // The reference's loops have other labels, so the time is told by the suspect's nearest step.
+        let is_as_deep = |record: &&Rc<Record>| discriminant(&record.when) == discriminant(&wanted.when);
+        let near = self.runs[0].stretch(wanted.moment.stretch).filter(is_as_deep);
+        let nearest = near.min_by_key(|record| record.moment.tests.abs_diff(wanted.moment.tests));
+        let when = nearest.map(|record| record.when).unwrap_or_default();
+        let ([suspect, reference], value) = (self.names, wanted.value.summary());
+        let formula = self.formula(1, &wanted.computation());
+        let what = formula.map_or(value.clone(), |formula| format!("{formula} = {value}"));
+        found.note(format!("{reference} assigns {what}{when}, and {suspect} computes no such value there"))
+    }
+
+    /// Says where the wanted value was to be had.
     fn with_right_value(&self, found: Diagnostic, blame: &Blame, wanted: &str) -> Diagnostic {
-        let (reader, [suspect, reference]) = (&blame.culprit.reader, self.names);
+        let reader = &blame.culprit.reader;
         let Some(right) = blame.right.as_ref().filter(|right| right.function == reader.function) else {
-            if blame.fault != Fault::Stale {
-                return found;
-            }
-            let is_as_deep =
-                |record: &&Rc<Record>| discriminant(&record.when) == discriminant(&blame.wanted.when);
-            let near = self.runs[0].stretch(blame.wanted.moment.stretch).filter(is_as_deep);
-            let when = near
-                .min_by_key(|record| record.moment.tests.abs_diff(blame.wanted.moment.tests))
-                .map(|record| record.when)
-                .unwrap_or_default();
-            return found.note(format!(
-                "{reference} assigns {wanted}{when}, and {suspect} computes no such value there"
-            ));
+            return found;
         };
         let analysis = self.runs[0].analysis(right);
         let dst = |record: &Record| {
@@ -142,89 +146,5 @@ impl Reporter<'_, '_> {
         };
         let earlier = earlier.skip_while(|record| is_beside(record));
         earlier.filter(|record| record.function == reader.function && seen.insert(record.site)).collect()
-    }
-
-    pub fn wrong_path(&self, stretches: &[Stretch; 2]) -> (usize, Diagnostic) {
-        let ([ours, _], [suspect, reference]) = (stretches, self.names);
-        let halt = if let End::Seen(happening) = &ours.end { happening.halt() } else { None };
-        if let Some(Cause::Fault(fault)) = halt.map(|halt| &halt.cause) {
-            return (ours.last.function, Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() });
-        }
-        let is_error = halt.is_some_and(|halt| halt.cause.is_run_time_error());
-        let stretch = ours.last.moment.stretch;
-        let own_test = self.runs[0].tests_missing_from(&self.runs[1], stretch).into_iter().next();
-        let branch = own_test
-            .as_ref()
-            .map(|(branch, _)| branch)
-            .or(self.last_branch().filter(|branch| branch.moment.stretch == stretch));
-        let at = if is_error { &ours.last } else { branch.unwrap_or(&ours.last) };
-        let function = &*self.runs[0].analysis(at).function;
-        let [does, should] = [0, 1].map(|side| self.deed(side, &stretches[side].end));
-        let message = if is_error {
-            format!(
-                "{suspect} {does}{}, but {reference} does not evaluate `{}` there",
-                at.when,
-                abridged(&function[at.site])
-            )
-        } else {
-            format!(
-                "the runs take different paths{}: {suspect} next {does}, but {reference} {should}",
-                at.when
-            )
-        };
-        let mut found = Diagnostic::at_or_near(Code::RunsDiffer, function, at.site, message);
-        if is_error {
-            found = origins::of_operands(&self.runs[0], at).into_iter().fold(found, Diagnostic::note);
-        } else {
-            found =
-                [0, 1].into_iter().fold(found, |found, side| self.with_missing_tests(found, side, stretch));
-        }
-        (at.function, found)
-    }
-
-    fn deed(&self, side: usize, end: &End) -> String {
-        match end {
-            End::Turn((function, header)) if side == 0 => {
-                format!(
-                    "begins another turn of the loop at {}",
-                    self.runs[0].program.functions[*function].function[*header].label
-                )
-            }
-            End::Turn(_) => "goes round a different loop".to_owned(),
-            End::Call(name) => format!("calls `{}`", abridged(name)),
-            End::Return => "returns".to_owned(),
-            End::Seen(happening) => happening.to_string(),
-        }
-    }
-
-    /// Lists the comparisons that one side branches on in a stretch, and the other does not make.
-    fn with_missing_tests(&self, found: Diagnostic, side: usize, stretch: u64) -> Diagnostic {
-        let run = &self.runs[side];
-        let shown = |test: &Rc<Record>| match (run.op(test)?, &test.uses()[..]) {
-            (Op::Compare { op, .. }, [lhs, rhs]) => {
-                Some(format!("`{} {op} {}`", lhs.source.value.summary(), rhs.source.value.summary()))
-            }
-            _ => None,
-        };
-        let missing = run.tests_missing_from(&self.runs[1 - side], stretch);
-        let mut tests: Vec<_> = missing.iter().filter_map(|(_, test)| shown(&test.record)).collect();
-        tests.dedup();
-        if tests.is_empty() {
-            return found;
-        }
-        found.note(format!(
-            "on the way, {} tests {}, and {} does not",
-            self.names[side],
-            listed(tests.iter()),
-            self.names[1 - side]
-        ))
-    }
-
-    fn last_branch(&self) -> Option<&Rc<Record>> {
-        self.runs[0].records.iter().rfind(|record| matches!(self.runs[0].op(record), Some(Op::Branch { .. })))
-    }
-
-    fn quoted(&self, function: usize, site: Site) -> String {
-        crate::diagnostic::quoted(&self.runs[0].program.functions[function].function, site)
     }
 }
