@@ -19,6 +19,9 @@ macro_rules! examples {
     ("cannot-compare") => {
         ""
     };
+    ("program-stopped") => {
+        ""
+    };
     ($name:tt) => {
         concat!(
             "\n## Faulty\n\n```json\n",
@@ -88,6 +91,7 @@ codes! {
     CompileFailed "compile-failed" Error,
     RunsDiffer "runs-differ" Error,
     CannotCompare "cannot-compare" Error,
+    ProgramStopped "program-stopped" Error,
     Internal "internal" Error,
     ArityMismatch "arity-mismatch" Warning,
     UnknownFunction "unknown-function" Warning,

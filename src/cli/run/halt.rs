@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Party, interpret};
-use crate::cli::args::Args;
+use crate::cli::args::{Args, Format};
 use crate::cli::say;
 use crate::diagnostic::wording::{abridged, counted};
-use crate::diagnostic::{self, Note, NoteKind};
+use crate::diagnostic::{self, Code, Diagnostic, Note, NoteKind};
 use crate::mir::{Function, Printable, Site};
 use crate::read::Lines;
 use crate::run::explain;
@@ -27,8 +27,18 @@ pub fn report(
     let describe = |&(position, site): &(usize, Site)| {
         let function = &*program.functions[position].function;
         let (offset, what) = instruction(function, site);
-        let at = lines.position(origin(position) + offset);
-        format!("{}, {what} at {}:{}:{}", abridged(&function.name.node), input.name, at.line, at.column)
+        let place = match &input.compiled_from {
+            // The compiler's MIR is in no file that the user could open.
+            Some((source, map)) => {
+                let there = Diagnostic::at_or_near(Code::ProgramStopped, function, site, String::new());
+                format!("near {source}:{}", map.place(&there).line)
+            }
+            None => {
+                let at = lines.position(origin(position) + offset);
+                format!("at {}:{}:{}", input.name, at.line, at.column)
+            }
+        };
+        format!("{}, {what} {place}", abridged(&function.name.node))
     };
     let mut notes = Vec::new();
     if matches!(halt.cause, Cause::Error(_) | Cause::NoMethod(_)) {
@@ -37,16 +47,20 @@ pub fn report(
     notes.push(format!("the last blocks taken: {}", recent_blocks(&halt)));
     notes.extend(call_stack(&halt.stack, describe));
     let mut notes: Vec<_> = notes.into_iter().map(|text| Note::new(NoteKind::Evidence, text)).collect();
+    notes.extend(advice(&halt.cause, args.is_for_editor()).map(|advice| Note::new(NoteKind::Help, advice)));
 
-    let Cause::Fault(fault) = halt.cause else {
-        notes.extend(
-            advice(&halt.cause, args.is_for_editor()).map(|advice| Note::new(NoteKind::Help, advice)),
-        );
+    let (position, site) = halt.stack[0];
+    let fault = if let Cause::Fault(fault) = halt.cause {
+        *fault
+    } else if matches!(args.format, Format::Human | Format::Short) {
         let notes: Vec<_> = notes.iter().map(Note::to_string).collect();
         say(&format!("{}\n  {}", headline(program, &halt), notes.join("\n  ")));
         return Ok(());
+    } else {
+        let function = &program.functions[position].function;
+        Diagnostic::at_or_near(Code::ProgramStopped, function, site, halt.cause.message().to_string())
     };
-    let mut fault = fault.shifted(origin(halt.stack[0].0));
+    let mut fault = fault.shifted(origin(position));
     fault.notes.extend(notes);
     if let Some(&(caller, site)) = halt.stack.get(1) {
         let span = program.functions[caller].function[site].op_span.shifted(origin(caller));

@@ -111,6 +111,23 @@ error: division by zero (in swap/1, bb3)
 }
 
 #[test]
+fn a_run_time_error_can_be_reported_as_json() {
+    let dividing = changed(r#""-", "lhs": 5, "rhs": 1"#, r#""/", "lhs": 1, "rhs": 5"#);
+    let outcome =
+        run(&dividing.replace(r#""value": 2}}"#, r#""value": 0}}"#), &["--interpret", "--format=json"]);
+    let found = &serde_json::from_str::<Value>(&outcome.stderr).unwrap()["diagnostics"][0];
+    let place = ["code", "message", "function", "block"].map(|key| found[key].clone());
+    assert_eq!(
+        json!([outcome.status, place]),
+        json!([70, ["program-stopped", "division by zero", "swap/1", 2]])
+    );
+    assert!(
+        found["notes"][1].as_str().unwrap().starts_with("note: v5 is 0, from bb0: `v1 = 0` in main"),
+        "{found}"
+    );
+}
+
+#[test]
 fn limits_stop_a_program_and_name_their_flags() {
     assert_eq!(run(SWAP, &["--interpret", "--max-steps=12", "--max-depth=2"]).status, 20);
     run(SWAP, &["--interpret", "--max-steps=11"]).failed(70, "raise --max-steps");
