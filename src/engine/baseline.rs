@@ -11,7 +11,7 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use super::config::resolved;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::Name;
-use crate::read::Source;
+use crate::read::{Lines, Source};
 
 const HEADER: &str =
     "# Findings known to nyllvm-lsp: file, function, code, count. `--write-baseline` writes this file.";
@@ -51,7 +51,7 @@ impl Baseline {
             bail!("{}: {}", path.display(), fault.message);
         }
         let mut baseline = Self::new(path);
-        for (line, number) in source.text.lines().map(str::trim).zip(1..) {
+        for (line, number) in Lines::new(&source.text).iter().map(str::trim).zip(1..) {
             if !line.is_empty() && !line.starts_with('#') {
                 baseline.add_line(line).map_err(|error| anyhow!("{}:{number}: {error}", path.display()))?;
             }
@@ -61,7 +61,7 @@ impl Baseline {
 
     /// Whether we wrote the file, even if a merge has spoilt it since.
     pub fn is_ours(path: &Path) -> bool {
-        Source::open(path).is_ok_and(|source| source.text.lines().any(|line| line == HEADER))
+        Source::open(path).is_ok_and(|source| Lines::new(&source.text).iter().any(|line| line == HEADER))
     }
 
     fn add_line(&mut self, line: &str) -> Result<()> {

@@ -17,6 +17,25 @@ pub enum Effect {
     EndsBlock,
 }
 
+/// A pattern for the ops that give no value.
+macro_rules! without_result {
+    () => {
+        Op::Jump { .. }
+            | Op::Branch { .. }
+            | Op::Return { .. }
+            | Op::Throw { .. }
+            | Op::FieldSet { .. }
+            | Op::Store { .. }
+            | Op::ReleaseStrong { .. }
+            | Op::Nop
+            | Op::KeepAlive { .. }
+            | Op::Safepoint { .. }
+            | Op::Barrier { .. }
+            | Op::Debug { .. }
+    };
+}
+pub(crate) use without_result;
+
 impl Op {
     pub fn effect(&self) -> Effect {
         match self {
@@ -53,8 +72,7 @@ impl Op {
 
     /// Whether it gives a value, which its `dst` may name.
     pub fn has_result(&self) -> bool {
-        let is_store = matches!(self, Op::FieldSet { .. } | Op::Store { .. } | Op::ReleaseStrong { .. });
-        !is_store && !matches!(self.effect(), Effect::Inert | Effect::EndsBlock)
+        !matches!(self, without_result!())
     }
 
     /// Whether operands of the right kinds can still make an op that `Computes` stop the program.

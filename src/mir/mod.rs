@@ -16,6 +16,7 @@ mod span;
 
 pub use compact::{CompactLine, Mention};
 pub use effects::Effect;
+pub(crate) use effects::without_result;
 pub use function::{Block, Declarations, Function, Inst, Origin, Site, StaticTable, TypeHint};
 pub use ids::{BlockId, BlockIdx, FreshIds, Label, Name, Operand, ValueId, split_arity};
 pub use kinds::Kinds;

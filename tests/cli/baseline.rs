@@ -80,12 +80,11 @@ fn the_configuration_names_a_baseline_which_need_not_exist_to_be_written() {
     project.run("--check .").failed(2, "cannot read the baseline");
     project.run("--check . --write-baseline sub/known.txt").succeeded();
     project.run("--check .").succeeded();
-    let saved = format!(
-        "\u{feff}{}",
-        String::from_utf8(project.read("sub/known.txt")).unwrap().replace('\n', "\r\n")
-    );
-    project.write("sub/known.txt", saved);
-    project.run("--check .").succeeded();
+    let written = String::from_utf8(project.read("sub/known.txt")).unwrap();
+    for line_end in ["\r\n", "\r"] {
+        project.write("sub/known.txt", format!("\u{feff}{}", written.replace('\n', line_end)));
+        project.run("--check .").succeeded();
+    }
 }
 
 #[test]

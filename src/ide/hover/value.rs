@@ -6,7 +6,7 @@ use crate::diagnostic::NoteKind;
 use crate::diagnostic::wording::{MAX_LISTED, abridged, counted, listed};
 use crate::ide::cursor::Cursor;
 use crate::ide::markup::Page;
-use crate::mir::{Constant, Op, Operand, Site, ValueId};
+use crate::mir::{Constant, Op, Operand, Site, ValueId, without_result};
 
 pub fn describe(page: &mut Page, cursor: &Cursor<'_>, value: Operand) {
     let analysis = cursor.analysis;
@@ -108,18 +108,7 @@ fn reason(page: &Page, analysis: &Analysis, value: ValueId, def: Def) -> String 
         Op::FieldGet { .. } | Op::VariantProject { .. } | Op::WeakLoad { .. } | Op::Load { .. } => {
             "what is stored can be anything".to_owned()
         }
-        Op::Nop
-        | Op::KeepAlive { .. }
-        | Op::ReleaseStrong { .. }
-        | Op::Safepoint { .. }
-        | Op::Barrier { .. }
-        | Op::Debug { .. }
-        | Op::Store { .. }
-        | Op::Jump { .. }
-        | Op::Throw { .. }
-        | Op::Branch { .. }
-        | Op::Return { .. }
-        | Op::FieldSet { .. } => "its instruction has no result".to_owned(),
+        without_result!() => "its instruction has no result".to_owned(),
     }
 }
 
