@@ -172,6 +172,7 @@ fn prepare_link<'a>(args: &'a Args, program: &Program<'a>, options: &EmitOptions
     Ok(Link {
         runtime: emit::find_runtime(args.nyrt.as_deref())?,
         libs: args.libs.as_deref().unwrap_or_default(),
+        is_fixed: environment::links_at_fixed_address(),
         externs: program.externs().collect(),
     })
 }

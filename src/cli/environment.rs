@@ -32,6 +32,10 @@ pub fn passes_argv() -> bool {
     is_set(&["NYASH_EXE_ARGV", "HAKO_EXE_ARGV"])
 }
 
+pub fn links_at_fixed_address() -> bool {
+    is_set(&["NYASH_LLVM_FAST"])
+}
+
 pub fn tolerates_null() -> bool {
     is_set(&["NYASH_VM_TOLERATE_VOID"])
 }

@@ -37,6 +37,8 @@ pub struct Link<'a> {
     pub runtime: PathBuf,
     /// Further linker arguments, separated by white space.
     pub libs: &'a str,
+    /// Whether to link at a fixed address, which starts sooner.
+    pub is_fixed: bool,
     /// The externs that `libs` may supply.
     pub externs: BTreeSet<&'a str>,
 }
@@ -51,6 +53,7 @@ impl Link<'_> {
             let outcome = Command::new(linker)
                 .arg("-o")
                 .args([&linked, &object_file])
+                .args(self.is_fixed.then_some("-no-pie"))
                 .arg("-Wl,--whole-archive")
                 .arg(&self.runtime)
                 .args(["-Wl,--no-whole-archive", "-ldl", "-lpthread", "-lm"])

@@ -54,6 +54,16 @@ fn an_executable_takes_externs_from_libs() {
 }
 
 #[test]
+fn the_fast_lane_links_at_a_fixed_address() {
+    const TYPE_IN_HEADER: usize = 16;
+    let project = Project::empty().with_small_runtime();
+    let args = [&fixture("loop"), "--emit", "exe", "-o", "app", "--nyrt", "."];
+    project.run_with(&[("NYASH_LLVM_FAST", "1")], &args).succeeded();
+    assert_eq!(u16::from(project.read("app")[TYPE_IN_HEADER]), libc::ET_EXEC);
+    assert_eq!(project.execute("app", &[]).status, 45);
+}
+
+#[test]
 fn a_failure_leaves_the_old_output_alone() {
     let (project, file) = (Project::empty().with_small_runtime(), fixture("loop"));
     project.write("out", "previous");

@@ -70,6 +70,14 @@ fn a_write_that_fails_stops_the_program() {
 }
 
 #[test]
+fn a_method_that_a_built_in_box_lacks_is_warned_of() {
+    for class in ["FileBox", "PathBox"] {
+        let text = dump(&format!("%1 = new {class}()\ncall_method {class}.cloneSelf() [recv: %1]"));
+        assert_eq!(Project::with("a.mir", text).findings("a.mir"), ["a.mir warning unknown-function"]);
+    }
+}
+
+#[test]
 fn arguments_follow_two_dashes() {
     let project = Project::with(
         "a.json",
