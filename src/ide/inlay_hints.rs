@@ -5,6 +5,7 @@ use crate::analysis::Analysis;
 use crate::diagnostic::wording::MAX_LISTED;
 use crate::engine::Snapshot;
 use crate::mir::{BlockIdx, Constant, Op, Span};
+use crate::read::Syntax;
 use crate::run::profile::Profile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub fn predecessor_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
     let written = blocks_in(snapshot, range)
         .filter(|(placed, block)| placed.analysis.function[*block].part_of.is_none());
     let hints = written.map(|(placed, block)| Hint {
-        offset: placed.in_file(placed.analysis.function[block].label.span).end,
+        offset: after_heading(snapshot, placed.in_file(placed.analysis.function[block].label.span)),
         label: ways_in(placed.analysis, block),
         kind: HintKind::Block,
     });
@@ -39,7 +40,8 @@ pub fn kind_hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
             let (offset, kind) = (placed.in_file(dst.span).end, placed.analysis.kind(dst.id));
             // A constant's type is written beside it, except that a bool is written as an integer.
             let is_plain = matches!(&inst.op, Op::Const(constant) if !matches!(constant, Constant::Bool(_)));
-            if (range.start..=range.end).contains(&offset) && kind.set.is_known() && !is_plain {
+            let is_typed = is_dump(snapshot) && placed.analysis.function.value_types.contains_key(&dst.id);
+            if (range.start..=range.end).contains(&offset) && kind.set.is_known() && !is_plain && !is_typed {
                 hints.push(Hint { offset, label: format!(": {kind}"), kind: HintKind::Value });
             }
         }
@@ -54,23 +56,36 @@ pub fn run_hints(snapshot: &Snapshot, range: Span, profile: &Profile) -> Vec<Hin
         let function = &placed.analysis.function;
         let Some(profile) = profile.function(&function.name.node) else { continue };
         let block = &function[block];
-        let count = block
-            .part_of
-            .is_none()
-            .then(|| (block.label.span, format!("(ran {}×)", profile.block_count(block.label.id))));
-        let params = function.params.iter().filter(|_| block.label == function.blocks[0].label).copied();
-        let results = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Const(_)));
-        let values = params
-            .chain(results.filter_map(|inst| inst.dst))
-            .filter_map(|value| Some((value.span, format!("= {}", profile.last_value(value.id)?))));
-        hints.extend(count.into_iter().chain(values).map(|(span, label)| Hint {
-            offset: placed.in_file(span).end,
-            label,
-            kind: HintKind::Run,
-        }));
+        if block.part_of.is_none() {
+            let offset = after_heading(snapshot, placed.in_file(block.label.span));
+            let label = format!("(ran {}×)", profile.block_count(block.label.id));
+            hints.push(Hint { offset, label, kind: HintKind::Run });
+        }
+        let params = function.params.iter().filter(|_| block.label == function.blocks[0].label);
+        // In a dump a value is followed by its own `=`, so the hint goes after the whole instruction.
+        let sign = if is_dump(snapshot) { '→' } else { '=' };
+        let results =
+            (block.insts.iter().filter(|inst| !matches!(inst.op, Op::Const(_)))).filter_map(|inst| {
+                inst.dst.map(|dst| (dst.id, if is_dump(snapshot) { inst.span } else { dst.span }))
+            });
+        hints.extend(params.map(|param| (param.id, param.span)).chain(results).filter_map(
+            |(value, span)| {
+                let label = format!("{sign} {}", profile.last_value(value)?);
+                Some(Hint { offset: placed.in_file(span).end, label, kind: HintKind::Run })
+            },
+        ));
     }
     hints.retain(|hint| (range.start..=range.end).contains(&hint.offset));
     hints
+}
+
+fn is_dump(snapshot: &Snapshot) -> bool {
+    snapshot.root.syntax == Syntax::Dump
+}
+
+/// In a dump, a colon follows a block's `label`.
+fn after_heading(snapshot: &Snapshot, label: Span) -> u32 {
+    label.end + u32::from(is_dump(snapshot))
 }
 
 /// `entry`, `unreachable`, or `← bb1, bb4`.

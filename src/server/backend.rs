@@ -264,9 +264,10 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        let of_source = self.session.lock().profile_of_source(&params.text_document.uri);
         self.session
             .query(&params.text_document.uri, move |request| {
-                Some(inlay_hints::inlay_hints(request, params.range))
+                Some(inlay_hints::inlay_hints(request, params.range, request.profile().or(of_source)))
             })
             .await
     }

@@ -12,8 +12,8 @@ use super::positions::Positions;
 use super::settings::Settings;
 use super::threads::Cancellation;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{FunctionEntry, Snapshot};
-use crate::mir::Span;
+use crate::engine::Snapshot;
+use crate::mir::{Span, split_arity};
 use crate::repair::TextEdit;
 use crate::run::profile::Profile;
 use crate::sync::lock;
@@ -53,11 +53,22 @@ impl Request {
         lsp::Location::new(self.uri(), self.positions().range(span))
     }
 
-    /// The line that declares a function, if the request is about a source.
-    pub fn declaration(&self, entry: &FunctionEntry) -> Option<lsp::Range> {
-        let origin = self.document.origin()?;
-        let span = origin.map.declaration(&entry.function().name.node)?;
-        Some(Positions::new(&origin.text, self.abilities().encoding).range(span))
+    /// Each function with the line that declares it, in order, if the request is about a source.
+    ///
+    /// What the compiler has added is left out. Of `main` and `Main.main/0`, the one that runs is kept.
+    pub fn declarations(&self) -> Vec<(lsp::Range, &str)> {
+        let Some(origin) = self.document.origin() else { return Vec::new() };
+        let positions = Positions::new(&origin.text, self.abilities().encoding);
+        let declared = self.snapshot.functions.iter().filter_map(|entry| {
+            let name = entry.function().name.node.as_str();
+            let (line, own_name) = (origin.map.declaration(name)?, split_arity(name).0.rsplit('.').next()?);
+            origin.map.source[line.range()].contains(own_name).then(|| (positions.range(line), name))
+        });
+        let (mut declared, entry) = (Vec::from_iter(declared), self.snapshot.index.entry());
+        declared
+            .sort_by_key(|&(range, name)| (range.start.line, entry.is_none_or(|entry| entry.name != name)));
+        declared.dedup_by_key(|(range, _)| range.start.line);
+        declared
     }
 
     pub fn converter(&self) -> Converter<'_> {

@@ -151,6 +151,32 @@ fn views_follow_each_save_and_a_failed_compile_leaves_no_mir() {
 }
 
 #[test]
+fn a_function_that_the_compiler_adds_has_no_declaration() {
+    let mut client = start(json!({"enabled": true, "path": "bin/hakorune"}));
+    let added =
+        ["Main.equals/0", "Main.main/0"].map(|name| format!("define i64 @{name}() {{\nbb0:\n  ret\n}}\n"));
+    client.write("dump", &(added.concat() + DUMP));
+    let listed =
+        client.request("nyllvm/functions", json!({"textDocument": {"uri": client.uri("src/app.hako")}}));
+    let declared = listed["functions"].as_array().unwrap().iter().filter(|it| it["declaration"].is_object());
+    assert_eq!(Vec::from_iter(declared.map(|it| &it["name"])), ["Main.main/0"]);
+}
+
+#[test]
+fn the_dump_of_a_source_has_the_counts_of_its_run_at_the_ends_of_lines_and_no_type_twice() {
+    let (mut client, source) = trusting();
+    let mir = read(&outcome(&mut client, &source).1["compile"]["mir"]).unwrap();
+    let item = json!({"uri": mir.uri, "languageId": "hakorune-mir", "version": 0, "text": mir.text});
+    client.notify("textDocument/didOpen", json!({"textDocument": item}));
+    client.request("nyllvm/run", json!({"textDocument": source.id()}));
+    let range = json!({"start": mir.at("bb2:")["position"], "end": mir.at("10: %7")["position"]});
+    let hints = client.request("textDocument/inlayHint", json!({"textDocument": mir.id(), "range": range}));
+    let hints = hints.as_array().unwrap().iter().map(|it| (mir.offset(&it["position"]), it["label"].clone()));
+    let expected = [("bb2:|", "← bb1"), ("bb2:|", "(ran 4×)"), ("%2 Add %3|", "→ 3")];
+    assert_eq!(Vec::from_iter(hints), expected.map(|(at, label)| (mir.find(at), json!(label))));
+}
+
+#[test]
 fn only_a_setting_lets_the_compiler_start() {
     let mut client = start(json!({"path": "bin/hakorune"}));
     client.write("nyllvm.toml", "include = ['*.hako']\ncompiler = 'bin/hakorune'");

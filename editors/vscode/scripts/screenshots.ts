@@ -2,7 +2,7 @@
 
 import * as path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { COLLATZ, lineOf, NOT_DOMINATED } from "../test/support/programs";
+import { BADLY_WIRED, COLLATZ, LAST_ODD, lineOf, NOT_DOMINATED } from "../test/support/programs";
 import { Session } from "../test/support/session";
 import { findTools } from "../test/support/tools";
 import type { Workbench } from "../test/support/workbench";
@@ -54,6 +54,13 @@ async function photograph(session: Session): Promise<void> {
   await code.webview.locator(".block.taken").first().waitFor();
   await code.command("View: Toggle Panel Visibility");
   await capture(code, "run.png");
+
+  await code.reset();
+  code.folder.write("last-odd.ast.json", LAST_ODD.tree);
+  await code.open("last-odd.mir", BADLY_WIRED);
+  await code.command("nyllvm: Compare with Source");
+  await code.webview.locator(".block.error").waitFor();
+  await capture(code, "compare.png");
 }
 
 const tools = findTools();

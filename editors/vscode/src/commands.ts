@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { compareWithSource, pickFile } from "./compare";
+import { saveIfSource } from "./editors";
 import { emitObject } from "./emit";
 import { reporting } from "./failures";
 import type { Features } from "./features";
@@ -73,6 +74,7 @@ export function registerFileCommands(features: Features): vscode.Disposable {
     command("compareWithPrevious", "Compare", ({ source }) => views.show({ source, kind: "diff" })),
     command("emit", "Emit Object", ({ source }) => emitObject(server, source)),
     command("run", "Run", async ({ source }) => {
+      await saveIfSource(source);
       await runner.run(source);
       await graphs.refresh(source);
     }),

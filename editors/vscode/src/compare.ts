@@ -1,7 +1,7 @@
 // Compare with Source, and the choice of what to compare a file with.
 
 import * as vscode from "vscode";
-import { fileName, jumpTo } from "./editors";
+import { fileName, saveIfSource } from "./editors";
 import { dataOf } from "./failures";
 import type { Features } from "./features";
 import { cancellable } from "./run";
@@ -16,21 +16,18 @@ export async function pickFile(beside: vscode.Uri, title: string): Promise<vscod
 
 /** Runs the source and the MIR side by side. The server puts the first difference on the MIR. */
 export async function compareWithSource({ server, graphs }: Features, file: vscode.Uri): Promise<void> {
+  await saveIfSource(file);
   const result = await compare(server, file).catch(async (error: unknown) => {
     if (!dataOf(error).needsSource) throw error;
     const source = await pickFile(file, `The source of ${fileName(file)} (.hako or .ast.json)`);
     return source && compare(server, file, source);
   });
   if (!result) return;
-  const { verdict, diagnostic, function: name } = result;
+  // The graph lists the difference and leads to it. A notification would lie over that.
+  if (result.function !== null) return graphs.show(file, result.function);
   const message = withoutLinks(`Compare with Source: ${result.message}`);
-  if (verdict === "same") return void vscode.window.showInformationMessage(message);
-
-  if (verdict === "different" && name !== null) await graphs.show(file, name);
-  // A notification without a button shows only its first line.
-  const chosen = await vscode.window.showWarningMessage(message, diagnostic ? "Go to MIR" : "Close");
-  if (chosen && diagnostic)
-    await jumpTo(vscode.Uri.parse(result.uri), diagnostic.range, graphs.columnOf(file));
+  if (result.verdict === "same") void vscode.window.showInformationMessage(message);
+  else void vscode.window.showWarningMessage(message, "Close");
 }
 
 /** Gives nothing if the user cancels. */

@@ -17,6 +17,7 @@ async function follow({ functions, views, graphs }: Features): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return;
   const source = editor.document.uri;
+  await views.revealFunction(source);
   const view = views.shownFor(source);
   if (view?.function === undefined && !graphs.has(source)) return;
   const name = await functions.atCursor(source);

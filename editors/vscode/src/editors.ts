@@ -27,6 +27,13 @@ export function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
   return vscode.window.visibleTextEditors.filter((editor) => sameUri(editor.document.uri, uri));
 }
 
+/** The compiler reads the file, so a source's edits are saved before it runs, as they are before a task. */
+export async function saveIfSource(uri: vscode.Uri): Promise<void> {
+  const document = vscode.workspace.textDocuments.find((open) => sameUri(open.uri, uri));
+  if (!uri.path.endsWith(".hako") || !document?.isDirty) return;
+  if (!(await document.save())) throw new Error(`${fileName(uri)} could not be saved.`);
+}
+
 export function cursorOf({ document, selection }: vscode.TextEditor): Position {
   return ontoContent(selection.active, document.lineAt(selection.active.line).text);
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { fileName } from "./editors";
+import { fileName, saveIfSource } from "./editors";
 import type { Server } from "./server/server";
 
 /** Has the server write an object file. The server announces where it is. */
@@ -9,6 +9,7 @@ export async function emitObject(server: Server, source: vscode.Uri, outPath?: s
     outPath = (await vscode.window.showSaveDialog({ filters: { "Object file": ["o"] } }))?.fsPath;
     if (outPath === undefined) return undefined;
   }
+  await saveIfSource(source);
   const uri = source.toString();
   return vscode.window.withProgress(
     { title: `Compiling ${fileName(source)}`, location: vscode.ProgressLocation.Window },

@@ -22,11 +22,11 @@ import { Views } from "./views/views";
 let activeServer: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const executeCommand = interceptCommands(() => features);
-  const server = (activeServer = new Server(context, { ...adjustments, executeCommand }));
+  const middleware = { ...adjustments(() => features), executeCommand: interceptCommands(() => features) };
+  const server = (activeServer = new Server(context, middleware));
   const files = new MirFiles(server);
   const functions = new Functions(server, files);
-  const views = new Views(server, files);
+  const views = new Views(server, files, functions);
   const assets = vscode.Uri.joinPath(context.extensionUri, "dist", "webview");
   const graphs = new Graphs({ server, files, functions, views }, assets);
   const runner = new Runner(server);

@@ -8,6 +8,13 @@ import { contains } from "./ranges";
 import { inDocument, type Server } from "./server/server";
 import { counted } from "./wording";
 
+/** The functions of a source, in its order. */
+function declared(functions: Listing["functions"]): { name: string; line: number }[] {
+  return functions
+    .flatMap(({ name, declaration }) => (declaration ? { name, line: declaration.start.line } : []))
+    .sort((a, b) => a.line - b.line);
+}
+
 export class Functions implements vscode.Disposable {
   /** Each move of the cursor asks, so the last file's answer is kept until that file changes. */
   private last: { source: vscode.Uri; listing: Listing } | undefined;
@@ -32,10 +39,11 @@ export class Functions implements vscode.Disposable {
     if (sameUri(vscode.Uri.parse(uri), source))
       return functions.find(({ range }) => contains(range, cursor))?.name;
     // Of a function in a source, only the place of its declaration is known.
-    const above = functions.flatMap(({ name, declaration }) =>
-      declaration && declaration.start.line <= cursor.line ? { name, line: declaration.start.line } : [],
-    );
-    return above.sort((a, b) => b.line - a.line)[0]?.name;
+    return declared(functions).findLast(({ line }) => line <= cursor.line)?.name;
+  }
+
+  async firstDeclared(source: vscode.Uri): Promise<string | undefined> {
+    return declared((await this.list(source)).functions)[0]?.name;
   }
 
   /** Each function as an item of a quick pick. */

@@ -1,11 +1,17 @@
 // What the extension changes in the server's answers to standard requests.
 
 import type { Middleware } from "vscode-languageclient";
+import type { Features } from "./features";
 import { onWholeLines } from "./long-lines";
 import { linkToManual } from "./manual";
 
-export const adjustments: Middleware = {
-  handleDiagnostics: (uri, diagnostics, next) => next(uri, linkToManual(diagnostics)),
+export const adjustments = (features: () => Features): Middleware => ({
+  handleDiagnostics(uri, diagnostics, next) {
+    const { files, views } = features();
+    // The faults of a source's MIR have been counted on the source.
+    if (files.isOfSource(uri)) views.markOnly(uri, linkToManual(diagnostics));
+    else next(uri, linkToManual(diagnostics));
+  },
 
   async provideInlayHints(document, range, token, next) {
     return onWholeLines(document, (await next(document, range, token)) ?? []);
@@ -20,4 +26,4 @@ export const adjustments: Middleware = {
     }
     return found;
   },
-};
+});

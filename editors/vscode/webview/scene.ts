@@ -12,6 +12,8 @@ export class Scene {
   private drawing: Drawing = { boxes: new Map(), arrows: [] };
   private arranged: { key: string; layout: Layout } | undefined;
   private current: number | undefined;
+  /** The block that the graph opened at. */
+  private start: number | null = null;
 
   constructor(
     canvas: Element,
@@ -19,6 +21,7 @@ export class Scene {
     private readonly jump: (range: Range) => void,
   ) {
     this.viewport = new Viewport(canvas, root);
+    new ResizeObserver(() => this.resize()).observe(canvas);
   }
 
   /** Keeps the user's place, however the blocks move. */
@@ -53,7 +56,8 @@ export class Scene {
   /** The first view of a graph: at the cursor if that is in a block, else at `fallback`. */
   open(cursor: Position | undefined, fallback: number | null): void {
     this.select(cursor && this.blockAt(cursor));
-    this.lookAt(this.current ?? fallback);
+    this.viewport.measure();
+    this.lookAt((this.start = this.current ?? fallback));
   }
 
   fit(): void {
@@ -81,6 +85,17 @@ export class Scene {
     for (const { arrow, element } of this.drawing.arrows) {
       element.classList.toggle("on-path", !!arrow.edge && steps.has(`${arrow.from}-${arrow.to}`));
     }
+    // Many edges may run close together, and the red ones must lie on top.
+    this.root.querySelector(".block")?.before(...this.root.querySelectorAll(".edge:is(.faulty, .on-path)"));
+  }
+
+  /** Run and Problems open a panel over the graph's lower part. What the user was looking at stays in sight. */
+  private resize(): void {
+    const [anchor, bounds] = [this.anchor(), this.arranged?.layout.bounds];
+    const wasWhole = bounds && this.viewport.shows(bounds);
+    this.viewport.measure();
+    if (!wasWhole && anchor) this.viewport.reveal(anchor.rect);
+    else if (bounds && !this.viewport.shows(bounds)) this.lookAt(this.current ?? this.start);
   }
 
   private blockAt(position: Position): number | undefined {

@@ -23,6 +23,8 @@ export class Viewport {
     .filter((event: MouseEvent) => (event.type === "wheel" ? event.ctrlKey || event.metaKey : !event.button))
     .wheelDelta(({ deltaY }: WheelEvent) => Math.max(-0.4, Math.min(0.4, -deltaY * 0.01)));
   private readonly selection;
+  private width = 0;
+  private height = 0;
 
   constructor(
     private readonly canvas: Element,
@@ -42,6 +44,12 @@ export class Viewport {
     });
   }
 
+  /** Takes in the canvas's size. A hidden one has none, and keeps its last. */
+  measure(): void {
+    const { clientWidth, clientHeight } = this.canvas;
+    if (clientWidth > 0 && clientHeight > 0) [this.width, this.height] = [clientWidth, clientHeight];
+  }
+
   scaleBy(factor: number): void {
     this.zoom.scaleBy(this.selection, factor);
   }
@@ -57,8 +65,10 @@ export class Viewport {
       return;
     }
     const scale = 0.8;
-    const halfScreen = this.canvas.clientHeight / 2 / scale;
-    this.centre({ ...focus, y: Math.max(focus.y + focus.height / 2, halfScreen), height: 0 }, scale);
+    const halfScreen = this.height / 2 / scale;
+    // No screen is spent on the void above or below the graph.
+    const y = Math.max(Math.min(focus.y + focus.height / 2, bounds.height - halfScreen), halfScreen);
+    this.centre({ ...focus, y, height: 0 }, scale);
   }
 
   goTo(rect: Rect): void {
@@ -83,13 +93,13 @@ export class Viewport {
     const [left, top] = transform.apply([x, y]);
     const [right, bottom] = transform.apply([x + width, y + height]);
     // A graph that has been fitted touches the edges, give or take rounding.
-    return Math.max(-left, -top, right - this.canvas.clientWidth, bottom - this.canvas.clientHeight) < 1;
+    return Math.max(-left, -top, right - this.width, bottom - this.height) < 1;
   }
 
   /** From the middle of the screen. */
   distanceTo({ x, y, width, height }: Rect): number {
     const [across, down] = zoomTransform(this.canvas).apply([x + width / 2, y + height / 2]);
-    return Math.hypot(across - this.canvas.clientWidth / 2, down - this.canvas.clientHeight / 2);
+    return Math.hypot(across - this.width / 2, down - this.height / 2);
   }
 
   private panBy(x: number, y: number): void {
@@ -98,12 +108,12 @@ export class Viewport {
   }
 
   private scaleToFit({ width, height }: Rect): number {
-    return Math.min(1, this.canvas.clientWidth / width, this.canvas.clientHeight / height);
+    return Math.min(1, this.width / width, this.height / height);
   }
 
   private centre({ x, y, width, height }: Rect, scale: number): void {
     const transform = zoomIdentity
-      .translate(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2)
+      .translate(this.width / 2, this.height / 2)
       .scale(scale)
       .translate(-x - width / 2, -y - height / 2);
     this.selection.call((selection) => this.zoom.transform(selection, transform));

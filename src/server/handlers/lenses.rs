@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 use tower_lsp::ls_types::{CodeLens, Command, Range, Uri};
 
-use crate::mir::split_arity;
 use crate::server::diagnostics::Origin;
 use crate::server::protocol::{EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW};
 use crate::server::request::Request;
@@ -48,16 +47,8 @@ fn in_mir(request: &Request) -> Vec<CodeLens> {
     lenses.all
 }
 
-/// What the compiler has added gets no lens. Of `main` and `Main.main/0`, the one that runs does.
 fn in_source(request: &Request, origin: &Origin) -> Vec<CodeLens> {
-    let declared = request.snapshot.functions.iter().filter_map(|entry| {
-        let (range, name) = (request.declaration(entry)?, entry.function().name.node.as_str());
-        let own_name = split_arity(name).0.rsplit('.').next()?;
-        origin.text.line(range.start.line as usize).to_string().contains(own_name).then_some((range, name))
-    });
-    let (mut declared, entry) = (Vec::from_iter(declared), request.snapshot.index.entry());
-    declared.sort_by_key(|&(range, name)| (range.start.line, entry.is_none_or(|entry| entry.name != name)));
-    declared.dedup_by_key(|(range, _)| range.start.line);
+    let declared = request.declarations();
     let mut lenses = Lenses { uri: &origin.uri, all: Vec::new() };
     if declared.first().is_none_or(|(range, _)| range.start.line > 0) {
         lenses.add_module_views(Range::default());

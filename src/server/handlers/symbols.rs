@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use tower_lsp::ls_types::{
     DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind, Uri,
 };
@@ -72,11 +73,13 @@ pub fn functions(request: &Request) -> Functions {
     let errors: Vec<_> =
         request.diagnostics().iter().filter(|found| found.is_error()).map(|error| error.span.start).collect();
     let before = |offset| errors.partition_point(|&start| start < offset);
+    let declared: FxHashMap<_, _> =
+        request.declarations().into_iter().map(|(line, name)| (name, line)).collect();
     let functions = request.snapshot.functions.iter().map(|entry| FunctionInfo {
         name: entry.function().name.node.to_string(),
         range: request.positions().range(entry.span),
         errors: before(entry.span.end) - before(entry.span.start),
-        declaration: request.declaration(entry),
+        declaration: declared.get(entry.function().name.node.as_str()).copied(),
     });
     Functions { uri: request.uri(), functions: functions.collect() }
 }

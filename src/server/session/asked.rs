@@ -11,12 +11,15 @@ use super::{Session, is_open};
 use crate::compiler::{Compiler, is_source};
 use crate::engine::Draft;
 use crate::engine::discover::{Claim, real_path};
+use crate::run::profile::Profile;
 use crate::server::document::Document;
+use crate::server::positions::is_same_text;
 use crate::server::state::buffer::{Buffer, Freshness};
 use crate::server::state::build::Outcome;
 use crate::server::state::closed::FunctionPlaces;
 use crate::server::state::sources::compiler_for;
 use crate::server::uri::file_path;
+use crate::sync::lock;
 
 /// How many closed files keep their analysis, and their counts from a run, between requests.
 const MAX_LOADED: usize = 8;
@@ -63,6 +66,14 @@ impl Session {
     /// The MIR of a source, if that is known without waiting.
     pub fn mir_of(&self, uri: &Uri) -> Option<Arc<Document>> {
         self.sources.get(uri)?.mir()
+    }
+
+    /// What the last run of a source counted, if `uri` is a buffer that shows the MIR which ran.
+    pub fn profile_of_source(&self, uri: &Uri) -> Option<Arc<Profile>> {
+        let buffer = self.buffers.get(uri)?;
+        let mir = self.sources.mir_at(self.projects.source_of(buffer.path.as_deref()?)?)?;
+        let profile = lock(&mir.profile).clone()?;
+        is_same_text(mir.text(), buffer.document().text()).then_some(profile)
     }
 
     /// The source that a file is, or that we have compiled it from.

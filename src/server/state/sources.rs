@@ -78,6 +78,10 @@ impl Sources {
         self.by_uri.get(uri)
     }
 
+    pub fn mir_at(&self, path: &Path) -> Option<Arc<Document>> {
+        self.by_uri.values().find(|source| source.path == path)?.mir()
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.by_uri.values().map(|source| source.path.clone())
     }

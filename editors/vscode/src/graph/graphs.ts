@@ -45,7 +45,12 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
       graph.panel.reveal(undefined, true);
       return graph.refresh();
     }
-    const place = { viewColumn: columnBeside(source), preserveFocus: true };
+    // A view that stands in for a file which is not open stays in sight.
+    const isViewAlone = this.services.views.shownFor(source) && vscode.window.tabGroups.all.length === 1;
+    const place = {
+      viewColumn: isViewAlone ? vscode.ViewColumn.Beside : columnBeside(source),
+      preserveFocus: true,
+    };
     // Keeping the page alive keeps the user's pan and zoom.
     const panel = vscode.window.createWebviewPanel(VIEW_TYPE, "Graph", place, {
       retainContextWhenHidden: true,

@@ -1,8 +1,14 @@
-// The faults in the views. They repeat the file's own, which the Problems panel has counted already.
+// The faults in a view, or in a source's MIR. They repeat those that the Problems panel has counted already.
 
 import * as vscode from "vscode";
 import { editorsOf } from "../editors";
-import type { View } from "./view";
+
+export interface Marked {
+  uri: vscode.Uri;
+  diagnostics: vscode.Diagnostic[];
+  /** It is of the previous compile. */
+  isFaded?: boolean;
+}
 
 function squiggle(colour: string): vscode.TextEditorDecorationType {
   return vscode.window.createTextEditorDecorationType({
@@ -21,20 +27,17 @@ export class Marks implements vscode.Disposable {
   ]);
   private readonly fade = vscode.window.createTextEditorDecorationType({ opacity: "0.35" });
 
-  /** A view whose source `isCompiling` is faded, since it is of the previous compile. */
-  show(views: View[], isCompiling: (source: vscode.Uri) => boolean): void {
+  show(documents: Marked[]): void {
     this.hints.clear();
-    for (const { uri, address, content } of views) {
-      this.hints.set(uri, content.diagnostics.map(asHint));
+    for (const { uri, diagnostics, isFaded } of documents) {
+      this.hints.set(uri, diagnostics.map(asHint));
       for (const editor of editorsOf(uri)) {
         for (const [wanted, decoration] of this.squiggles) {
-          const ranges = content.diagnostics.flatMap(({ severity, range }) =>
-            severity === wanted ? range : [],
-          );
+          const ranges = diagnostics.flatMap(({ severity, range }) => (severity === wanted ? range : []));
           editor.setDecorations(decoration, ranges);
         }
         const whole = new vscode.Range(0, 0, editor.document.lineCount, 0);
-        editor.setDecorations(this.fade, isCompiling(address.source) ? [whole] : []);
+        editor.setDecorations(this.fade, isFaded ? [whole] : []);
       }
     }
   }

@@ -43,6 +43,10 @@ export class SourceMap {
     return (this.faults.find(isHere) ?? this.at("target", position)[0])?.source;
   }
 
+  ofFunction(name: string): Range | undefined {
+    return this.mappings.find((mapping) => mapping.kind === "function" && mapping.function === name)?.target;
+  }
+
   blocksIn(side: Side, window: Range): { range: Range; ordinal: number }[] {
     return this.blocks
       .filter(({ mapping }) => overlaps(mapping[side], window))

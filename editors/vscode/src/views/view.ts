@@ -21,6 +21,8 @@ export class View {
   loadedAt = 0;
   /** The source has changed, and nobody has looked at this view since. */
   stale = true;
+  /** The function that it was last scrolled to. */
+  revealed: string | undefined;
   private readonly refresher = new Refresher(() => this.load());
 
   constructor(

@@ -1,27 +1,30 @@
 // The read-only documents that show IR, assembly or compact MIR, kept up to date.
 
 import * as vscode from "vscode";
-import { closeTabs, columnBeside, cursorOf, editorsOf, sameUri } from "../editors";
+import { closeTabs, columnBeside, cursorOf, editorsOf, sameUri, toRange } from "../editors";
 import type { MirFiles } from "../files";
+import type { Functions } from "../functions";
 import type { Position } from "../protocol";
 import type { Server } from "../server/server";
 import { type Address, filesOf, fromUri, SCHEME, toUri } from "./address";
 import { registerDefinitions } from "./definition";
 import { ViewFileSystem } from "./file-system";
 import { Links } from "./links";
-import { Marks } from "./marks";
+import { type Marked, Marks } from "./marks";
 import { View } from "./view";
 
 export class Views implements vscode.Disposable {
   private readonly views = new Map<string, View>();
   private readonly links = new Links(() => this.visible());
   private readonly marks = new Marks();
+  private readonly marked = new Map<string, Marked>();
   private readonly fileSystem = new ViewFileSystem((uri) => this.viewAt(uri));
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
     private readonly server: Server,
     private readonly files: MirFiles,
+    private readonly functions: Functions,
   ) {
     this.subscriptions = vscode.Disposable.from(
       this.links,
@@ -55,6 +58,26 @@ export class Views implements vscode.Disposable {
     );
     if (replaced && !sameUri(replaced.uri, uri)) await closeTabs(replaced.uri);
     this.links.revealInViews(address.source);
+    await this.revealFunction(address.source);
+  }
+
+  /** A source's lines are not linked to its MIR, so a view of its whole module follows it by functions. */
+  async revealFunction(source: vscode.Uri): Promise<void> {
+    const view = this.visibleFor(source);
+    if (!view || view.address.function !== undefined || sameUri(view.content.mir, source)) return;
+    // What the compiler puts in front of the user's own functions is no place to start.
+    const name = (await this.functions.atCursor(source)) ?? (await this.functions.firstDeclared(source));
+    const range = name === undefined ? undefined : view.content.map.ofFunction(name);
+    if (!range || name === view.revealed) return;
+    view.revealed = name;
+    for (const editor of editorsOf(view.uri))
+      editor.revealRange(toRange(range), vscode.TextEditorRevealType.AtTop);
+  }
+
+  /** Shows a document's faults in it, and not in the Problems panel. */
+  markOnly(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): void {
+    this.marked.set(uri.toString(), { uri, diagnostics });
+    this.present();
   }
 
   /** What is on screen of a file. */
@@ -116,7 +139,12 @@ export class Views implements vscode.Disposable {
       if (loadedAt > 0 && editorsOf(uri)[0]?.document.getText() !== content.text)
         this.fileSystem.changed(uri);
     }
-    this.marks.show(visible, (source) => this.files.isCompiling(source));
+    const ofViews = visible.map(({ uri, address, content: { diagnostics } }) => ({
+      uri,
+      diagnostics,
+      isFaded: this.files.isCompiling(address.source),
+    }));
+    this.marks.show([...ofViews, ...this.marked.values()]);
     this.links.repaint();
   }
 }

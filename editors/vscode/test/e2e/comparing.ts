@@ -36,7 +36,7 @@ export const comparing: Topic = {
         await code.webview.locator("#faults", { hasText: "runs-differ" }).waitFor();
         assert.deepEqual(await code.edges(".on-path"), ["3-1"]);
         await code.squiggle("wired.mir").waitFor();
-        await code.notification("`last` should be 1").getByRole("button", { name: "Go to MIR" }).click();
+        await code.webview.locator("#faults").getByText("`last` should be 1").click();
         await code.statusBar(`Ln ${lineOf(BADLY_WIRED, "[%3, bb3]")}, Col 24`).waitFor();
 
         code.folder.write("wired.mir", LAST_ODD.dump);

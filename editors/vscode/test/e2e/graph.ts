@@ -67,6 +67,8 @@ export const graph: Topic = {
       const find = graph.getByLabel("Go to block");
       await find.fill("bb300");
       await inSight(code, '[data-block="300"]');
+      await code.showProblems("ladder.mir.json");
+      await inSight(code, '[data-block="300"]');
       await graph.getByLabel("Dominator tree").check();
       await inSight(code, '[data-block="300"]');
       await graph.getByRole("button", { name: "Fit" }).click();

@@ -19,10 +19,20 @@ case $(cat "$source") in
 esac
 `;
 
-async function saveReturning(code: Workbench, expression: string): Promise<void> {
+/** The compiler's own functions, which fill more than a screen. */
+const PRELUDE = Array.from(
+  { length: 20 },
+  (_, n) => `define void @Operator.f${n}/0() {\nbb0:\n  ret\n}\n`,
+).join("");
+
+async function typeReturning(code: Workbench, expression: string): Promise<void> {
   await code.goTo(lineOf(SOURCE, "return"), 12);
   await code.page.keyboard.press("Shift+End");
   await code.page.keyboard.insertText(expression);
+}
+
+async function saveReturning(code: Workbench, expression: string): Promise<void> {
+  await typeReturning(code, expression);
   await code.command("File: Save");
 }
 
@@ -30,7 +40,7 @@ export const sources: Topic = {
   name: "sources",
   files: {
     "tools/hakorune": COMPILER,
-    "tools/valid.txt": DUMP,
+    "tools/valid.txt": PRELUDE + DUMP,
     "tools/faulty.txt": FAULTY_DUMP,
     "tools/wired.txt": BADLY_WIRED,
     "tools/tree.txt": LAST_ODD.tree,
@@ -57,6 +67,16 @@ export const sources: Topic = {
       await code.problem("in the MIR").last().dblclick();
       await code.statusBar(`Ln ${lineOf(FAULTY_DUMP, "ret %5")},`).waitFor();
       await code.statusBar("Hakorune MIR Dump").waitFor();
+      await code.statusBar("1 error").waitFor();
+      await code.showHover("STRICT:");
+      await code.page.locator('[id="status.problems"] [aria-label="Errors: 1"]').waitFor();
+    });
+
+    scenario("Run saves a source first, and so never runs the program before the edit", async (code) => {
+      await code.open("edited.hako", edited(SOURCE, "return i", "return last"));
+      await typeReturning(code, "i");
+      await code.command("nyllvm: Run");
+      await code.output(/status\s5/).waitFor();
     });
 
     scenario("Compare with Source puts the difference on the source, until that changes", async (code) => {

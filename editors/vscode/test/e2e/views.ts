@@ -19,6 +19,10 @@ export const views: Topic = {
         await code.line("closed.mir.txt", "steps/0").waitFor(BRIEFLY);
       });
       assert.equal(await code.tabs.count(), 1);
+      await code.line("closed.mir.txt", "steps/0").click();
+      await code.command("nyllvm: Show Control-Flow Graph");
+      await code.webview.getByText("7 blocks").waitFor();
+      assert.ok(await code.editor("closed.mir.txt").isVisible());
     });
 
     scenario("Compact MIR marks a fault, which Problems counts once", async (code) => {
