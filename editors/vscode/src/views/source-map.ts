@@ -24,6 +24,10 @@ export class SourceMap {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.mappings.length === 0;
+  }
+
   /** Every mapping of the innermost instruction, block or function at a position. */
   at(side: Side, position: Position): Mapping[] {
     let innermost: Mapping | undefined;

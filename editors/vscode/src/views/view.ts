@@ -23,6 +23,8 @@ export class View {
   stale = true;
   /** The function that it was last scrolled to. */
   revealed: string | undefined;
+  /** A message has stood in for the text, and so scrolled it to the top. */
+  hasLostPlace = false;
   private readonly refresher = new Refresher(() => this.load());
 
   constructor(
@@ -45,6 +47,7 @@ export class View {
       this.content = await this.fetch();
     } catch (error) {
       if (isSuperseded(error)) return;
+      [this.hasLostPlace, this.revealed] = [true, undefined];
       const { label, comment } = KINDS[this.address.kind];
       this.content = this.plain(
         `${label} is not available: ${explained(error)}`.replace(/^/gm, `${comment} `),

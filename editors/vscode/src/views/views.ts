@@ -41,7 +41,10 @@ export class Views implements vscode.Disposable {
       vscode.window.onDidChangeVisibleTextEditors(() => this.update()),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.views.delete(uri.toString())),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (document.uri.scheme === SCHEME) this.present();
+        const view = this.viewAt(document.uri);
+        if (!view) return;
+        this.present();
+        if (view.hasLostPlace) void this.findPlace(view);
       }),
     );
     this.update();
@@ -57,8 +60,8 @@ export class Views implements vscode.Disposable {
       vscode.window.showTextDocument(uri, { viewColumn, preserveFocus, preview: false }),
     );
     if (replaced && !sameUri(replaced.uri, uri)) await closeTabs(replaced.uri);
-    this.links.revealInViews(address.source);
-    await this.revealFunction(address.source);
+    const view = this.viewAt(uri);
+    if (view) await this.findPlace(view);
   }
 
   /** A source's lines are not linked to its MIR, so a view of its whole module follows it by functions. */
@@ -102,6 +105,14 @@ export class Views implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  private async findPlace(view: View): Promise<void> {
+    if (view.content.map.isEmpty) return;
+    view.hasLostPlace = false;
+    this.links.revealInViews(view.address.source);
+    // If the next compile has failed meanwhile, the view says so.
+    await this.revealFunction(view.address.source).catch(() => undefined);
   }
 
   private viewAt(uri: vscode.Uri): View | undefined {

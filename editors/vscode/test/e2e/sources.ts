@@ -41,7 +41,7 @@ export const sources: Topic = {
   files: {
     "tools/hakorune": COMPILER,
     "tools/valid.txt": PRELUDE + DUMP,
-    "tools/faulty.txt": FAULTY_DUMP,
+    "tools/faulty.txt": PRELUDE + FAULTY_DUMP,
     "tools/wired.txt": BADLY_WIRED,
     "tools/tree.txt": LAST_ODD.tree,
     ".vscode/settings.json": JSON.stringify({ "nyllvm.compiler.path": "tools/hakorune" }),
@@ -65,7 +65,7 @@ export const sources: Topic = {
       await code.showProblems("linked.hako");
       await code.problem(/not-dominated.*Ln 9,/).waitFor();
       await code.problem("in the MIR").last().dblclick();
-      await code.statusBar(`Ln ${lineOf(FAULTY_DUMP, "ret %5")},`).waitFor();
+      await code.statusBar(`Ln ${lineOf(PRELUDE + FAULTY_DUMP, "ret %5")},`).waitFor();
       await code.statusBar("Hakorune MIR Dump").waitFor();
       await code.statusBar("1 error").waitFor();
       await code.showHover("STRICT:");
