@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::drive::Watcher;
-use super::interpret::{Event, Machine, Program, Value};
+use super::interpret::{Ending, Event, Halt, Machine, Program, Value};
+use crate::analysis::Analysis;
 use crate::mir::{BlockId, BlockIdx, Operand, ValueId};
 
 /// Functions go by their names.
@@ -57,8 +58,24 @@ impl Profiler {
         Self(program.functions.iter().map(|analysis| tally(analysis.defs.count())).collect())
     }
 
+    /// A program that stops at a PHI has come along the edge to it, though that step never ended.
+    fn count_failed_edge(&mut self, program: &Program<'_>, halt: &Halt) {
+        let (position, site) = halt.stack[0];
+        let Analysis { function, cfg, .. } = &*program.functions[position];
+        if let [.., previous, _] = halt.recent_blocks[..]
+            && function[site.block].insts.get(site.position as usize).is_some_and(|inst| inst.op.is_phi())
+            && let Some(&from) =
+                cfg.predecessors(site.block).iter().find(|&&it| function[it].label.id == previous)
+        {
+            *self.0[position].edges.entry((from, site.block)).or_default() += 1;
+        }
+    }
+
     /// An object is shown as it is now, which may not be how it was when the value was defined.
-    pub fn finish(self, program: &Program<'_>) -> Profile {
+    pub fn finish(mut self, program: &Program<'_>, ending: &Ending) -> Profile {
+        if let Some(halt) = ending.halt() {
+            self.count_failed_edge(program, halt);
+        }
         let profiles = self.0.iter().zip(&program.functions).map(|(tally, analysis)| {
             let function = &analysis.function;
             let mut profile = FunctionProfile::default();

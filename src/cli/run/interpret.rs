@@ -90,7 +90,7 @@ pub fn execute<'a>(
     if let Some(path) = &args.profile {
         let mut profiler = Profiler::new(program);
         let ending = drive::run(&mut machine, outputs, Some(&mut profiler));
-        output::write(path, &serde_json::to_vec(&profiler.finish(program))?)?;
+        output::write(path, &serde_json::to_vec(&profiler.finish(program, &ending))?)?;
         return Ok((ending, machine.into_changes()));
     }
     let selection = selection(args, program)?;

@@ -59,6 +59,7 @@ export const sources: Topic = {
     });
 
     scenario("a save puts the MIR's fault on the source, with a link to the MIR", async (code) => {
+      await code.trustFolder();
       await code.open("linked.hako", SOURCE);
       await code.statusBar("no faults").waitFor();
       await saveReturning(code, "last");
@@ -73,6 +74,7 @@ export const sources: Topic = {
     });
 
     scenario("Run saves a source first, and so never runs the program before the edit", async (code) => {
+      await code.trustFolder();
       await code.open("edited.hako", edited(SOURCE, "return i", "return last"));
       await typeReturning(code, "i");
       await code.command("nyllvm: Run");
@@ -80,6 +82,7 @@ export const sources: Topic = {
     });
 
     scenario("Compare with Source puts the difference on the source, until that changes", async (code) => {
+      await code.trustFolder();
       await code.open("odd.hako", LAST_ODD.source);
       await code.command("nyllvm: Compare with Source");
       await code.webview.locator('.on-path[data-edge="3-1"]').waitFor({ state: "attached" });
@@ -92,6 +95,7 @@ export const sources: Topic = {
       "the views and the graph follow each save, and never show an old MIR as current",
       async (code) => {
         const view = "app.hako.mir.txt";
+        await code.trustFolder();
         await code.open("app.hako", SOURCE);
         await code.command("nyllvm: Show Compact MIR");
         await code.line(view, /ret\sv2/).waitFor();

@@ -25,6 +25,8 @@ export async function eventually<T>(attempt: () => Promise<T> | T): Promise<T> {
 export const BRIEFLY = { timeout: 5000 };
 
 export class Workbench {
+  private isTrusted = false;
+
   constructor(
     readonly page: Page,
     readonly folder: Folder,
@@ -50,6 +52,8 @@ export class Workbench {
   }
 
   async trustFolder(): Promise<void> {
+    if (this.isTrusted) return;
+    this.isTrusted = true;
     await this.command("Workspaces: Manage Workspace Trust");
     await this.page
       .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(?! Parent)/ })
