@@ -94,8 +94,11 @@ export class Scene {
     const [anchor, bounds] = [this.anchor(), this.arranged?.layout.bounds];
     const wasWhole = bounds && this.viewport.shows(bounds);
     this.viewport.measure();
-    if (!wasWhole && anchor) this.viewport.reveal(anchor.rect);
-    else if (bounds && !this.viewport.shows(bounds)) this.lookAt(this.current ?? this.start);
+    if (!wasWhole) {
+      if (anchor) this.viewport.reveal(anchor.rect);
+    } else if (this.viewport.canShowWhole(bounds) || !this.viewport.shows(bounds)) {
+      this.lookAt(this.current ?? this.start);
+    }
   }
 
   private blockAt(position: Position): number | undefined {

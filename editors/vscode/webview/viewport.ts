@@ -58,9 +58,13 @@ export class Viewport {
     this.centre(bounds, this.scaleToFit(bounds));
   }
 
+  canShowWhole(bounds: Rect): boolean {
+    return this.scaleToFit(bounds) >= READABLE;
+  }
+
   /** Shows the whole graph if it can be read so, and else the neighbourhood of `focus`. */
   open(bounds: Rect, focus: Rect): void {
-    if (this.scaleToFit(bounds) >= READABLE) {
+    if (this.canShowWhole(bounds)) {
       this.fit(bounds);
       return;
     }

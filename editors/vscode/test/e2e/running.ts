@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { COLLATZ, ENDLESS, lineOf, NOT_DOMINATED } from "../support/programs";
+import { existsSync } from "node:fs";
+import { COLLATZ, ENDLESS, lineOf, NOT_DOMINATED, WRITER } from "../support/programs";
 import type { Topic } from "../support/stage";
 import { BRIEFLY, eventually } from "../support/workbench";
 
@@ -60,6 +61,20 @@ export const running: Topic = {
       await code.open("lenient/guessed.mir.json", NOT_DOMINATED);
       await code.command("nyllvm: Emit Object");
       await code.notification(/made up 1 zero.*guessed\.o/).waitFor();
+    });
+
+    scenario("Run writes files only if a trusted workspace's setting says so", async (code) => {
+      code.folder.write(".vscode/settings.json", JSON.stringify({ "nyllvm.run.writeFiles": true }));
+      await code.open("writer.mir", WRITER);
+      await eventually(async () => {
+        await code.command("nyllvm: Run");
+        await code.output("nyllvm.run.writeFiles").waitFor(BRIEFLY);
+      });
+      assert.ok(!existsSync(code.folder.path("written")));
+      await code.trustFolder();
+      await code.open("writer.mir");
+      await code.command("nyllvm: Run");
+      await eventually(() => assert.equal(code.folder.read("written"), "w"));
     });
   },
 };

@@ -54,6 +54,19 @@ export const ENDLESS = JSON.stringify({
   ],
 });
 
+/** Writes `w` to the file `written`. */
+export const WRITER = `define void @main() {
+bb0:
+  %0 = new FileBox()
+  %1 = const "written"
+  %2 = const "w"
+  call_method FileBox.open(%1, %2) [recv: %0] [Known]
+  call_method FileBox.write(%2) [recv: %0] [Known]
+  call_method FileBox.close() [recv: %0] [Known]
+  ret void
+}
+`;
+
 /** One function of `count` blocks, in which each may skip the next, on one line. */
 export function ladder(count: number): string {
   const blocks = Array.from({ length: count }, (_, id) => ({
