@@ -24,7 +24,7 @@ export async function reporting(server: Server, action: string, work: () => Prom
 /** The server knows only that compiling is off, and not that the cause is a lack of trust. */
 export function explained(error: unknown): string {
   return dataOf(error).setting === "compiler.enabled" && !vscode.workspace.isTrusted
-    ? "the compiler starts only in a trusted workspace, since it runs the folder's plugins and macros."
+    ? "the compiler starts only in a trusted workspace, since it may run the folder's macros."
     : reason(error);
 }
 

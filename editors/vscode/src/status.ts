@@ -132,7 +132,7 @@ function withoutMir({ compile }: Status): Look | undefined {
       return {
         text: `nyllvm: not compiled${vscode.workspace.isTrusted ? "" : " in Restricted Mode"}`,
         command: "nyllvm.enableCompiler",
-        details: ["Starting the compiler runs this folder's plugins and macros. Click to allow it."],
+        details: ["The compiler may run this folder's macros. Click to allow it."],
       };
     case "done":
     case undefined:

@@ -14,7 +14,7 @@ export function serverSettings(): object {
     inlayHints: settings.get("inlayHints"),
     codeLens: settings.get("codeLens"),
     compiler: {
-      // The compiler loads the plugins and runs the macros of the folder that it starts in.
+      // The compiler may run the macros of the folder that it starts in.
       enabled: vscode.workspace.isTrusted && settings.get("compiler.enabled"),
       timeout: settings.get("compiler.timeout"),
       path: compiler ? (expand(compiler, trustedFolder()) ?? compiler) : undefined,
