@@ -61,7 +61,7 @@ impl Profiler {
     /// A program that stops at a PHI has come along the edge to it, though that step never ended.
     fn count_failed_edge(&mut self, program: &Program<'_>, halt: &Halt) {
         let (position, site) = halt.stack[0];
-        let Analysis { function, cfg, .. } = &*program.functions[position];
+        let Analysis { function, cfg, .. } = program.functions[position];
         if let [.., previous, _] = halt.recent_blocks[..]
             && function[site.block].insts.get(site.position as usize).is_some_and(|inst| inst.op.is_phi())
             && let Some(&from) =
