@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::read_module;
 use super::spelling::{BINARY, COMPARE, OPS, UNARY};
 use super::tests::{module_of, spellings};
+use super::{Syntax, read_module};
 
 const SCHEMA: &str = include_str!("../../schema/mir.schema.json");
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
@@ -19,9 +19,12 @@ fn validator() -> impl Fn(&str) -> Result<(), String> {
     move |text| schemas.validate(&text.parse().unwrap(), schema).map_err(|error| format!("{error:#}"))
 }
 
+/// A syntax tree can be read too, but the schema is of MIR.
 fn is_readable(text: &str) -> bool {
     let module = read_module(text);
-    module.faults.is_empty() && module.functions.iter().all(|read| read.faults.is_empty())
+    module.syntax != Syntax::Tree
+        && module.faults.is_empty()
+        && module.functions.iter().all(|read| read.faults.is_empty())
 }
 
 #[test]
