@@ -1,10 +1,11 @@
-//! Follows a wrong value back to the operand at which it parts from the reference.
+//! Finds the choice that gave an operand the wrong value, and what kind of fault that is.
 
 use std::rc::Rc;
 
+use super::follow::follow;
 use super::record::{Record, Role, Use};
 use super::recorder::Recorder;
-use super::shape::{Operation, agree};
+use super::shape::agree;
 use crate::mir::{Name, Op};
 
 pub struct Blame {
@@ -36,65 +37,6 @@ pub enum Fault {
     Computed,
 }
 
-/// Descends through operations that both runs have done at the same point, along the operand that differs.
-pub fn follow(runs: &[Recorder<'_>; 2], mut uses: [Use; 2]) -> [Use; 2] {
-    loop {
-        let origins = uses.each_ref().map(Use::origin);
-        let [ours, theirs] = [0, 1].map(|side| runs[side].operation(&origins[side]));
-        let operations = ours.zip(theirs).filter(|(ours, theirs)| correspond(runs, ours, theirs));
-        match operations
-            .and_then(|(ours, theirs)| ours.difference(&theirs))
-            .or_else(|| crossed(runs, &origins))
-        {
-            Some(operands) => uses = operands,
-            None => return uses,
-        }
-    }
-}
-
-/// If both values were passed into or out of the same function at the same point: what was passed.
-fn crossed(runs: &[Recorder<'_>; 2], origins: &[Rc<Record>; 2]) -> Option<[Use; 2]> {
-    let [ours, theirs] = [0, 1].map(|side| {
-        let record = &origins[side];
-        (record.role, record.moment.stretch, &runs[side].analysis(record).function.name.node)
-    });
-    if ours != theirs || ours.0 != Role::Crosses {
-        return None;
-    }
-    Some([origins[0].uses().pop()?, origins[1].uses().pop()?])
-}
-
-/// Whether two operations are one of the source, rather than two that look alike.
-fn correspond(runs: &[Recorder<'_>; 2], ours: &Operation<'_>, theirs: &Operation<'_>) -> bool {
-    let stretch = theirs.record.moment.stretch;
-    // A compiler may compute a value again where it needs it.
-    let is_on_time = || {
-        let mut done = runs[0].stretch(stretch).filter_map(|record| runs[0].operation(record));
-        ours.record.moment.stretch == stretch || done.any(|done| done.repeats(ours))
-    };
-    let is_done_by_both = |operation: &Operation<'_>, side: usize| {
-        let counts = runs.each_ref().map(|run| {
-            let done = run
-                .stretch(stretch)
-                .filter(|record| record.role == Role::Computes)
-                .filter_map(|record| run.operation(record));
-            done.filter(|done| done.repeats(operation)).count()
-        });
-        counts[1 - side] >= counts[side].max(1)
-    };
-    // If the reference has done ours on the way to theirs, the suspect has left a step out.
-    let is_earlier_step = |used: &Use| {
-        runs[1]
-            .operation(&used.origin())
-            .is_some_and(|step| step.repeats(ours) && step.record.moment.stretch == stretch)
-    };
-    ours.may_be(theirs)
-        && !theirs.uses.iter().any(is_earlier_step)
-        && is_on_time()
-        && !is_done_by_both(theirs, 1)
-        && (ours.shares_an_operand_with(theirs) || !is_done_by_both(ours, 0))
-}
-
 /// `uses` have different values, which did not come from one operation of the source.
 pub fn blame(runs: &[Recorder<'_>; 2], uses: &[Use; 2]) -> Blame {
     let latest = blame_for(runs, uses);
@@ -123,53 +65,88 @@ fn before_lost_update(runs: &[Recorder<'_>; 2], [ours, theirs]: &[Use; 2]) -> Op
 }
 
 fn blame_for(runs: &[Recorder<'_>; 2], [ours, theirs]: &[Use; 2]) -> Blame {
-    let (assignment, right) = lost_assignment(runs, theirs);
+    let (wanted, right) = lost_assignment(runs, theirs);
     // An instruction cannot have read its own result, however like the wanted value that is.
     let right = right.filter(|right| !Rc::ptr_eq(&right.computation(), &ours.reader));
-    let (wrong, assigned) = (ours.origin(), assignment.moment);
-    // A value that was computed for this assignment shows more exactly when the assignment was.
-    let computed_at = right
-        .as_ref()
-        .filter(|right| right.moment.stretch == assigned.stretch && right.role == Role::Computes);
-    let is_after =
-        |record: &Record| computed_at.map_or(record.moment >= assigned, |right| record.time > right.time);
-
-    let mut later: Vec<Use> = ours.chain().take_while(|used| is_after(&used.reader)).collect();
-    later.reverse();
-    let first_stretch = later.first().map(|first| first.reader.moment.stretch);
-    let mut nearby = later.iter().take_while(|used| Some(used.reader.moment.stretch) == first_stretch);
-    let chooses = |used: &&Use| match runs[0].op(&used.reader) {
-        Some(Op::Phi { inputs, .. }) => inputs.len() > 1,
-        op => !matches!(op, Some(Op::Copy { .. })),
-    };
-    let culprit = nearby.find(chooses).or(later.first());
     let variable =
-        assignment.variable.clone().or_else(|| theirs.chain().find_map(|used| used.source.variable.clone()));
-    let was_held = || {
-        let mut earlier = runs[1].records.iter().take_while(|record| record.time < assignment.time);
-        variable.is_some() && earlier.any(|record| record.variable == variable && record.agrees_with(&wrong))
-    };
-    let is_computed_later = wrong.role == Role::Computes && is_after(&wrong);
-    let is_right = |used: &Use| {
-        let [ours, theirs] = [used.source.computation(), assignment.computation()];
-        let operations = runs[0].operation(&ours).zip(runs[1].operation(&theirs));
-        right.as_ref().is_some_and(|right| Rc::ptr_eq(&ours, &right.computation()))
+        wanted.variable.clone().or_else(|| theirs.chain().find_map(|used| used.source.variable.clone()));
+    let wrong = ours.origin();
+    let mut earlier = runs[1].records.iter().take_while(|record| record.time < wanted.time);
+    let was_held =
+        variable.is_some() && earlier.any(|record| record.variable == variable && record.agrees_with(&wrong));
+    let case = Case { runs, wrong, wanted, right, variable, was_held };
+    let (culprit, fault) = (case.culprit(ours), case.fault(ours, theirs));
+    let Case { wrong, wanted, right, variable, .. } = case;
+    Blame { culprit, fault, wrong, wanted, variable, right }
+}
+
+/// What is known of a wrong value. Most fields are those of `Blame`.
+struct Case<'r, 'a> {
+    runs: &'r [Recorder<'a>; 2],
+    wrong: Rc<Record>,
+    wanted: Rc<Record>,
+    right: Option<Rc<Record>>,
+    variable: Option<Name>,
+    /// Whether the reference has had the wrong value in that variable.
+    was_held: bool,
+}
+
+impl Case<'_, '_> {
+    /// Whether a step of the suspect's comes after the reference's assignment.
+    fn is_after(&self, record: &Record) -> bool {
+        let assigned = self.wanted.moment;
+        // A value that was computed for this assignment shows more exactly when the assignment was.
+        match &self.right {
+            Some(right) if right.moment.stretch == assigned.stretch && right.role == Role::Computes => {
+                record.time > right.time
+            }
+            Some(_) | None => record.moment >= assigned,
+        }
+    }
+
+    /// Whether the wrong value is another variable's, and no older one of this variable.
+    fn is_foreign(&self) -> bool {
+        self.variable.is_some() && self.right.is_some() && !self.was_held
+    }
+
+    /// The first choice after the assignment that passed the wrong value on.
+    fn culprit(&self, ours: &Use) -> Use {
+        let mut later: Vec<Use> = ours.chain().take_while(|used| self.is_after(&used.reader)).collect();
+        later.reverse();
+        let first_stretch = later.first().map(|first| first.reader.moment.stretch);
+        let nearby = later.iter().take_while(|used| Some(used.reader.moment.stretch) == first_stretch);
+        let mut choices = nearby.filter(|used| match self.runs[0].op(&used.reader) {
+            Some(Op::Phi { inputs, .. }) => inputs.len() > 1,
+            op => !matches!(op, Some(Op::Copy { .. })),
+        });
+        choices.next().or(later.first()).unwrap_or(ours).clone()
+    }
+
+    fn fault(&self, ours: &Use, theirs: &Use) -> Fault {
+        let Self { runs, wrong, wanted, .. } = self;
+        let is_computed_later = wrong.role == Role::Computes && self.is_after(wrong);
+        if ours.reader.moment.stretch < theirs.reader.moment.stretch {
+            Fault::Frozen
+        } else if is_computed_later && wrong.uses().iter().any(|used| self.is_wanted(&used.source)) {
+            Fault::Extra
+        } else if is_computed_later && has_left_loop(runs, wrong, &wanted.computation()) {
+            Fault::Sunk
+        } else if self.was_held || !self.is_after(wrong) && !self.is_foreign() {
+            Fault::Stale
+        } else if is_computed_later && self.right.is_none() && wrong.moment == wanted.moment {
+            Fault::Computed
+        } else {
+            Fault::Foreign
+        }
+    }
+
+    /// Whether a record of the suspect's has the wanted value, and has come by it in the same way.
+    fn is_wanted(&self, record: &Rc<Record>) -> bool {
+        let [ours, theirs] = [record, &self.wanted].map(Record::computation);
+        let operations = self.runs[0].operation(&ours).zip(self.runs[1].operation(&theirs));
+        self.right.as_ref().is_some_and(|right| Rc::ptr_eq(&ours, &right.computation()))
             || ours.agrees_with(&theirs) && operations.is_some_and(|(ours, theirs)| ours.repeats(&theirs))
-    };
-    let fault = if ours.reader.moment.stretch < theirs.reader.moment.stretch {
-        Fault::Frozen
-    } else if is_computed_later && wrong.uses().iter().any(is_right) {
-        Fault::Extra
-    } else if is_computed_later && has_left_loop(runs, &wrong, &assignment.computation()) {
-        Fault::Sunk
-    } else if !is_after(&wrong) || was_held() {
-        Fault::Stale
-    } else if is_computed_later && right.is_none() && wrong.moment == assigned {
-        Fault::Computed
-    } else {
-        Fault::Foreign
-    };
-    Blame { culprit: culprit.unwrap_or(ours).clone(), fault, wrong, wanted: assignment, variable, right }
+    }
 }
 
 /// Whether the suspect does, after a loop, an operation that the reference does only inside it.

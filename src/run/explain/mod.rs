@@ -7,6 +7,7 @@ mod act;
 mod align;
 mod blame;
 mod cuts;
+mod follow;
 mod origins;
 mod record;
 mod recorder;
@@ -48,7 +49,7 @@ pub fn difference<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<(usize
         match parting {
             Parting::Path(stretches) => return Some(reporter.wrong_path(&stretches)),
             Parting::Value(first) => {
-                let uses = blame::follow(&runs, first.clone());
+                let uses = follow::follow(&runs, first.clone());
                 // The same two instructions may have parted on an earlier turn, of which no record is left or leads here.
                 let readers = Some(uses.each_ref().map(|used| (used.reader.function, used.reader.site)));
                 if Rc::ptr_eq(&uses[0].reader, &first[0].reader)
