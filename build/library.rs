@@ -140,7 +140,9 @@ impl Compiler<'_> {
 
 /// The whole library, and the address of each piece, for linking into this program itself.
 fn resident(pieces: &Pieces) -> String {
-    let code = pieces.pieces.values().map(|piece| piece.assembly.as_str());
+    // This program defines the stand-in's own symbols, and the assembler refuses a definition of one declared weak.
+    let lines = pieces.pieces.values().flat_map(|piece| piece.assembly.split_inclusive('\n'));
+    let code = lines.filter(|line| !line.starts_with(".weak nyllvm."));
     let addresses: String = pieces.pieces.keys().map(|label| format!(".quad {label}\n")).collect();
     let table = ".pushsection .data\n.balign 8\n.globl nyllvm_resident_pieces\nnyllvm_resident_pieces:\n";
     code.chain([table, &addresses, ".popsection\n"]).collect()
