@@ -74,9 +74,13 @@ impl Llvm {
                 println!("cargo::rustc-link-lib=dylib={library}");
             }
         }
+        // It defines `operator new`, so the linker must meet it before the C++ library.
+        println!("cargo::rustc-link-lib=static:-bundle=mimalloc");
         CARRIED.into_iter().for_each(carry);
         // Relocating LLVM's tables at each start takes longer than checking a small file.
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // This keeps LLVM's constructors side by side, so that a start touches few pages.
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
         Ok(())
     }
 }

@@ -1,5 +1,9 @@
 use std::hash::{BuildHasher, RandomState};
 
+/// It serves LLVM too. It takes memory in huge pages, which spares a check most of its page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     nyllvm_lsp::main()
 }

@@ -45,8 +45,6 @@ const TIME_TO_TIDY: Duration = Duration::from_secs(1);
 ///
 /// A `demanded_mode` wins over the client's settings.
 pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    return_large_buffers_to_the_system();
     log::start();
     let (runtime, background) = threads::start().context("cannot start the server")?;
     let (lifetime, scratch) = (Arc::new(Lifetime::default()), Arc::new(Scratch::default()));
@@ -71,16 +69,4 @@ pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
     scratch.remove();
     transport.flush(TIME_TO_TIDY);
     lifetime.exit(signal)
-}
-
-/// Left alone, glibc raises both thresholds whenever a large buffer is freed. The buffers of a large
-/// document then stay in the heaps of the worker threads and fragment them, which nearly doubles our memory.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn return_large_buffers_to_the_system() {
-    const MIB: libc::c_int = 1 << 20;
-    // SAFETY: `mallopt` takes no pointers, and the server has not yet started a thread that could race with it.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, MIB);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * MIB);
-    }
 }
