@@ -58,6 +58,7 @@ fn main() {
     if wants("check") {
         check("medium", &medium);
         check("large", &large);
+        shapes::measure_dump(folder.path());
     }
     if wants("emit") {
         emit(&args, "medium", &medium, folder.path());

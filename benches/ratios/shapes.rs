@@ -30,6 +30,17 @@ pub fn measure(scratch: &Path) {
     }
 }
 
+/// What `--check` of a dump costs, beside the same module's JSON and a tenth of the dump.
+pub fn measure_dump(scratch: &Path) {
+    let [tenth, dump, json] = ["tenth.mir", "whole.mir", "whole.json"].map(|name| scratch.join(name));
+    std::fs::write(&tenth, classes(200)).unwrap();
+    std::fs::write(&dump, classes(2_000)).unwrap();
+    compare(&[ours("{} --emit json -o {}", &[&dump, &json])]);
+    let costs = compare(&[dump, json, tenth].map(|file| ours("--check {}", &[&file])));
+    row("`--check`, a dump", costs[0].time, "its JSON", costs[1].time);
+    row("`--check`, a dump", costs[0].time, "a tenth of it", costs[2].time);
+}
+
 fn define(name: &str, params: &str, body: &str) -> String {
     format!("define i64 @{name}({params}) {{\nbb0:\n{body}\n}}\n")
 }
