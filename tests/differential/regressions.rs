@@ -2,10 +2,14 @@
 
 use crate::tool;
 
+fn module(instructions: &str) -> String {
+    let block = format!(r#"{{"id": 0, "instructions": [{instructions}, {{"op": "ret"}}]}}"#);
+    format!(r#"{{"functions": [{{"name": "main", "blocks": [{block}]}}]}}"#)
+}
+
 #[track_caller]
 fn prints(instructions: &str, expected: &str) {
-    let block = format!(r#"{{"id": 0, "instructions": [{instructions}, {{"op": "ret"}}]}}"#);
-    let json = format!(r#"{{"functions": [{{"name": "main", "blocks": [{block}]}}]}}"#);
+    let json = module(instructions);
     for how in ["--interpret", "-O0", "-O2"] {
         let behaviour = tool::run(how, &json);
         assert_eq!(
@@ -27,4 +31,19 @@ fn join_takes_the_text_of_each_element_even_of_the_array_itself() {
         {"op": "boxcall", "dst": 3, "box": 1, "method": "join", "args": [2]},
         {"op": "print", "value": 3}"#;
     prints(instructions, "aa[a, [...]]\n");
+}
+
+#[test]
+fn set_field_on_null_stops_alike_whether_or_not_the_kind_is_known() {
+    let hidden = r#"{"op": "future_new", "dst": 3, "value": 1}, {"op": "await", "dst": 2, "future": 3}"#;
+    for receiver in [r#"{"op": "copy", "dst": 2, "src": 1}"#, hidden] {
+        let json = module(&format!(
+            r#"{{"op": "const", "dst": 1, "value": null}}, {receiver},
+               {{"op": "boxcall", "box": 2, "method": "setField", "args": [1, 1]}}"#
+        ));
+        for how in ["--interpret", "-O0", "-O2"] {
+            let stderr = tool::run(how, &json).stderr;
+            assert!(stderr.contains("error: null has no method `setField`"), "{how}: {stderr}");
+        }
+    }
 }

@@ -59,6 +59,7 @@ HELPER Value any_get_field(Value owner, Value name) {
 }
 
 HELPER void any_set_field(Value owner, Value name, Value value, Place at) {
+    if (!is(owner, KIND_BOX) && !is(owner, KIND_MAP)) stop_on_method(owner, "setField", at);
     Field field = intern(owner, text_of(name));
     write_field(owner, &field, value, at);
 }

@@ -42,8 +42,8 @@ pub fn call_method(
 
 fn answers(method: Builtin, receiver: &Value) -> bool {
     let owner = method.receiver();
-    matches!(method, Builtin::Any(_))
-        || (owner.set == receiver.kind() && owner.native == receiver.native_class())
+    owner.set.may_be(receiver.kind())
+        && owner.native.is_none_or(|class| receiver.native_class() == Some(class))
 }
 
 /// `values` begins with the receiver of a method. Missing arguments are null, and extra ones are dropped.
