@@ -36,7 +36,7 @@ pub fn check(cx: &mut Context<'_>) {
                 let Some(kind) = receiver.filter(|kind| lacks_method(kind, dispatch, *expected)) else {
                     continue;
                 };
-                let arguments = counted(dispatch.arity, "argument");
+                let arguments = counted(dispatch.arity - usize::from(dispatch.repeats_receiver), "argument");
                 (
                     &dispatch.name,
                     format!("{kind} has no method `{}` that takes {arguments}", shown(&dispatch.name)),

@@ -308,6 +308,11 @@ impl Args {
         self.profile.is_some()
     }
 
+    /// Whether standard error may have remarks beside the report.
+    pub fn is_read_by_person(&self) -> bool {
+        matches!(self.format, Format::Human | Format::Short) && !self.as_child
+    }
+
     pub fn compiler(&self) -> Compiler {
         Compiler {
             patience: Duration::from_secs(self.compiler_timeout),

@@ -101,6 +101,7 @@ impl<'a> Baselines<'a> {
 
 /// What is at `path` now. It is easy to forget the flag's value, and so to name a file of MIR.
 fn to_replace(path: &Path) -> Result<Baseline> {
+    ensure!(!output::is_stdout(path), "a baseline's paths count from its folder, so it must be a file");
     if !path.is_file() {
         return Ok(Baseline::new(path));
     }

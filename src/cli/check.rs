@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::args::Args;
 use super::baseline::Baselines;
-use super::input::{Input, stands_for};
+use super::input::{Input, stands_for, with_environment};
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain, fix, print, say};
@@ -39,6 +40,7 @@ pub fn run(args: &Args) -> Result<Status> {
         candidates.extract_if(.., |candidate| candidate.as_ref().is_ok_and(|it| !it.is_selected()));
     let (sources, others): (Vec<_>, Vec<_>) =
         left_out.flatten().partition(|it| compiler::is_source(&it.path));
+    drop_repeats(&mut candidates);
     let baselines = Baselines::new(args);
     candidates.iter().flatten().try_for_each(|candidate| baselines.load(&candidate.config))?;
     let mut reporter = match fix::takes_stdout(args) {
@@ -119,6 +121,15 @@ fn candidates(args: &Args) -> Result<Vec<Result<Candidate>>> {
     Ok(found)
 }
 
+/// A file that several paths lead to is checked under the first.
+fn drop_repeats(candidates: &mut Vec<Result<Candidate>>) {
+    let mut seen = FxHashSet::default();
+    candidates.retain(|candidate| {
+        let file = candidate.as_ref().ok().and_then(|it| it.path.canonicalize().ok());
+        file.is_none_or(|file| seen.insert(file))
+    });
+}
+
 /// Gives nothing for JSON that is not MIR.
 fn check_file(
     args: &Args,
@@ -129,7 +140,7 @@ fn check_file(
     fix::ensure_possible(args, &candidate.path)?;
     let mut input = Input::with_config(args, &candidate.path, Arc::clone(&candidate.config))?;
     let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
-    let Some(read) = claim.read_source(&input.source) else { return Ok(None) };
+    let Some(read) = claim.read_source(&input.source).map(with_environment) else { return Ok(None) };
     let (module, fixed) = match args.fix || args.diff {
         true => fix::run(args, &candidate.path, &mut input, read)?,
         false => (CheckedModule::new(read, args.mode(&input.config)), fix::Outcome::default()),

@@ -8,7 +8,7 @@ use inkwell::context::Context;
 use super::args::{Args, Emit};
 use super::input::{Input, is_stdin};
 use super::progress::Progress;
-use super::{Status, arguments, dumps, environment, print};
+use super::{Status, arguments, dumps, environment, print, untyped};
 use crate::analysis::{ENTRY_NAMES, ModuleIndex};
 use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel};
 use crate::engine::CheckedModule;
@@ -46,6 +46,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let status = emit_function_alone(args, &module, name)?;
         return Ok(if has_errors { Status::ErrorsFound } else { status });
     }
+    untyped::warn_of_division(args, &module);
     if environment::passes_argv() {
         arguments::warn_if_lost(&module);
     }
@@ -146,12 +147,15 @@ fn emit_binary(args: &Args, kind: Emit, program: &Program<'_>, options: &EmitOpt
     let progress = Progress::spinner("Compiling");
     let object = emit::object(program, options)?;
     drop(progress);
-    match &link {
-        Some(link) => {
-            link.run(&object, path)?;
+    let executable = link.as_ref().map(|link| link.run(&object)).transpose()?;
+    if output::is_stdout(path) {
+        return print(executable.as_ref().unwrap_or(&object)).map(|()| Status::Clean);
+    }
+    match executable {
+        Some(executable) => {
+            output::write_executable(path, &executable)?;
             object_beside(path).map_or(Ok(()), |beside| output::write(&beside, &object))?;
         }
-        None if path == Path::new("-") => return print(&object).map(|()| Status::Clean),
         None => output::write(path, &object)?,
     }
     let path = path.display();
@@ -195,7 +199,7 @@ fn object_beside(executable: &Path) -> Option<PathBuf> {
 fn destinations(args: &Args, kind: Emit) -> Vec<PathBuf> {
     let Some(path) = binary_path(args, kind) else { return Vec::new() };
     let mut paths = Vec::from_iter((path != Path::new("-")).then(|| path.to_owned()));
-    if kind == Emit::Exe {
+    if kind == Emit::Exe && !output::is_stdout(path) {
         paths.extend(object_beside(path));
     }
     if matches!(kind, Emit::Obj | Emit::Exe) {
@@ -205,7 +209,7 @@ fn destinations(args: &Args, kind: Emit) -> Vec<PathBuf> {
 }
 
 fn write_text(args: &Args, text: &str) -> Result<Status> {
-    match output_path(args).filter(|&path| path != Path::new("-")) {
+    match output_path(args).filter(|path| !output::is_stdout(path)) {
         Some(path) => output::write(path, text.as_bytes())?,
         None => print(text)?,
     }

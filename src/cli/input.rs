@@ -7,11 +7,11 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::args::Args;
 use super::report::{FileReport, Reporter};
-use super::say;
+use super::{environment, interrupt, say};
 use crate::compiler::{self, Compiled, SourceMap};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{CheckedModule, Config, Levels, discover};
-use crate::read::Source;
+use crate::read::{ReadModule, Source, looks_like_mir};
 
 pub struct Input {
     /// What reports call it.
@@ -39,14 +39,18 @@ impl Input {
         let path = stands_for(args, path).to_owned();
         let name = path.display().to_string();
         let source = source.with_context(|| format!("cannot read {name}"))?;
+        ensure!(
+            !compiler::is_source(&path) || looks_like_mir(&source.text),
+            "standard input is not MIR, and the compiler reads only files; name {name} in place of `-`"
+        );
         Ok(Self { name, path, source, config, compiled_from: None })
     }
 
     fn compile(args: &Args, path: &Path, config: Arc<Config>) -> Result<Self> {
         let name = path.display().to_string();
-        Ok(match args.compiler().compile(path, &|| false)? {
+        Ok(match interrupt::after(|is_over| args.compiler().compile(path, is_over))? {
             Ok(Compiled { mir, map, refusal }) => {
-                if !refusal.is_empty() {
+                if !refusal.is_empty() && args.is_read_by_person() {
                     let words = refusal.join("\n  ");
                     say(&format!(
                         "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}"
@@ -68,7 +72,7 @@ impl Input {
 
     /// What the compiler's parser makes of a `.hako` file.
     pub fn syntax_tree(args: &Args, path: &Path) -> Result<Self> {
-        let (name, source) = match args.compiler().syntax_tree(path, &|| false)? {
+        let (name, source) = match interrupt::after(|is_over| args.compiler().syntax_tree(path, is_over))? {
             Ok(tree) => (format!("{} (syntax tree)", path.display()), tree),
             Err(rejected) => (path.display().to_string(), *rejected),
         };
@@ -82,9 +86,7 @@ impl Input {
     }
 
     pub fn check(&self, args: &Args) -> CheckedModule {
-        let mut read = discover::read_source(&self.source);
-        Arc::make_mut(&mut read.declarations).tolerates_null = super::environment::tolerates_null();
-        CheckedModule::new(read, args.mode(&self.config))
+        CheckedModule::new(with_environment(discover::read_source(&self.source)), args.mode(&self.config))
     }
 
     /// Prints what a run has found, which no level can hide, on standard error.
@@ -116,6 +118,12 @@ impl Input {
         reporter.add(report)?;
         Ok(reporter.finish()?.errors > 0)
     }
+}
+
+/// Adds what only a variable says about a module.
+pub fn with_environment(mut read: ReadModule) -> ReadModule {
+    Arc::make_mut(&mut read.declarations).tolerates_null = environment::tolerates_null();
+    read
 }
 
 pub fn is_stdin(path: &Path) -> bool {

@@ -11,10 +11,12 @@ mod dumps;
 mod environment;
 mod fix;
 mod input;
+mod interrupt;
 mod patch;
 mod progress;
 pub mod report;
 mod run;
+mod untyped;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};

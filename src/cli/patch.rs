@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use similar::TextDiff;
@@ -14,7 +14,7 @@ pub fn unified(path: &Path, old: &str, new: &str) -> String {
     // To those tools a carriage return ends no line.
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
-    let mut patch = format!("--- {0}\n+++ {0}\n", quoted(path));
+    let mut patch = format!("--- {0}\n+++ {0}\n", quoted(&from_here(path)));
     for hunk in diff.unified_diff().iter_hunks() {
         let _ = writeln!(patch, "{}", hunk.header());
         for change in hunk.iter_changes() {
@@ -23,6 +23,12 @@ pub fn unified(path: &Path, old: &str, new: &str) -> String {
         }
     }
     patch
+}
+
+/// Git refuses a path that is absolute, or has a `.` in it.
+fn from_here(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).components().filter(|&part| part != Component::CurDir).collect()
 }
 
 /// A name that could be misread is written as a C string, as Git does.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::args::Args;
 use super::baseline::Baselines;
-use super::input::{Input, is_stdin};
+use super::input::{Input, is_stdin, with_environment};
 use super::report::{FileReport, Reporter, Style};
 use super::{Status, complain, print, say};
 use crate::diagnostic::wording::counted;
@@ -64,8 +64,10 @@ impl Watch<'_> {
                 bail!("--watch needs files or folders; it cannot watch standard input");
             }
             let cannot_read = || format!("cannot read {}", path.display());
-            let absolute = path.canonicalize().with_context(cannot_read)?;
-            if !absolute.is_dir() {
+            let mut absolute = path.canonicalize().with_context(cannot_read)?;
+            if let (false, Some(name)) = (absolute.is_dir(), path.file_name()) {
+                // A link is followed anew each time, since it may be pointed elsewhere.
+                absolute = Path::new(".").join(path).with_file_name("").canonicalize()?.join(name);
                 self.named.insert(absolute.clone());
             }
             self.arguments.insert(absolute, path);
@@ -156,7 +158,7 @@ impl Checker<'_> {
             true => Some(discover::read_source(&input.source)),
             false => file.disk.read_if_mir(path, &input.source),
         };
-        let Some(read) = read else { return Ok(None) };
+        let Some(read) = read.map(with_environment) else { return Ok(None) };
         let (module, recompiled) = file.disk.check(read, self.args.mode(&input.config));
         file.recompiled = recompiled.len();
         self.baselines.report(&input, module.functions.len(), module.diagnostics(), self.style).map(Some)

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::read::{Source, looks_like_dump};
@@ -74,10 +74,9 @@ impl Compiler {
     ) -> Result<Result<Compiled, Rejected>> {
         let run = self.run(path, &["--backend", "mir", "--dump-mir", "--emit-mir-json"], is_cancelled)?;
         let Run { source, finished: Finished { status, stdout, stderr }, written, merged } = run;
-        let has_dump = status.code().is_some() && looks_like_dump(&stdout.text);
         let (mir, refusal, dump) = match written {
             Some(json) => (json, Vec::new(), Some(stdout.text)),
-            None if has_dump => (stdout, complaint(&stderr), None),
+            None if looks_like_dump(&stdout.text) => (stdout, complaint(&stderr), None),
             None => return Ok(Err(rejected(source, merged, Finished { status, stdout, stderr }))),
         };
         let dump = dump.unwrap_or_else(|| mir.text.clone());
@@ -114,6 +113,13 @@ impl Compiler {
         }
         let finished = process::run(command, self.patience, self.remedies, is_cancelled)
             .with_context(|| format!("cannot compile {}", path.display()))?;
+        // A program that cannot be loaded, or is killed, has said nothing about the source.
+        if finished.status.code().is_none_or(|code| matches!(code, 126 | 127)) {
+            let words: String =
+                complaint(&finished.stderr).iter().map(|line| format!("\n  {line}")).collect();
+            let (path, program) = (path.display(), self.program.display());
+            bail!("cannot compile {path}: `{program}` ended with {}{words}", finished.status);
+        }
         let written = if finished.status.success() { Source::open(&output).ok() } else { None };
         Ok(Run { source, finished, written, merged: fs::read_to_string(merged).ok() })
     }
@@ -147,15 +153,20 @@ fn rejected(mut source: Source, merged: Option<String>, finished: Finished) -> R
     let mut lines = complaint(if is_silent { &finished.stdout.text } else { &finished.stderr });
     // The compiler marks its errors, and may log before them.
     let marked = lines.iter().position(|line| line.starts_with('❌'));
-    let message = match marked.or(lines.len().checked_sub(1)).map(|position| lines.remove(position)) {
+    let panic = lines.windows(2).position(|pair| pair[0].contains(" panicked at ")).map(|at| at + 1);
+    let message = match marked.or(panic).or(lines.len().checked_sub(1)).map(|position| lines.remove(position))
+    {
         Some(line) => line.trim_start_matches(['❌', ' ']).to_owned(),
         None => format!("the compiler wrote no MIR, and did not say why ({})", finished.status),
     };
     let map = SourceMap::new(source.text.clone(), merged.as_deref(), String::new());
-    let named = message.split_once("line ").and_then(|(_, rest)| {
-        let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
-        digits.parse().ok()
-    });
+    // The file's name comes first, and may have "line " in it.
+    let after_name = message.split_once(".hako").map_or(&*message, |(_, rest)| rest);
+    let named =
+        after_name.split_once("line ").or_else(|| message.split_once(" line ")).and_then(|(_, rest)| {
+            let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+            digits.parse().ok()
+        });
     let mut fault = Diagnostic::new(Code::CompileFailed, map.span_of_compilers_line(named), message);
     if let Some((named, own)) =
         named.and_then(|named| Some((named, map.own_line(named).filter(|&own| own != named)?)))

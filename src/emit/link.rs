@@ -44,8 +44,8 @@ pub struct Link<'a> {
 }
 
 impl Link<'_> {
-    /// Replaces `executable` only once the linker has succeeded.
-    pub fn run(&self, object: &[u8], executable: &Path) -> Result<()> {
+    /// Gives the bytes of the executable.
+    pub fn run(&self, object: &[u8]) -> Result<Vec<u8>> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let (object_file, linked) = (folder.path().join("program.o"), folder.path().join("program"));
         output::write(&object_file, object)?;
@@ -73,8 +73,7 @@ impl Link<'_> {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(error) => return Err(error).with_context(|| format!("cannot run `{linker}`")),
                 Ok(done) if done.status.success() => {
-                    let bytes = fs::read(&linked).with_context(|| format!("`{linker}` wrote nothing"))?;
-                    return output::write_executable(executable, &bytes);
+                    return fs::read(&linked).with_context(|| format!("`{linker}` wrote nothing"));
                 }
                 Ok(done) => {
                     bail!("`{linker}` could not link:\n{}", String::from_utf8_lossy(&done.stderr).trim_end())

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::config::resolved;
+use crate::compiler::is_source;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::Name;
 use crate::read::{Lines, Source};
@@ -106,14 +107,22 @@ impl Baseline {
         self.files.insert(self.name_of(file), counts(found));
     }
 
-    /// Takes over from `older` the files that have not been recorded, that still exist, and that
-    /// lie under none of the `searched` paths. A check of a part of a project says nothing of the rest.
+    /// Takes over from `older` what today's check says nothing of: the files that it did not look at, and the
+    /// functions of those that it could not read.
     pub fn keep_unchecked(&mut self, older: &Self, searched: &[PathBuf]) {
         let searched: Vec<_> = searched.iter().map(|path| resolved(path)).collect();
         for (name, counts) in &older.files {
             let path = resolved(&self.folder.join(name));
-            if path.exists() && !searched.iter().any(|searched| path.starts_with(searched)) {
-                self.files.entry(name.clone()).or_insert_with(|| counts.clone());
+            // A search passes over sources.
+            let was_searched =
+                !is_source(&path) && searched.iter().any(|searched| path.starts_with(searched));
+            match self.files.get_mut(name) {
+                Some(today) if is_unread(today) => {
+                    let of_functions = counts.iter().filter(|((function, _), _)| function.is_some());
+                    today.extend(of_functions.map(|(key, &count)| (key.clone(), count)));
+                }
+                None if path.exists() && !was_searched => _ = self.files.insert(name.clone(), counts.clone()),
+                Some(_) | None => {}
             }
         }
     }
@@ -146,6 +155,10 @@ impl Baseline {
 
 fn key(finding: &Diagnostic) -> (Option<Name>, &'static str) {
     (finding.place.function.clone(), finding.code.name())
+}
+
+fn is_unread(counts: &Counts) -> bool {
+    [Code::CompileFailed, Code::JsonSyntax].iter().any(|code| counts.contains_key(&(None, code.name())))
 }
 
 fn counts(found: &[Diagnostic]) -> Counts {

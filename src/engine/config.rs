@@ -104,8 +104,7 @@ impl Config {
                 message.replace("unknown variant", "unknown mode").replace("a sequence", "an array");
             (error.span().unwrap_or_default(), message)
         })?;
-        let sources =
-            written.include.iter().flatten().filter(|pattern| is_source(pattern.get_ref().as_ref()));
+        let sources = written.include.iter().flatten().filter(|pattern| names_sources(pattern.get_ref()));
         let sources: Vec<_> = sources.cloned().collect();
         let mut levels = Levels { deny_warnings: written.deny_warnings, ..Levels::default() };
         levels.choose(&codes(&written.allow)?, &codes(&written.deny)?);
@@ -124,6 +123,11 @@ impl Config {
             exclude: patterns(&written.exclude)?,
         })
     }
+}
+
+/// Whether a pattern's ending is `.hako`, or a choice that has it.
+fn names_sources(pattern: &str) -> bool {
+    pattern.split(['.', '{', ',', '}']).skip(1).any(|part| part == "hako")
 }
 
 /// The configurations of many files, looked up once for each folder.

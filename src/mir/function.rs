@@ -1,6 +1,6 @@
 //! Functions, blocks and instructions, and the declarations of the module around them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
@@ -22,6 +22,8 @@ pub struct Function {
     pub value_types: BTreeMap<ValueId, TypeHint>,
     /// The source's variable that each value is a version of. Only a syntax tree tells.
     pub variables: BTreeMap<ValueId, Name>,
+    /// The constants that are taken for integers, and may be whole floats. Only a dump has any.
+    pub untyped_numbers: BTreeSet<ValueId>,
     /// False if the reader had to leave something out, which may have been a definition.
     pub complete: bool,
 }
@@ -103,7 +105,7 @@ pub struct StaticTable {
 impl Function {
     /// A function that has no blocks yet.
     pub fn new(name: Spanned<Name>) -> Self {
-        let (params, blocks, value_types, variables) = Default::default();
+        let (params, blocks, value_types, variables, untyped_numbers) = Default::default();
         Self {
             name,
             params,
@@ -112,6 +114,7 @@ impl Function {
             recorded_entry: None,
             value_types,
             variables,
+            untyped_numbers,
             complete: true,
         }
     }

@@ -69,6 +69,11 @@ pub fn spare_input(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Whether `path` stands for standard output. If that is a file, opening it again would lose what it holds.
+pub fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
 /// Whether `path` is a device, a pipe or a socket.
 pub fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())

@@ -53,7 +53,7 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
         _ if rest.starts_with("NaN") || rest.trim_start_matches('-').starts_with("Infinity") => {
             fault(here, "JSON has no NaN or Infinity")
         }
-        _ if !text.trim_start().starts_with(['{', '[']) => {
+        _ if !text.trim_start().starts_with(['{', '[']) || is_log(text) => {
             fault(here, "the file is neither JSON nor a MIR dump")
                 .label("expected `{`, or a line that starts with `define`")
                 .help("Hakorune source is compiled for you if its name ends in `.hako`")
@@ -61,6 +61,11 @@ pub fn explain(text: &str, error: &SyntaxError) -> Diagnostic {
         _ if rest.starts_with(['\'', '“', '”']) => fault(here, "JSON strings take plain double quotes"),
         _ => fault(here, &format!("invalid JSON: {}", error.kind)),
     }
+}
+
+/// Hakorune's log lines start with a tag in brackets.
+fn is_log(text: &str) -> bool {
+    text.trim_start().strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }
 
 /// Whether an object begins on a later line of a text that starts with something other than JSON.

@@ -119,3 +119,22 @@ fn the_manual_names_every_flag() {
         assert!(documented.contains(flag), "docs/command-line.md lacks {flag}");
     }
 }
+
+#[test]
+fn a_file_that_several_paths_lead_to_is_reported_once() {
+    let project = Project::with("a.mir.json", crate::common::faulty("phi-empty"));
+    std::os::unix::fs::symlink("a.mir.json", project.path("b.mir.json")).unwrap();
+    assert_eq!(project.findings(". a.mir.json").len(), 1);
+}
+
+#[test]
+fn null_is_tolerated_in_a_check_as_in_a_run() {
+    let dump = "define ? @main() {\nbb0:\n%1 = const \"a\"\n%2 = const null\n%3 = %1 Add %2\nret %3\n}";
+    let project = Project::with("a.mir", dump);
+    let status = |value| {
+        project
+            .run_with(&[("NYASH_VM_TOLERATE_VOID", value)], &["--check", "--deny-warnings", "a.mir"])
+            .status
+    };
+    assert_eq!([status("0"), status("1")], [1, 0]);
+}

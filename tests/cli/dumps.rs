@@ -95,3 +95,15 @@ fn a_search_takes_our_dumps_and_leaves_those_of_llvm_and_rustc() {
         .and("rustc.mir", "fn main() -> () {\n    bb0: {\n        return;\n    }\n}\n");
     assert_eq!(project.findings("."), ["./ours.mir error not-dominated"]);
 }
+
+#[test]
+fn a_division_by_a_number_with_no_type_is_not_run_in_silence() {
+    let run = |divisor: &str| {
+        let dump = format!(
+            "define ? @main() {{\nbb0:\n%1 = const 9\n{divisor} = const 4\n%3 = %1 Div %2\nret %3\n}}"
+        );
+        Project::with("a.mir", dump).run("--run a.mir")
+    };
+    run("%2").failed(2, "no type for the divisor of `v1 / v2` in `main`");
+    assert_eq!(run("%2: Integer").stderr, "");
+}

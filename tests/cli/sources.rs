@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
 
 use crate::common::skip_without_hakorune;
-use crate::support::{FAULTY_DUMP, Project, SOURCE, text, valid_dump};
+use crate::support::{FAULTY_DUMP, Outcome, Project, SOURCE, text, valid_dump};
 
 const REFUSES: &str = "cat dump.txt; echo '[emit-mir/direct-verify] errors=1' >&2; exit 1";
 
@@ -103,7 +104,11 @@ fn the_compilers_own_error_is_passed_on_at_its_line() {
 
 #[test]
 fn a_compiler_that_crashes_or_hangs_is_named_as_the_cause() {
-    assert!(short(&project("cat dump.txt; kill -SEGV $$")).contains("error[compile-failed]"));
+    for (script, words) in
+        [("cat dump.txt; kill -SEGV $$", "SIGSEGV"), ("echo 'no libz' >&2; exit 127", "no libz")]
+    {
+        project(script).run("--check --compiler bin/hakorune src/app.hako").failed(2, words);
+    }
     assert!(short(&project("exit 0")).contains("the compiler wrote no MIR"));
     let hanging = project("sleep 600 & sleep 600");
     hanging
@@ -127,8 +132,59 @@ fn the_real_compiler_loses_the_total() {
 #[test]
 fn a_search_takes_only_the_sources_that_include_names() {
     let project = project(REFUSES).and("src/a.mir", valid_dump());
-    for (config, count) in [("", 0), ("include = ['src']", 0), ("include = ['src/*.hako']", 1)] {
+    for (config, count) in [
+        ("", 0),
+        ("include = ['src']", 0),
+        ("include = ['src/*.hako']", 1),
+        ("include = ['*.{hako,mir}']", 1),
+    ] {
         project.write("nyllvm.toml", config);
         assert_eq!(project.findings("--compiler bin/hakorune src").len(), count, "{config}");
     }
+}
+
+#[test]
+fn a_baseline_keeps_a_source_that_is_passed_over_or_does_not_compile() {
+    let project = project(REFUSES).and("src/a.mir", valid_dump());
+    let record = |paths: &str| {
+        project.run(&format!("--check --compiler bin/hakorune --write-baseline known {paths}")).succeeded();
+        String::from_utf8(project.read("known")).unwrap()
+    };
+    let known = record("src/app.hako");
+    assert_eq!(record("src"), known);
+    project.write("dump.txt", "");
+    assert!(record("src/app.hako").contains("src/app.hako main not-dominated 1"));
+}
+
+#[test]
+fn a_source_cannot_be_piped_but_its_dump_can() {
+    let project = project(REFUSES);
+    let pipe = |file: &str| {
+        let input = fs::File::open(project.path(file)).unwrap();
+        Outcome::of(project.command("--check - --stdin-filename src/app.hako").stdin(input))
+    };
+    pipe("src/app.hako").failed(2, "name src/app.hako in place of `-`");
+    assert_eq!(pipe("dump.txt").status, 1);
+}
+
+#[test]
+fn the_compilers_remarks_stay_out_of_a_report_for_programs() {
+    let outcome = project(REFUSES).run("--compiler bin/hakorune src/app.hako --emit ir --format json");
+    let report: serde_json::Value = outcome.stderr.parse().unwrap();
+    assert_eq!(report["summary"]["errors"], 1);
+}
+
+#[test]
+fn a_signal_ends_the_compiler_and_leaves_no_folder() {
+    let project = project("kill -TERM $PPID; sleep 600").and("tmp/keep", "");
+    let mut command = project.command("--check --compiler bin/hakorune src/app.hako");
+    let status = command.env("TMPDIR", project.path("tmp")).status().unwrap();
+    assert_eq!(status.signal(), Some(libc::SIGTERM));
+    assert_eq!(fs::read_dir(project.path("tmp")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_name_is_not_searched_for_the_line() {
+    let project = project("echo '❌ Parse error in pipeline 1.hako: no `)` at line 6' >&2; exit 1");
+    assert!(short(&project).starts_with("src/app.hako:6:"));
 }

@@ -10,6 +10,7 @@ use super::{Party, halt, interpret};
 use crate::abi::RUN_TIME_ERROR;
 use crate::cli::args::{Args, Format};
 use crate::cli::input::Input;
+use crate::cli::progress::Progress;
 use crate::cli::report::Reporter;
 use crate::cli::{Status, compile, say};
 use crate::compiler;
@@ -17,7 +18,7 @@ use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::CheckedModule;
 use crate::run::explain::{self, Side};
-use crate::run::interpret::{Effect, Halt, Inputs, Limits, Machine, Program};
+use crate::run::interpret::{Cause, Effect, Halt, Inputs, Limits, Machine, Program};
 use crate::run::lockstep::{Happening, Lockstep, Verdict};
 
 pub enum Outcome {
@@ -115,8 +116,15 @@ pub fn compare(args: &Args, parties: [Party<'_>; 2], inputs: &Inputs, performs: 
                     name: names[role],
                 }
             });
-            let (function, found) =
-                explain::difference(sides, inputs).context("there is no entry function")?;
+            let (function, found) = match happenings[order[0]].halt() {
+                Some(Halt { cause: Cause::Fault(fault), stack, .. }) => {
+                    (stack[0].0, Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() })
+                }
+                _ => {
+                    let _progress = Progress::spinner("The runs differ; following that back");
+                    explain::difference(sides, inputs).context("there is no entry function")?
+                }
+            };
             parties[order[0]].report(
                 args,
                 function,

@@ -11,7 +11,7 @@ use super::against::{self, Outcome};
 use super::{Party, halt, interpret};
 use crate::cli::args::Args;
 use crate::cli::input::Input;
-use crate::cli::{Status, compile, say};
+use crate::cli::{Status, compile, say, untyped};
 use crate::diagnostic::wording::counted;
 use crate::engine::Mode;
 use crate::run::child::{Finished, Job};
@@ -37,12 +37,16 @@ pub fn run(args: &Args, mir: Party<'_>) -> Result<ExitCode> {
     };
     let back =
         if can_go_on { with_compiled_code(args, mir, &inputs)? } else { Outcome::Unknown { status: 0 } };
-    for (stage, outcome, culprit) in
-        [("source → MIR:", &front, "Hakorune's compiler"), ("MIR → compiled code:", &back, "nyllvm-lsp")]
+    let blame = match untyped::first_division(mir.module) {
+        Some(_) => "perhaps only because the dump lacks a type",
+        None => "so Hakorune's compiler went wrong",
+    };
+    for (stage, outcome, blame) in
+        [("source → MIR:", &front, blame), ("MIR → compiled code:", &back, "so nyllvm-lsp went wrong")]
     {
         let finding = match outcome {
             Outcome::Same { .. } => "they agree".to_owned(),
-            Outcome::Different { .. } => format!("they differ, so {culprit} went wrong"),
+            Outcome::Different { .. } => format!("they differ, {blame}"),
             Outcome::Unknown { .. } => "cannot compare".to_owned(),
         };
         say(&format!("{stage:21}{finding}"));

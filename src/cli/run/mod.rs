@@ -11,7 +11,7 @@ use anyhow::{Context as _, Result, bail};
 
 use super::args::Args;
 use super::input::Input;
-use super::{Status, arguments, compile, dumps};
+use super::{Status, arguments, compile, dumps, untyped};
 use crate::abi::stand_in::{SETTING, Setting};
 use crate::diagnostic::Diagnostic;
 use crate::engine::CheckedModule;
@@ -57,6 +57,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if !args.arguments.is_empty() && !args.as_child && input.compiled_from.is_none() {
         arguments::warn_if_lost(&module);
     }
+    untyped::warn_of_division(args, &module);
     if let Some(folder) = &args.folder {
         std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
     }

@@ -6,7 +6,7 @@ use super::line::{Line, is_heading};
 use super::string::Strings;
 use super::{inst, types};
 use crate::diagnostic::Diagnostic;
-use crate::mir::{Block, Function, Inst, Op, Operand, Span, Spanned, TypeHint};
+use crate::mir::{Block, Constant, Function, Inst, Op, Operand, Span, Spanned, TypeHint};
 use crate::read::fields::{Read, malformed};
 use crate::read::model::ReadFunction;
 use crate::read::params;
@@ -115,6 +115,9 @@ impl Reader<'_> {
         match reader.fill(&mut inst) {
             Ok(hint) => {
                 inst.span.end = line.at as u32;
+                if hint.is_none() && matches!(inst.op, Op::Const(Constant::Integer(_))) {
+                    self.function.untyped_numbers.extend(inst.dst.map(|dst| dst.id));
+                }
                 self.function.value_types.extend(inst.dst.map(|dst| dst.id).zip(type_of(&inst.op, hint)));
             }
             Err(mut fault) => {

@@ -145,3 +145,20 @@ fn git_applies_a_diff_whatever_the_name_the_mark_and_the_line_ends() {
         assert_eq!(project.read(name), fixed.text().as_bytes(), "{name}");
     }
 }
+
+#[test]
+fn a_diff_names_its_file_as_git_wants_it() {
+    let project = Project::with("sub/a.mir.json", crate::common::faulty("phi-not-first"));
+    for path in [".".into(), project.path("sub").canonicalize().unwrap()] {
+        let diff = project.run_args(&["--check", "--diff", path.to_str().unwrap()]).stdout;
+        assert!(diff.starts_with("--- sub/a.mir.json\n"), "{diff}");
+    }
+}
+
+#[test]
+fn standard_output_by_another_name_keeps_what_it_holds() {
+    let project = Project::with("a.json", crate::support::VALID).and("log", "before\n");
+    let log = std::fs::File::options().append(true).open(project.path("log")).unwrap();
+    assert!(project.command("a.json --emit mir -o /dev/stdout").stdout(log).status().unwrap().success());
+    assert!(project.read("log").starts_with(b"before\nfunction "));
+}

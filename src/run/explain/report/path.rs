@@ -5,15 +5,11 @@ use crate::diagnostic::wording::abridged;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::run::explain::align::{End, Stretch};
 use crate::run::explain::origins;
-use crate::run::interpret::Cause;
 
 impl Reporter<'_, '_> {
     pub fn wrong_path(&self, stretches: &[Stretch; 2]) -> (usize, Diagnostic) {
         let ([ours, _], [suspect, reference]) = (stretches, self.names);
         let halt = if let End::Seen(happening) = &ours.end { happening.halt() } else { None };
-        if let Some(Cause::Fault(fault)) = halt.map(|halt| &halt.cause) {
-            return (ours.last.function, Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() });
-        }
         if let Some(side) = (0..2).find(|&side| stretches[side].end.is_step_limit()) {
             return self.out_of_steps(side, ours);
         }
