@@ -117,7 +117,9 @@ fn in_a_storm_of_edits_and_cancellations_everything_published_is_true_of_its_ver
 #[test]
 #[cfg(target_os = "linux")]
 fn memory_stays_level_over_ten_thousand_edits() {
-    let mut client = Client::start();
+    // One more huge page would look like a leak.
+    let mut client = Client::spawn_as(|command| _ = command.env("MIMALLOC_ALLOW_THP", "0"));
+    client.initialize(json!({}));
     let mut document = client.open("a.json", VALID);
     let status = format!("/proc/{}/status", client.server.id());
     let mut value = 777;
