@@ -249,3 +249,13 @@ fn handles_are_released_and_plugin_boxes_finished() {
     churn.write(&project, 50_000);
     assert_eq!(project.link_and_run_with_plugins("a.mir", &project.path("")).succeeded(), "99999\n");
 }
+
+#[test]
+fn the_compiler_leaves_a_limited_programs_memory_to_it() {
+    let project = Project::with("a.json", crate::support::VALID);
+    let script = format!("ulimit -d 1200000 && exec {} --run a.json", env!("CARGO_BIN_EXE_nyllvm-lsp"));
+    let mut shell = Command::new("sh");
+    // Each thread's stack counts too.
+    shell.args(["-c", &script]).env("RAYON_NUM_THREADS", "2").current_dir(project.path(""));
+    assert_eq!(shell.status().unwrap().code(), Some(45));
+}
