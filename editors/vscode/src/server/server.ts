@@ -3,7 +3,6 @@
 import * as vscode from "vscode";
 import {
   CloseAction,
-  type CloseHandlerResult,
   ErrorAction,
   LanguageClient,
   LSPErrorCodes,
@@ -45,6 +44,13 @@ const CRASH_WINDOW_MILLIS = 3 * 60_000;
 export class ServerStopped extends Error {
   constructor() {
     super('the server is not running. Use "nyllvm: Restart Server".');
+  }
+}
+
+/** Only logs its errors. The library would show some in notifications that nothing can take back. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
   }
 }
 
@@ -95,7 +101,7 @@ export class Server {
     this.client = undefined;
     if (!client?.needsStop()) return;
     try {
-      // A client that is restarting after a crash cannot be stopped until it is up.
+      // A client that is starting cannot be stopped until it is up.
       await client.start();
       await client.dispose();
     } catch (error) {
@@ -150,7 +156,7 @@ export class Server {
   }
 
   private createClient(command: string): LanguageClient {
-    const client = new LanguageClient(
+    const client: LanguageClient = new QuietClient(
       "nyllvm",
       "nyllvm",
       { command, args: ["--stdio"] },
@@ -160,9 +166,14 @@ export class Server {
         initializationOptions: () => ({ ...serverSettings(), mode: undefined }),
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
-          closed: () => this.crashed(),
+          closed: () => {
+            if (this.client === client) this.crashed();
+            // The library's own restart races with a start that is still failing.
+            return { action: CloseAction.DoNotRestart, handled: true };
+          },
         },
         middleware: {
           ...this.middleware,
@@ -182,17 +193,17 @@ export class Server {
     this.notify("workspace/didChangeConfiguration", { settings: { nyllvm: serverSettings() } });
   }
 
-  private crashed(): CloseHandlerResult {
+  private crashed(): void {
+    this.client = undefined;
     const now = Date.now();
     this.crashTimes = [...this.crashTimes.filter((time) => now - time < CRASH_WINDOW_MILLIS), now];
     if (this.crashTimes.length < CRASH_LIMIT) {
-      this.setHealth("starting");
-      return { action: CloseAction.Restart, handled: true };
+      this.launched = this.launcher.request();
+      return;
     }
     this.fail(
       `The nyllvm server crashed ${CRASH_LIMIT} times and has been left stopped. See the log for the cause, close the file that provokes it, and restart the server.`,
     );
-    return { action: CloseAction.DoNotRestart, handled: true };
   }
 
   private fail(message: string): void {

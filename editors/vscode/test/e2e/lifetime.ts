@@ -3,9 +3,17 @@ import { existsSync } from "node:fs";
 import { serverBinary } from "../../scripts/vsix";
 import { NOT_DOMINATED } from "../support/programs";
 import type { Topic } from "../support/stage";
-import { eventually } from "../support/workbench";
+import type { Workbench } from "../support/workbench";
 
 const SETTINGS = ".vscode/settings.json";
+/** The real server, unless `server.broken` exists: then it dies on the first request. */
+const wrapper = () => `#!/bin/bash
+if [[ $1 == --stdio ]]; then
+  [[ -e $0.broken ]] && read && exit 1
+  echo $$ > "$0.pid"
+fi
+exec "${serverBinary()}" "$@"
+`;
 
 export const lifetime: Topic = {
   name: "the server",
@@ -37,23 +45,43 @@ export const lifetime: Topic = {
       await code.statusBar("nyllvm: stopped").waitFor();
       await code.command("nyllvm: Emit Object");
 
-      folder.write("server", `#!/bin/bash\n"${serverBinary()}" "$@" <&0 & echo $! > "$0.pid"; wait\n`);
+      folder.write("server", wrapper());
       await code.command("nyllvm: Restart Server");
       await code.notification(/not an executable file|not running/).waitFor({ state: "detached" });
       for (let crash = 0; crash < 3; crash++) {
-        const pid = await eventually(() =>
-          Number(/\d+\n/.exec(folder.read("server.pid"))?.[0] ?? assert.fail()),
-        );
-        await code.statusBar("recompiled").waitFor();
-        await code.squiggle("recover.mir.json").waitFor();
-        folder.remove("server.pid");
-        process.kill(pid, "SIGKILL");
+        await serverAnswers(code, `crash-${crash}.mir.json`);
+        process.kill(Number(folder.read("server.pid")), "SIGKILL");
       }
-      await code.notification("crashed 3 times").getByText("Restart Server", { exact: true }).click();
-      await code.statusBar("recompiled").waitFor();
-      await code.squiggle("recover.mir.json").waitFor();
-      await code.page.locator('[id="status.notifications"]').click();
-      await code.page.getByText("No new notifications").waitFor();
+      await code.notification("crashed 3 times").waitFor();
+      await code.command("nyllvm: Restart Server");
+      await serverAnswers(code, "recovered.mir.json");
+      await noNotificationIsLeft(code);
+    });
+
+    scenario("a server that dies as it starts leaves no message once it has recovered", async (code) => {
+      const { folder } = code;
+      folder.write("server", wrapper());
+      folder.write(SETTINGS, JSON.stringify({ "nyllvm.server.path": "./server" }));
+      await code.trustFolder();
+      folder.write("server.broken", "");
+      await code.command("nyllvm: Restart Server");
+      const restart = code.notification("crashed 3 times").getByText("Restart Server", { exact: true });
+      await restart.waitFor();
+      folder.remove("server.broken");
+      await restart.click();
+      await serverAnswers(code, "mended.mir.json");
+      await noNotificationIsLeft(code);
     });
   },
 };
+
+/** The marks in a file that is already open may be a dead server's, so this opens a new one. */
+async function serverAnswers(code: Workbench, newFile: string): Promise<void> {
+  await code.open(newFile, NOT_DOMINATED);
+  await code.squiggle(newFile).waitFor();
+}
+
+async function noNotificationIsLeft(code: Workbench): Promise<void> {
+  await code.command("Notifications: Show Notifications");
+  await code.page.getByText("No new notifications").waitFor();
+}
