@@ -149,10 +149,15 @@ struct Editor {
 
 impl Editor {
     fn start() -> Self {
-        let mut server = Command::new(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut command = Command::new(BINARY);
+        let mut server =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { server, output, published: 0, counter: 0 };
-        editor.request("initialize", json!({"capabilities": {"general": {"positionEncodings": ["utf-8"]}}}));
+        let code_action = json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}});
+        let capabilities =
+            json!({"general": {"positionEncodings": ["utf-8"]}, "textDocument": {"codeAction": code_action}});
+        editor.request("initialize", json!({"capabilities": capabilities}));
         editor.notify("initialized", json!({}));
         editor
     }
