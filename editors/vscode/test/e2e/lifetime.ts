@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { serverBinary } from "../../scripts/vsix";
 import { NOT_DOMINATED } from "../support/programs";
 import type { Topic } from "../support/stage";
-import type { Workbench } from "../support/workbench";
+import { BRIEFLY, eventually, type Workbench } from "../support/workbench";
 
 const SETTINGS = ".vscode/settings.json";
 /** The real server, unless `server.broken` exists: then it dies on the first request. */
@@ -81,7 +81,10 @@ async function serverAnswers(code: Workbench, newFile: string): Promise<void> {
   await code.squiggle(newFile).waitFor();
 }
 
+/** A withdrawn notice lingers for a moment, and the list closes itself when its last one goes. */
 async function noNotificationIsLeft(code: Workbench): Promise<void> {
-  await code.command("Notifications: Show Notifications");
-  await code.page.getByText("No new notifications").waitFor();
+  await eventually(async () => {
+    await code.command("Notifications: Show Notifications");
+    await code.page.getByText("No new notifications").waitFor(BRIEFLY);
+  });
 }
