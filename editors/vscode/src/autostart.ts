@@ -3,6 +3,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Server } from "./server/server";
 import { DUMP_LANGUAGE, HEAD, isDump, JSON_LANGUAGES, mayBeMirJson } from "./sniff";
@@ -19,6 +20,8 @@ const IGNORED = {
 };
 /** Another kind of project should not pay for having all its JSON read. */
 const MOST_SAMPLED = 200;
+/** VS Code begins to watch a folder a while after opening it, and nothing tells when. */
+const SECONDS_BEFORE_EACH_SEARCH = [0, 2, 4, 8, 16, 32];
 
 function isOpenSign(document: vscode.TextDocument): boolean {
   if (document.languageId === DUMP_LANGUAGE || TELLING.name.test(document.uri.path)) return true;
@@ -55,9 +58,16 @@ export function startWhenNeeded(server: Server): vscode.Disposable {
     // A file that has gone again is no sign.
     if (await test(uri).catch(() => false)) await server.start();
   };
+  const searchRepeatedly = async (folder: vscode.Uri) => {
+    for (const seconds of SECONDS_BEFORE_EACH_SEARCH) {
+      await setTimeout(seconds * 1000);
+      if (!vscode.workspace.getWorkspaceFolder(folder)) return;
+      await examine(folder, folderHasSign);
+    }
+  };
   const examineFolders = (folders: readonly vscode.WorkspaceFolder[] = []) => {
     for (const { uri } of folders) {
-      void examine(uri, folderHasSign);
+      void searchRepeatedly(uri);
     }
   };
   const examineDocument = (document: vscode.TextDocument) => {

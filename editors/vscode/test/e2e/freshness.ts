@@ -1,12 +1,28 @@
 import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
 import { COLLATZ, edited, FROM_SEVEN, NOT_DOMINATED } from "../support/programs";
 import type { Topic } from "../support/stage";
 import { BRIEFLY, eventually } from "../support/workbench";
 
 export const freshness: Topic = {
   name: "files that VS Code does not watch",
-  files: { ".vscode/settings.json": JSON.stringify({ "files.watcherExclude": { "**/out/**": true } }) },
+  files: {
+    ".vscode/settings.json": JSON.stringify({ "files.watcherExclude": { "**/out/**": true } }),
+    "out/build.log": "",
+  },
   scenarios(scenario) {
+    // The exclusion stands in for the first moments of a window, when VS Code watches nothing yet.
+    scenario("MIR that appears unannounced in a new window starts the server", async (code) => {
+      await code.command("nyllvm: Show Log");
+      await code.page.locator(".output-view").waitFor();
+      await code.showProblems("early.json");
+      // Nothing tells when the first search has ended. Were it to find the file, this would prove nothing.
+      await setTimeout(3000);
+      assert.equal(await code.statusBar("nyllvm").count(), 0);
+      code.folder.write("out/early.json", NOT_DOMINATED);
+      await code.problem("not-dominated").waitFor();
+    });
+
     scenario("a view, Run and Emit Object follow a file outside the workspace", async (code) => {
       const [file, view] = ["../elsewhere/far.mir.json", "far.mir.txt"];
       await code.open(file, COLLATZ);
