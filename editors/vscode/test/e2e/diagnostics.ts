@@ -17,9 +17,7 @@ export const diagnostics: Topic = {
   name: "diagnostics and hints",
   scenarios(scenario) {
     scenario("MIR that appears in a folder which had none is checked, and each rewrite too", async (code) => {
-      // The command has no server to start, and once it has run the extension is active.
-      await code.command("nyllvm: Show Log");
-      await code.page.locator(".output-view").waitFor();
+      await code.activateExtension();
       assert.equal(await code.statusBar("nyllvm").count(), 0);
       await code.showProblems("late.json");
       code.folder.write("tmp/late.json", STALE_PHI);

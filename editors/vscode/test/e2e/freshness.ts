@@ -13,8 +13,7 @@ export const freshness: Topic = {
   scenarios(scenario) {
     // The exclusion stands in for the first moments of a window, when VS Code watches nothing yet.
     scenario("MIR that appears unannounced in a new window starts the server", async (code) => {
-      await code.command("nyllvm: Show Log");
-      await code.page.locator(".output-view").waitFor();
+      await code.activateExtension();
       await code.showProblems("early.json");
       // Nothing tells when the first search has ended. Were it to find the file, this would prove nothing.
       await setTimeout(3000);

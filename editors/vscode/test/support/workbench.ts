@@ -36,6 +36,12 @@ export class Workbench {
     await this.quickOpen(`>${title}`, title);
   }
 
+  /** This command starts no server, and once it has run the extension is active. */
+  async activateExtension(): Promise<void> {
+    await this.command("nyllvm: Show Log");
+    await this.page.locator(".output-view").waitFor();
+  }
+
   /** Writes a file, which may lie outside the folder, and opens it. */
   async open(file: string, text?: string): Promise<void> {
     if (text !== undefined) this.folder.write(file, text);
