@@ -11,6 +11,6 @@ pub fn cap(found: &mut Vec<Diagnostic>, limit: usize) -> Vec<Diagnostic> {
     }
     found.sort_by_key(|diagnostic| Reverse(diagnostic.severity));
     let hidden = found.split_off(limit);
-    found.sort_by_key(|diagnostic| diagnostic.span);
+    found.sort_by_key(|diagnostic| (diagnostic.file, diagnostic.span));
     hidden
 }

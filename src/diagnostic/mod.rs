@@ -1,6 +1,7 @@
 //! What the reader and the checks report. The command line and the server each render these.
 
 mod code;
+mod file;
 pub mod flood;
 #[cfg(test)]
 mod manual;
@@ -8,6 +9,7 @@ mod note;
 pub mod wording;
 
 pub use code::Code;
+pub use file::{FileId, FileSpan};
 pub use note::{Note, NoteKind};
 
 use crate::mir::{BlockId, BlockIdx, Function, Name, Site, Span, ValueId};
@@ -24,6 +26,8 @@ pub struct Diagnostic {
     pub code: Code,
     pub severity: Severity,
     pub message: String,
+    /// The source file that `span` lies in. Without one, it lies in the text that was checked: the MIR.
+    pub file: Option<FileId>,
     /// The offending token.
     pub span: Span,
     /// A few words to print under that token.
@@ -37,6 +41,8 @@ pub struct Diagnostic {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Related {
+    /// As in [`Diagnostic::file`].
+    pub file: Option<FileId>,
     pub span: Span,
     pub message: String,
     /// Whether it is a jump that a note lists too, so that an excerpt need not quote it.
@@ -71,6 +77,7 @@ impl Diagnostic {
             code,
             severity: code.default_severity(),
             message: message.into(),
+            file: None,
             span,
             label: String::new(),
             related: Vec::new(),
@@ -78,6 +85,10 @@ impl Diagnostic {
             place: Place::default(),
             path: Vec::new(),
         }
+    }
+
+    pub fn in_source(code: Code, at: FileSpan, message: impl Into<String>) -> Self {
+        Self { file: Some(at.file), ..Self::new(code, at.span, message) }
     }
 
     /// At the instruction at `site`; or at the function, if that is past the end of its block.
@@ -129,12 +140,32 @@ impl Diagnostic {
     }
 
     pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.related.push(Related { span, message: message.into(), is_edge: false });
+        self.related.push(Related { file: None, span, message: message.into(), is_edge: false });
         self
     }
 
+    pub fn related_in_source(mut self, at: FileSpan, message: impl Into<String>) -> Self {
+        self.related.push(Related {
+            file: Some(at.file),
+            span: at.span,
+            message: message.into(),
+            is_edge: false,
+        });
+        self
+    }
+
+    /// Moves the main place from the MIR to a source. What it marked there becomes the first related place.
+    pub fn moved_to(mut self, at: FileSpan, label: impl Into<String>) -> Self {
+        let message = match std::mem::replace(&mut self.label, label.into()) {
+            old if old.is_empty() => "in the MIR".to_owned(),
+            old => format!("in the MIR, {old}"),
+        };
+        self.related.insert(0, Related { file: self.file, span: self.span, message, is_edge: false });
+        Self { file: Some(at.file), span: at.span, ..self }
+    }
+
     pub fn related_edge(mut self, span: Span, message: String) -> Self {
-        self.related.push(Related { span, message, is_edge: true });
+        self.related.push(Related { file: None, span, message, is_edge: true });
         self
     }
 
@@ -164,10 +195,12 @@ impl Diagnostic {
         self
     }
 
-    /// Turns spans that count from a function's first byte, `origin`, into spans of the file.
+    /// Turns spans of the MIR that count from a function's first byte, `origin`, into spans of its text.
     pub fn shifted(mut self, origin: u32) -> Self {
-        self.span = self.span.shifted(origin);
-        for related in &mut self.related {
+        if self.file.is_none() {
+            self.span = self.span.shifted(origin);
+        }
+        for related in self.related.iter_mut().filter(|related| related.file.is_none()) {
             related.span = related.span.shifted(origin);
         }
         self
@@ -177,4 +210,21 @@ impl Diagnostic {
 /// An instruction in compact form, with its block: ``bb5: `v12 = v10 + v3` ``.
 pub fn quoted(function: &Function, site: Site) -> String {
     format!("{}: `{}`", function[site.block].label, wording::abridged(&function[site]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_places_in_the_mir_move_with_their_function() {
+        let (statement, update) = (FileId(1).at(Span::new(5, 9)), FileId(0).at(Span::new(1, 2)));
+        let found = Diagnostic::new(Code::NotDominated, Span::new(3, 4), "lost")
+            .moved_to(statement, "read here")
+            .related_in_source(update, "assigned here")
+            .shifted(100);
+        assert_eq!((found.file, found.span), (Some(statement.file), statement.span));
+        let related = Vec::from_iter(found.related.iter().map(|related| (related.file, related.span)));
+        assert_eq!(related, [(None, Span::new(103, 104)), (Some(update.file), update.span)]);
+    }
 }
