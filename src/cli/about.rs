@@ -1,17 +1,13 @@
-//! What the program says about itself: its version, its manual pages and its shell completions.
+//! What the program says about itself: its help, its manual pages and its shell completions.
 
-use std::sync::LazyLock;
-
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::args::Args;
+use super::command::grammar;
 use crate::diagnostic::Code;
 
-pub static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let (major, minor, patch) = inkwell::support::get_llvm_version();
-    format!("{} (LLVM {major}.{minor}.{patch})", env!("CARGO_PKG_VERSION"))
-});
+pub fn help() -> String {
+    grammar().render_help().to_string()
+}
 
 /// One diagnostic's page, or a line for each.
 pub fn explain(code: Option<Code>) -> String {
@@ -25,6 +21,6 @@ pub fn explain(code: Option<Code>) -> String {
 pub fn completions(shell: Shell) -> String {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Args::command(), env!("CARGO_PKG_NAME"), &mut script);
+    clap_complete::generate(shell, &mut grammar(), env!("CARGO_PKG_NAME"), &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }

@@ -1,6 +1,6 @@
 //! Says so when a program is given arguments that cannot reach it.
 
-use super::say;
+use super::terminal::say;
 use crate::analysis::builtins::{Builtin, Constructor, Function};
 use crate::analysis::{EntryArgument, NewObject, Target};
 use crate::engine::CheckedModule;

@@ -7,10 +7,10 @@ use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 
-use super::args::Args;
+use super::command::{BaselineUse, Check};
 use super::input::Input;
 use super::report::{FileReport, Style};
-use super::say;
+use super::terminal::say;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Baseline, Config, Levels};
@@ -19,7 +19,7 @@ use crate::output;
 use crate::sync::lock;
 
 pub struct Baselines<'a> {
-    args: &'a Args,
+    check: &'a Check,
     /// Each `nyllvm.toml` may name its own.
     by_path: Mutex<BTreeMap<PathBuf, Versions>>,
 }
@@ -30,21 +30,27 @@ struct Versions {
 }
 
 impl<'a> Baselines<'a> {
-    pub fn new(args: &'a Args) -> Self {
-        Self { args, by_path: Mutex::default() }
+    pub fn new(check: &'a Check) -> Self {
+        Self { check, by_path: Mutex::default() }
     }
 
     /// The baseline for files with this configuration. A flag wins over it.
-    pub fn path<'c>(args: &'c Args, config: &'c Config) -> Option<&'c Path> {
-        args.write_baseline.as_deref().or(args.baseline.as_deref()).or(config.baseline.as_deref())
+    pub fn path<'c>(check: &'c Check, config: &'c Config) -> Option<&'c Path> {
+        match &check.baseline {
+            BaselineUse::Read(path) | BaselineUse::Write(path) => Some(path),
+            BaselineUse::Configured => config.baseline.as_deref(),
+        }
+    }
+
+    fn is_writing(&self) -> bool {
+        matches!(self.check.baseline, BaselineUse::Write(_))
     }
 
     /// Reads that baseline, unless it has been read.
     pub fn load(&self, config: &Config) -> Result<()> {
-        let Some(path) = Self::path(self.args, config) else { return Ok(()) };
+        let Some(path) = Self::path(self.check, config) else { return Ok(()) };
         if let Entry::Vacant(place) = lock(&self.by_path).entry(path.to_owned()) {
-            let recorded =
-                if self.args.write_baseline.is_some() { to_replace(path)? } else { Baseline::open(path)? };
+            let recorded = if self.is_writing() { to_replace(path)? } else { Baseline::open(path)? };
             place.insert(Versions { recorded, today: Baseline::new(path) });
         }
         Ok(())
@@ -58,28 +64,28 @@ impl<'a> Baselines<'a> {
         found: Vec<Diagnostic>,
         style: Style,
     ) -> Result<FileReport> {
-        let levels = self.args.levels(&input.config);
-        let Some(path) = Self::path(self.args, &input.config) else {
-            return Ok(FileReport::new(input, functions, found, &levels, style));
+        let levels = self.check.options.levels(&input.config);
+        let Some(path) = Self::path(self.check, &input.config) else {
+            return Ok(FileReport::new(input.texts(), functions, found, &levels, style));
         };
         self.load(&input.config)?;
         let found = found.into_iter().filter_map(|finding| levels.apply(finding));
         let mut found: Vec<_> = found.filter(|finding| finding.severity > Severity::Hint).collect();
         let known = lock(&self.by_path).get_mut(path).map_or(0, |Versions { recorded, today }| {
             today.record(&input.path, &found);
-            let baseline = if self.args.write_baseline.is_some() { today } else { recorded };
+            let baseline = if self.is_writing() { today } else { recorded };
             baseline.take_known(&input.path, &mut found).len()
         });
-        Ok(FileReport::new(input, functions, found, &Levels::default(), style).with_known(known))
+        Ok(FileReport::new(input.texts(), functions, found, &Levels::default(), style).with_known(known))
     }
 
     /// After a check of every file: writes the baseline, or lists the findings that have gone from it.
     pub fn finish(self) -> Result<()> {
         for (path, Versions { recorded, mut today }) in std::mem::take(&mut *lock(&self.by_path)) {
-            today.keep_unchecked(&recorded, &self.args.paths);
+            today.keep_unchecked(&recorded, &self.check.paths);
             let name = path.to_string_lossy();
             let name = Printable(&name);
-            if self.args.write_baseline.is_some() {
+            if self.is_writing() {
                 output::write(&path, today.to_string().as_bytes())?;
                 let count = today.entries().map(|entry| entry.count).sum();
                 say(&format!("Wrote {name}: {}", counted(count, "known finding")));

@@ -7,12 +7,13 @@ use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::args::Args;
 use super::baseline::Baselines;
-use super::input::{Input, stands_for, with_environment};
+use super::command::Check;
+use super::fix;
+use super::input::{Input, with_environment};
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
-use super::{Status, complain, fix, print, say};
+use super::terminal::{Status, complain, print, say};
 use crate::compiler;
 use crate::diagnostic::wording::counted;
 use crate::engine::discover::{self, Claim};
@@ -34,29 +35,29 @@ impl Candidate {
     }
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let mut candidates = candidates(args)?;
+pub fn run(check: &Check) -> Result<Status> {
+    let mut candidates = candidates(check)?;
     let left_out =
         candidates.extract_if(.., |candidate| candidate.as_ref().is_ok_and(|it| !it.is_selected()));
     let (sources, others): (Vec<_>, Vec<_>) =
         left_out.flatten().partition(|it| compiler::is_source(&it.path));
     drop_repeats(&mut candidates);
-    let baselines = Baselines::new(args);
+    let baselines = Baselines::new(check);
     candidates.iter().flatten().try_for_each(|candidate| baselines.load(&candidate.config))?;
-    let mut reporter = match fix::takes_stdout(args) {
-        true => Reporter::on_stderr(args.format),
-        false => Reporter::on_stdout(args.format),
+    let mut reporter = match fix::takes_stdout(check) {
+        true => Reporter::on_stderr(check.options.format),
+        false => Reporter::on_stdout(check.options.format),
     };
     let mut status = Status::Clean;
     let progress = Progress::of_files(candidates.len());
     for batch in candidates.chunks(BATCH) {
         let style = reporter.style();
-        let check = |candidate: &Result<Candidate>| match candidate {
-            Ok(candidate) => check_file(args, candidate, &baselines, style),
+        let examine = |candidate: &Result<Candidate>| match candidate {
+            Ok(candidate) => check_file(check, candidate, &baselines, style),
             Err(error) => Err(anyhow!("{error}")),
         };
         for outcome in
-            batch.par_iter().with_max_len(1).map(check).inspect(|_| progress.advance()).collect::<Vec<_>>()
+            batch.par_iter().with_max_len(1).map(examine).inspect(|_| progress.advance()).collect::<Vec<_>>()
         {
             match outcome {
                 Ok(Some((report, fixed))) => {
@@ -79,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status> {
     drop(progress);
     let summary = reporter.finish()?;
     if summary.files == 0 && status == Status::Clean {
-        let paths: Vec<_> = args.paths.iter().map(|path| path.display().to_string()).collect();
+        let paths: Vec<_> = check.paths.iter().map(|path| path.display().to_string()).collect();
         let reason = match others.len() {
             0 if !sources.is_empty() => format!(
                 "a source is compiled only if you name it, or if `include` in {} does",
@@ -103,17 +104,19 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// A folder that cannot be read is an error among the candidates. A faulty configuration ends the run.
-fn candidates(args: &Args) -> Result<Vec<Result<Candidate>>> {
+fn candidates(check: &Check) -> Result<Vec<Result<Candidate>>> {
     let mut configs = Configs::default();
     let mut found = Vec::new();
-    for path in &args.paths {
+    for path in &check.paths {
         let is_named = !path.is_dir();
         let files = if is_named { vec![Ok(path.clone())] } else { discover::candidates(path).collect() };
         for file in files {
             found.push(match file {
-                Ok(path) => {
-                    Ok(Candidate { config: configs.for_file(stands_for(args, &path))?, path, is_named })
-                }
+                Ok(path) => Ok(Candidate {
+                    config: configs.for_file(check.options.stands_for(&path))?,
+                    path,
+                    is_named,
+                }),
                 Err(error) => Err(error.into()),
             });
         }
@@ -132,18 +135,18 @@ fn drop_repeats(candidates: &mut Vec<Result<Candidate>>) {
 
 /// Gives nothing for JSON that is not MIR.
 fn check_file(
-    args: &Args,
+    check: &Check,
     candidate: &Candidate,
     baselines: &Baselines<'_>,
     style: Style,
 ) -> Result<Option<(FileReport, fix::Outcome)>> {
-    fix::ensure_possible(args, &candidate.path)?;
-    let mut input = Input::with_config(args, &candidate.path, Arc::clone(&candidate.config))?;
+    fix::ensure_possible(check, &candidate.path)?;
+    let mut input = Input::with_config(&check.options, &candidate.path, Arc::clone(&candidate.config))?;
     let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
     let Some(read) = claim.read_source(&input.source).map(with_environment) else { return Ok(None) };
-    let (module, fixed) = match args.fix || args.diff {
-        true => fix::run(args, &candidate.path, &mut input, read)?,
-        false => (CheckedModule::new(read, args.mode(&input.config)), fix::Outcome::default()),
+    let (module, fixed) = match check.repair.is_some() {
+        true => fix::run(check, &candidate.path, &mut input, read)?,
+        false => (CheckedModule::new(read, check.options.mode(&input.config)), fix::Outcome::default()),
     };
     let report = baselines.report(&input, module.functions.len(), module.compiled_diagnostics(), style)?;
     // Freeing a large module takes a while, and after the last file nothing need wait for it.

@@ -9,8 +9,9 @@ use anyhow::{Context as _, Result};
 use inkwell::context::Context;
 use serde_json::json;
 
+use super::environment;
 use super::input::Input;
-use super::{environment, print, say};
+use super::terminal::{print, say};
 use crate::analysis::Wiring;
 use crate::diagnostic::wording::counted;
 use crate::emit::{Compilation, EmitOptions};

@@ -58,7 +58,11 @@ pub fn input_dump() -> Option<PathBuf> {
     path("NYASH_LLVM_DUMP_MIR_IN")
 }
 
-pub fn opt_level() -> Result<OptLevel> {
+/// A level that a flag has `chosen` wins.
+pub fn opt_level(chosen: Option<OptLevel>) -> Result<OptLevel> {
+    if let Some(level) = chosen {
+        return Ok(level);
+    }
     for name in ["NYASH_LLVM_OPT_LEVEL", "HAKO_LLVM_OPT_LEVEL"] {
         if let Some(value) = std::env::var(name).ok().filter(|value| !value.is_empty()) {
             return value.parse().map_err(|reason| anyhow!("{name} is `{value}`, but {reason}"));

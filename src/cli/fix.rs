@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::args::Args;
-use super::input::{Input, is_stdin};
+use super::command::{Check, Repair, is_stdin};
+use super::input::Input;
 use super::patch;
 use super::report::MAX_SHOWN;
 use crate::diagnostic::wording::counted;
@@ -27,13 +27,14 @@ pub struct Outcome {
 }
 
 /// Whether standard output is taken by a diff or a file, so that the report has to go to standard error.
-pub fn takes_stdout(args: &Args) -> bool {
-    args.diff || args.fix && args.paths.iter().any(|path| is_stdin(path))
+pub fn takes_stdout(check: &Check) -> bool {
+    check.repair == Some(Repair::Show)
+        || check.repair.is_some() && check.paths.iter().any(|path| is_stdin(path))
 }
 
 /// Refuses to `--fix` what could not keep its repairs.
-pub fn ensure_possible(args: &Args, path: &Path) -> Result<()> {
-    if !args.fix || args.diff || is_stdin(path) {
+pub fn ensure_possible(check: &Check, path: &Path) -> Result<()> {
+    if check.repair != Some(Repair::Write) || is_stdin(path) {
         return Ok(());
     }
     output::ensure_rewritable(path).map_err(|error| anyhow!("{error}; `--fix -` filters standard input"))
@@ -50,20 +51,20 @@ fn why_not_editable(input: &Input, module: &CheckedModule) -> Option<String> {
 
 /// Repairs a file. Unless this is `--diff`, `input` and the module that comes back hold the new text.
 pub fn run(
-    args: &Args,
+    check: &Check,
     path: &Path,
     input: &mut Input,
     read: ReadModule,
 ) -> Result<(CheckedModule, Outcome)> {
-    let mode = args.mode(&input.config);
+    let (mode, is_shown) = (check.options.mode(&input.config), check.repair == Some(Repair::Show));
     let module = CheckedModule::new(read, mode);
     if let Some(reason) = why_not_editable(input, &module) {
-        ensure!(!args.paths.iter().any(|named| named == path), "{reason}");
+        ensure!(!check.paths.iter().any(|named| named == path), "{reason}");
         let log = if module.program().is_none() { reason } else { String::new() };
         return Ok((module, Outcome { log, ..Outcome::default() }));
     }
     // Guesses go into a file only when the flag asks for them, never because of a setting.
-    let policy = if args.lenient && mode == Mode::Lenient { Policy::All } else { Policy::Safe };
+    let policy = if check.options.demanded_mode == Some(Mode::Lenient) { Policy::All } else { Policy::Safe };
     let fix = repair::fix_all(&input.source.text, &module.subjects(), &module.index, policy);
     ensure!(
         fix.is_complete,
@@ -73,7 +74,7 @@ pub fn run(
 
     let mut outcome = Outcome::default();
     if fix.edits.is_empty() {
-        if is_stdin(path) && !args.diff {
+        if is_stdin(path) && !is_shown {
             // A filter that prints a part of its input, or nothing, would lose the rest.
             ensure!(
                 input.source.fault.is_none(),
@@ -85,10 +86,10 @@ pub fn run(
         return Ok((module, outcome));
     }
     let text = repair::apply_edits(&input.source.text, 0, fix.edits.clone());
-    outcome.log = log(input, &fix, if args.diff { "would fix" } else { "fixed" });
+    outcome.log = log(input, &fix, if is_shown { "would fix" } else { "fixed" });
     let new = input.source.encode(&text);
     let old = || input.source.encode(&input.source.text);
-    if args.diff {
+    if is_shown {
         let path = &input.path;
         // The first line holds the byte order mark, if there is one.
         let patch = if let (Ok(old), Ok(new)) = (str::from_utf8(&old()), str::from_utf8(&new)) {

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::args::Args;
-use super::report::{FileReport, Reporter};
-use super::{environment, interrupt, say};
+use super::command::{Options, is_stdin};
+use super::report::{FileReport, Reporter, Texts};
+use super::terminal::say;
+use super::{environment, interrupt};
 use crate::compiler::{self, Compiled, SourceMap};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{CheckedModule, Config, Levels, discover};
+use crate::output;
 use crate::read::{ReadModule, Source, looks_like_mir};
 
 pub struct Input {
@@ -26,17 +28,17 @@ pub struct Input {
 
 impl Input {
     /// Standard input with no name is configured as a file in the current folder would be.
-    pub fn open(args: &Args, path: &Path) -> Result<Self> {
-        Self::with_config(args, path, Arc::new(Config::for_path(stands_for(args, path))?))
+    pub fn open(options: &Options, path: &Path) -> Result<Self> {
+        Self::with_config(options, path, Arc::new(Config::for_path(options.stands_for(path))?))
     }
 
-    pub fn with_config(args: &Args, path: &Path, config: Arc<Config>) -> Result<Self> {
+    pub fn with_config(options: &Options, path: &Path, config: Arc<Config>) -> Result<Self> {
         if compiler::is_source(path) {
-            return Self::compile(args, path, config);
+            return Self::compile(options, path, config);
         }
         let source =
             if is_stdin(path) { Source::read(std::io::stdin().lock(), 0) } else { Source::open(path) };
-        let path = stands_for(args, path).to_owned();
+        let path = options.stands_for(path).to_owned();
         let name = path.display().to_string();
         let source = source.with_context(|| format!("cannot read {name}"))?;
         ensure!(
@@ -46,11 +48,11 @@ impl Input {
         Ok(Self { name, path, source, config, compiled_from: None })
     }
 
-    fn compile(args: &Args, path: &Path, config: Arc<Config>) -> Result<Self> {
+    fn compile(options: &Options, path: &Path, config: Arc<Config>) -> Result<Self> {
         let name = path.display().to_string();
-        Ok(match interrupt::after(|is_over| args.compiler().compile(path, is_over))? {
+        Ok(match interrupt::after(|is_over| options.compiler.compile(path, is_over))? {
             Ok(Compiled { mir, map, refusal }) => {
-                if !refusal.is_empty() && args.is_read_by_person() {
+                if !refusal.is_empty() && options.is_read_by_person {
                     let words = refusal.join("\n  ");
                     say(&format!(
                         "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}"
@@ -71,8 +73,8 @@ impl Input {
     }
 
     /// What the compiler's parser makes of a `.hako` file.
-    pub fn syntax_tree(args: &Args, path: &Path) -> Result<Self> {
-        let (name, source) = match interrupt::after(|is_over| args.compiler().syntax_tree(path, is_over))? {
+    pub fn syntax_tree(options: &Options, path: &Path) -> Result<Self> {
+        let (name, source) = match interrupt::after(|is_over| options.compiler.syntax_tree(path, is_over))? {
             Ok(tree) => (format!("{} (syntax tree)", path.display()), tree),
             Err(rejected) => (path.display().to_string(), *rejected),
         };
@@ -85,15 +87,25 @@ impl Input {
         })
     }
 
-    pub fn check(&self, args: &Args) -> CheckedModule {
-        CheckedModule::new(with_environment(discover::read_source(&self.source)), args.mode(&self.config))
+    pub fn texts(&self) -> Texts<'_> {
+        let compiled_from = self.compiled_from.as_ref().map(|(name, map)| (name.as_str(), map));
+        Texts { name: &self.name, text: &self.source.text, compiled_from }
+    }
+
+    pub fn check(&self, options: &Options) -> CheckedModule {
+        CheckedModule::new(with_environment(discover::read_source(&self.source)), options.mode(&self.config))
     }
 
     /// Prints what a run has found, which no level can hide, on standard error.
-    pub fn report_alone(&self, args: &Args, module: &CheckedModule, found: Vec<Diagnostic>) -> Result<()> {
-        let mut reporter = Reporter::on_stderr(args.format);
+    pub fn report_alone(
+        &self,
+        options: &Options,
+        module: &CheckedModule,
+        found: Vec<Diagnostic>,
+    ) -> Result<()> {
+        let mut reporter = Reporter::on_stderr(options.format);
         reporter.add(FileReport::new(
-            self,
+            self.texts(),
             module.functions.len(),
             found,
             &Levels::default(),
@@ -103,13 +115,13 @@ impl Input {
     }
 
     /// Prints the module's diagnostics on standard error, and says whether any is an error.
-    pub fn report(&self, args: &Args, module: &CheckedModule) -> Result<bool> {
-        let mut reporter = Reporter::on_stderr(args.format);
+    pub fn report(&self, options: &Options, module: &CheckedModule) -> Result<bool> {
+        let mut reporter = Reporter::on_stderr(options.format);
         let report = FileReport::new(
-            self,
+            self.texts(),
             module.functions.len(),
             module.diagnostics(),
-            &args.levels(&self.config),
+            &options.levels(&self.config),
             reporter.style(),
         );
         if report.is_empty() {
@@ -126,22 +138,7 @@ pub fn with_environment(mut read: ReadModule) -> ReadModule {
     read
 }
 
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-/// The path by which an argument is named and configured.
-pub fn stands_for<'a>(args: &'a Args, path: &'a Path) -> &'a Path {
-    if is_stdin(path) { args.stdin_filename.as_deref().unwrap_or(Path::new("<stdin>")) } else { path }
-}
-
-/// A name for standard input, when that is not read, is a mistake that would pass unseen.
-pub fn ensure_stdin_is_read(args: &Args) -> Result<()> {
-    let single = args.single_input().ok();
-    let is_read = args.paths.iter().chain(&single).chain(&args.against).any(|path| is_stdin(path));
-    ensure!(
-        is_read || args.stdin_filename.is_none(),
-        "--stdin-filename names standard input, so it needs `-`"
-    );
-    Ok(())
+/// Refuses a `destination` that is the input at `path`.
+pub fn spare(path: &Path, destination: &Path) -> Result<()> {
+    output::spare_input(if is_stdin(path) { Path::new("/dev/stdin") } else { path }, destination)
 }

@@ -1,14 +1,14 @@
 //! Says so when a dump's result may hang on a type that the dump does not give.
 
-use super::args::Args;
-use super::say;
+use super::command::Options;
+use super::terminal::say;
 use crate::engine::{CheckedModule, FunctionEntry};
 use crate::mir::{BinaryOp, Op, Printable};
 
 /// A whole float and an integer print alike. Taking one for the other stops the program or changes nothing,
 /// except where both operands of a division are mistaken.
-pub fn warn_of_division(args: &Args, module: &CheckedModule) {
-    if args.is_read_by_person()
+pub fn warn_of_division(options: &Options, module: &CheckedModule) {
+    if options.is_read_by_person
         && let Some(division) = first_division(module)
     {
         say(&format!(

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail};
 use rayon::prelude::*;
 
-use super::args::Args;
 use super::baseline::Baselines;
-use super::input::{Input, is_stdin, with_environment};
+use super::command::{Check, is_stdin};
+use super::input::{Input, with_environment};
 use super::report::{FileReport, Reporter, Style};
-use super::{Status, complain, print, say};
+use super::terminal::{Status, complain, print, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::watch::{Changed, Watcher};
 use crate::engine::{Config, Configs, DiskFile, discover};
@@ -20,7 +20,7 @@ use crate::engine::{Config, Configs, DiskFile, discover};
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 struct Watch<'a> {
-    args: &'a Args,
+    check: &'a Check,
     watcher: Watcher,
     /// Each argument's absolute path, and how it was written.
     arguments: BTreeMap<PathBuf, &'a Path>,
@@ -39,9 +39,9 @@ struct File {
 }
 
 /// Returns only with an error.
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(check: &Check) -> Result<Status> {
     let (arguments, named, baselines, files) = Default::default();
-    let mut watch = Watch { args, watcher: Watcher::new(), arguments, named, baselines, files };
+    let mut watch = Watch { check, watcher: Watcher::new(), arguments, named, baselines, files };
     let first = watch.start()?;
     let recompiled = watch.recheck(first).unwrap_or(0);
     watch.report(recompiled)?;
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<Status> {
 impl Watch<'_> {
     /// Starts watching, and gives every file.
     fn start(&mut self) -> Result<Changed> {
-        for path in &self.args.paths {
+        for path in &self.check.paths {
             if is_stdin(path) {
                 bail!("--watch needs files or folders; it cannot watch standard input");
             }
@@ -91,16 +91,16 @@ impl Watch<'_> {
         }
         let configs = batch.iter().filter_map(|(config, ..)| config.as_ref().ok());
         let needed =
-            configs.filter_map(|config| std::path::absolute(Baselines::path(self.args, config)?).ok());
+            configs.filter_map(|config| std::path::absolute(Baselines::path(self.check, config)?).ok());
         let known = self.baselines.len();
         self.baselines.extend(needed);
         if self.baselines.len() > known {
             self.watcher.set_followed(&self.named | &self.baselines);
         }
-        let baselines = &Baselines::new(self.args);
-        let style = Reporter::on_stdout(self.args.format).style();
+        let baselines = &Baselines::new(self.check);
+        let style = Reporter::on_stdout(self.check.options.format).style();
         let checker =
-            Checker { args: self.args, arguments: &self.arguments, named: &self.named, baselines, style };
+            Checker { check: self.check, arguments: &self.arguments, named: &self.named, baselines, style };
         let checked = batch.into_par_iter().with_max_len(1).filter_map(|(config, path, mut file)| {
             file.recompiled = 0;
             file.outcome =
@@ -119,7 +119,7 @@ impl Watch<'_> {
         if io::stdout().is_terminal() {
             print(CLEAR_SCREEN)?;
         }
-        let mut reporter = Reporter::on_stdout(self.args.format);
+        let mut reporter = Reporter::on_stdout(self.check.options.format);
         // A faulty configuration gives the same error for each of its files.
         let mut errors = BTreeSet::new();
         for outcome in self.files.values().filter_map(|file| file.outcome.as_ref()) {
@@ -140,7 +140,7 @@ impl Watch<'_> {
 
 /// The part of a `Watch` that threads can share.
 struct Checker<'a> {
-    args: &'a Args,
+    check: &'a Check,
     arguments: &'a BTreeMap<PathBuf, &'a Path>,
     named: &'a BTreeSet<PathBuf>,
     baselines: &'a Baselines<'a>,
@@ -153,13 +153,13 @@ impl Checker<'_> {
         if !is_named && !config.selects(path) {
             return Ok(None);
         }
-        let input = Input::with_config(self.args, &self.as_written(path), config)?;
+        let input = Input::with_config(&self.check.options, &self.as_written(path), config)?;
         let read = match is_named {
             true => Some(discover::read_source(&input.source)),
             false => file.disk.read_if_mir(path, &input.source),
         };
         let Some(read) = read.map(with_environment) else { return Ok(None) };
-        let (module, recompiled) = file.disk.check(read, self.args.mode(&input.config));
+        let (module, recompiled) = file.disk.check(read, self.check.options.mode(&input.config));
         file.recompiled = recompiled.len();
         self.baselines.report(&input, module.functions.len(), module.diagnostics(), self.style).map(Some)
     }

@@ -11,6 +11,7 @@ mod levels;
 mod module;
 mod relocate;
 mod revision;
+pub mod runs;
 mod snapshot;
 #[cfg(test)]
 mod tests;

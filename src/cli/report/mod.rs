@@ -14,8 +14,7 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context as _, Result};
 use serde::Serialize;
 
-use super::args::Format;
-use super::input::Input;
+use crate::compiler::SourceMap;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Severity, flood};
 use crate::engine::Levels;
@@ -25,7 +24,34 @@ use crate::read::Lines;
 /// A person reads no more than this many diagnostics for one file. Programs get them all.
 pub const MAX_SHOWN: usize = 100;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// With source excerpts and evidence
+    #[default]
+    Human,
+    /// One line each
+    Short,
+    /// One JSON document
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+/// What the spans of some diagnostics point into.
+#[derive(Clone, Copy)]
+pub struct Texts<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub compiled_from: Option<(&'a str, &'a SourceMap)>,
+}
+
 impl Format {
+    pub fn is_prose(self) -> bool {
+        matches!(self, Format::Human | Format::Short)
+    }
+
     fn waits_for_all(self) -> bool {
         matches!(self, Format::Json | Format::Sarif | Format::Github)
     }
@@ -63,7 +89,7 @@ struct Rendered {
 
 impl FileReport {
     pub fn new(
-        input: &Input,
+        input: Texts<'_>,
         functions: usize,
         found: Vec<Diagnostic>,
         levels: &Levels,
@@ -82,7 +108,7 @@ impl FileReport {
         }
         let mut rendered = render(input, &found, style);
         if omitted > 0 {
-            let name = Printable(&input.name);
+            let name = Printable(input.name);
             let text = format!("{name}: {omitted} more not shown; `--format json` lists them all\n");
             rendered.push(Rendered { is_error: false, text });
         }
@@ -100,7 +126,7 @@ impl FileReport {
 }
 
 /// A person is shown the MIR of a source, and told the line. A tool is given the line, since only that is in a file.
-fn render(input: &Input, found: &[Diagnostic], style: Style) -> Vec<Rendered> {
+fn render(input: Texts<'_>, found: &[Diagnostic], style: Style) -> Vec<Rendered> {
     let render_all = |name: &str, text: &str, found: &[Diagnostic]| {
         let lines = Lines::new(text);
         let mut fingerprints = sarif::Fingerprints::default();
@@ -113,12 +139,12 @@ fn render(input: &Input, found: &[Diagnostic], style: Style) -> Vec<Rendered> {
         };
         found.iter().map(|found| Rendered { is_error: found.is_error(), text: render(found) }).collect()
     };
-    match &input.compiled_from {
-        None => render_all(&input.name, &input.source.text, found),
+    match input.compiled_from {
+        None => render_all(input.name, input.text, found),
         Some((name, map)) if style.format == Format::Human => {
             let found: Vec<_> =
                 found.iter().map(|diagnostic| map.with_source_line(name, diagnostic)).collect();
-            render_all(&input.name, &input.source.text, &found)
+            render_all(input.name, input.text, &found)
         }
         Some((name, map)) => render_all(
             name,

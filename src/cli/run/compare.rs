@@ -1,135 +1,121 @@
 //! `--run --compare`.
 
 use std::io;
-use std::path::Path;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
-use super::against::{self, Outcome};
-use super::{Party, halt, interpret};
-use crate::cli::args::Args;
+use super::against;
+use super::interpret::{self, Executed};
+use super::loaded::Loaded;
+use crate::cli::command::Interpretation;
 use crate::cli::input::Input;
-use crate::cli::{Status, compile, say, untyped};
-use crate::diagnostic::wording::counted;
-use crate::engine::Mode;
-use crate::run::child::{Finished, Job};
-use crate::run::compare::{self, Expected, MAX_OUTPUT, Recorded};
+use crate::cli::terminal::{Status, say};
+use crate::cli::untyped;
+use crate::emit::OptLevel;
+use crate::engine::runs::{self, Agreement, Comparison, Interpreted, Repetition};
+use crate::run::compare::{Expected, MAX_OUTPUT, Recorded};
 use crate::run::drive::Outputs;
-use crate::run::interpret::{Ending, Inputs};
-use crate::run::replicas::Replicas;
+use crate::run::interpret::Inputs;
 
-/// Compiled code that takes this much longer than the interpreter did, compilation included, has hung.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// What became of one stage.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Same { status: u8 },
+    Different,
+    Unknown(Status),
+}
 
-pub fn run(args: &Args, mir: Party<'_>) -> Result<ExitCode> {
-    let inputs = interpret::inputs(args);
-    let Some((path, _)) = mir.input.compiled_from.as_ref() else {
-        return Ok(with_compiled_code(args, mir, &inputs)?.status().into());
+pub fn run(mir: &Loaded<'_>, how: &Interpretation, level: OptLevel) -> Result<ExitCode> {
+    let inputs = mir.inputs();
+    if mir.input.compiled_from.is_none() {
+        return Ok(exit_code(&[with_compiled_code(mir, how, level, &inputs)?]));
+    }
+    let source = Loaded::new(mir.run, Input::syntax_tree(&mir.run.options, &mir.input.path)?);
+    let (front, can_go_on) = match against::compare([mir, &source], how.patience, &inputs, false)? {
+        Comparison::Same(Agreement { status, .. }) => (Outcome::Same { status }, true),
+        Comparison::Different { has_ended, .. } => {
+            (Outcome::Different, has_ended && mir.module.program().is_some())
+        }
+        Comparison::Unknown(_) | Comparison::Unreadable(_) => (Outcome::Unknown(Status::NotCompared), true),
+        Comparison::NothingToRun(_) => return Ok(Status::NotCompared.into()),
     };
-    let tree = Input::syntax_tree(args, Path::new(path))?;
-    let source = Party { input: &tree, module: &tree.check(args) };
-    let front = against::compare(args, [mir, source], &inputs, false)?;
-    let can_go_on = match front {
-        Outcome::Different { has_ended } => has_ended && mir.module.program().is_some(),
-        Outcome::Same { .. } | Outcome::Unknown { .. } => true,
+    let back = if can_go_on {
+        with_compiled_code(mir, how, level, &inputs)?
+    } else {
+        Outcome::Unknown(Status::NotCompared)
     };
-    let back =
-        if can_go_on { with_compiled_code(args, mir, &inputs)? } else { Outcome::Unknown { status: 0 } };
-    let blame = match untyped::first_division(mir.module) {
+    let blame = match untyped::first_division(&mir.module) {
         Some(_) => "perhaps only because the dump lacks a type",
         None => "so Hakorune's compiler went wrong",
     };
     for (stage, outcome, blame) in
-        [("source → MIR:", &front, blame), ("MIR → compiled code:", &back, "so nyllvm-lsp went wrong")]
+        [("source → MIR:", front, blame), ("MIR → compiled code:", back, "so nyllvm-lsp went wrong")]
     {
         let finding = match outcome {
             Outcome::Same { .. } => "they agree".to_owned(),
-            Outcome::Different { .. } => format!("they differ, {blame}"),
-            Outcome::Unknown { .. } => "cannot compare".to_owned(),
+            Outcome::Different => format!("they differ, {blame}"),
+            Outcome::Unknown(_) => "cannot compare".to_owned(),
         };
         say(&format!("{stage:21}{finding}"));
     }
-    Ok(if let Outcome::Different { .. } = front { front } else { back }.status().into())
+    Ok(exit_code(&[front, back]))
+}
+
+/// It is the program's own only if every stage was compared, and agreed.
+fn exit_code(stages: &[Outcome]) -> ExitCode {
+    let ranked = stages.iter().map(|stage| match *stage {
+        Outcome::Same { status, .. } => (0, status),
+        Outcome::Unknown(status) => (1, status as u8),
+        Outcome::Different => (2, Status::Disagreed as u8),
+    });
+    ranked.max().map_or(Status::NotCompared as u8, |(_, status)| status).into()
 }
 
 /// The interpreter has the real streams and files. Compiled code then gets copies of what that read.
-fn with_compiled_code(args: &Args, mir: Party<'_>, inputs: &Inputs) -> Result<Outcome> {
-    let Party { input, module } = mir;
-    if input.report(args, module)? || module.program().is_none() {
-        return Ok(Outcome::Unknown { status: Status::NotStarted as u8 });
+fn with_compiled_code(
+    mir: &Loaded<'_>,
+    how: &Interpretation,
+    level: OptLevel,
+    inputs: &Inputs,
+) -> Result<Outcome> {
+    let Loaded { input, module, .. } = mir;
+    if mir.report()? || module.program().is_none() {
+        return Ok(Outcome::Unknown(Status::NotStarted));
     }
-    if !module.functions.is_empty() {
-        compile::require_indexed_entry(&module.index)?;
+    if mir.party().has_nothing_to_run() {
+        input.report_alone(&mir.run.options, module, vec![runs::nothing_to_run()])?;
+        return Ok(Outcome::Unknown(Status::NotCompared));
     }
-    let level = format!("-O{}", compile::options(args)?.level as u8);
-    let program = interpret::program(module);
+    let program = module.interpreted();
     let mut stdout = Recorded::new(io::stdout(), MAX_OUTPUT);
     let mut stderr = Recorded::new(io::stderr(), MAX_OUTPUT);
     let started = Instant::now();
-    let (ending, changes) =
-        interpret::execute(args, &program, inputs, Outputs { stdout: &mut stdout, stderr: &mut stderr })?;
-    let status = ending.status();
-    if let Ending::Halted(halt) = ending {
-        let is_comparable = halt.cause.is_run_time_error();
-        stderr.record.push(format!("{}\n", halt::headline(&program, &halt)).as_bytes());
-        halt::report(args, mir, &program, inputs, *halt)?;
-        if !is_comparable {
+    let Executed { ending, changes } =
+        interpret::execute(mir, how, &program, inputs, Outputs { stdout: &mut stdout, stderr: &mut stderr })?;
+    if let Some(halt) = ending.halt() {
+        if !halt.cause.is_run_time_error() {
             say("nothing was compared, since the interpreter could not finish");
-            return Ok(Outcome::Unknown { status });
+            return Ok(Outcome::Unknown(Status::NotCompared));
         }
+        stderr.record.push(format!("{}\n", runs::headline(&program, halt)).as_bytes());
     }
-
-    let replicas = Replicas::new(&inputs.files).context("cannot copy the program's files")?;
-    let flags = [level.clone(), format!("--replicas={}", replicas.folder().display())];
-    let compiled = run_compiled(args, input, &flags, &inputs.consumed(), started.elapsed() + PATIENCE)?;
+    let status = ending.status();
     let expected = Expected { stdout: &stdout.record.bytes, stderr: &stderr.record.bytes, status };
-    let mut differences = compare::differences(&expected, &compiled);
-    differences.extend(replicas.difference(&changes));
+    let first = Interpreted { inputs, expected, changes: &changes, took: started.elapsed() };
+    let repetition = Repetition { name: &input.name, text: &input.source.text, mode: module.mode, level };
+    let differences = repetition.differences_from(&first)?;
+    let both = format!("the interpreter and the code compiled at -O{}", level as u8);
     for it in &differences {
-        say(&format!("error: the interpreter and the code compiled at {level} differ in {}", it.place));
+        say(&format!("error: {both} differ in {}", it.place));
         say(&format!("  interpreter: {}\n  compiled:    {}", it.interpreted, it.compiled));
     }
     if !differences.is_empty() {
-        return Ok(Outcome::Different { has_ended: true });
+        return Ok(Outcome::Different);
     }
-    let count = memchr::memchr_iter(b'\n', expected.stdout).count();
-    let lines = counted(count, "line");
+    let lines = memchr::memchr_iter(b'\n', &stdout.record.bytes).count();
     let first = if stdout.record.is_truncated { "the first " } else { "" };
-    say(&format!(
-        "the interpreter and the code compiled at {level} agree: {first}{lines} of output, exit status {status}"
-    ));
-    Ok(Outcome::Same { status, lines: count })
-}
-
-fn run_compiled(
-    args: &Args,
-    input: &Input,
-    flags: &[String],
-    stdin: &[u8],
-    patience: Duration,
-) -> Result<Finished> {
-    let mode = match args.mode(&input.config) {
-        Mode::Strict => Some("--strict"),
-        Mode::Lenient => Some("--lenient"),
-        // The variables that ask for it are inherited.
-        Mode::Prepass => None,
-    };
-    let job = Job {
-        file_name: &input.name,
-        text: &input.source.text,
-        flags: ["--run", "--as-child"]
-            .into_iter()
-            .chain(mode)
-            .map(str::to_owned)
-            .chain(flags.to_vec())
-            .collect(),
-        arguments: &args.arguments,
-        stdin,
-        max_output: MAX_OUTPUT,
-        max_memory: None,
-    };
-    let started = Instant::now();
-    job.run(|| started.elapsed() > patience)
+    say(&format!("{both} agree: {first}{}", against::extent(&Agreement { status, lines, error: None })));
+    Ok(Outcome::Same { status })
 }

@@ -3,107 +3,90 @@
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 
-use super::{Party, halt};
-use crate::analysis::Analysis;
-use crate::cli::args::{Args, Format, TraceFormat};
-use crate::cli::input::Input;
-use crate::cli::{Status, compile, say};
+use super::halt;
+use super::loaded::Loaded;
+use crate::cli::command::{Interpretation, Trace, TraceFormat};
+use crate::cli::terminal::{Status, say};
 use crate::diagnostic::wording::counted;
-use crate::engine::{CheckedModule, FunctionEntry};
+use crate::engine::runs::{self, Stopped};
 use crate::output;
 use crate::run::drive::{self, Outputs, Watcher};
-use crate::run::interpret::{Changes, Ending, Inputs, Limits, Machine, Program};
+use crate::run::interpret::{Changes, Ending, Inputs, Machine, Program};
 use crate::run::profile::Profiler;
 use crate::run::trace::{Selection, Tracer};
 
-pub fn run(args: &Args, input: &Input, module: &CheckedModule) -> Result<ExitCode> {
-    if !may_start(args, input, module)? {
+pub struct Executed {
+    pub ending: Ending,
+    pub changes: Changes,
+}
+
+pub fn run(loaded: &Loaded<'_>, how: &Interpretation) -> Result<ExitCode> {
+    if !may_start(loaded)? {
         return Ok(Status::NotStarted.into());
     }
-    let program = program(module);
-    let inputs = inputs(args);
-    let (ending, _) =
-        execute(args, &program, &inputs, Outputs { stdout: &mut io::stdout(), stderr: &mut io::stderr() })?;
-    let status = ending.status();
-    if let Ending::Halted(halt) = ending {
-        halt::report(args, Party { input, module }, &program, &inputs, *halt)?;
+    if loaded.module.functions.is_empty() {
+        return Ok(Status::Clean.into());
     }
-    Ok(status.into())
+    let outputs = Outputs { stdout: &mut io::stdout(), stderr: &mut io::stderr() };
+    Ok(execute(loaded, how, &loaded.module.interpreted(), &loaded.inputs(), outputs)?.ending.status().into())
 }
 
 /// Errors inside functions are no obstacle, since the program may never reach them.
-fn may_start(args: &Args, input: &Input, module: &CheckedModule) -> Result<bool> {
+fn may_start(loaded: &Loaded<'_>) -> Result<bool> {
+    let Loaded { run, input, module } = loaded;
     if !module.root.faults.is_empty() {
-        return input.report(args, module).map(|_| false);
+        return loaded.report().map(|_| false);
     }
     let errors = module.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
-    if errors == 0 && !args.as_child && input.report(args, module)? {
+    if errors == 0 && run.child.is_none() && loaded.report()? {
         return Ok(false);
     }
     if !module.functions.is_empty() {
-        compile::require_indexed_entry(&module.index)?;
+        runs::require_entry(&module.index)?;
     }
-    if errors > 0 && matches!(args.format, Format::Human | Format::Short) {
+    if errors > 0 && run.options.format.is_prose() {
         let errors = counted(errors, "error");
-        let list = if args.is_for_editor() { "the Problems panel" } else { "--check" };
+        let list = if loaded.is_for_editor() { "the Problems panel" } else { "--check" };
         say(&format!("warning: {} has {errors}; running until a fault is reached (see {list})", input.name));
     }
     Ok(true)
 }
 
-/// Each function as it would be compiled, or else as it is written.
-pub fn program(module: &CheckedModule) -> Program<'_> {
-    fn analysis(FunctionEntry { unit, .. }: &FunctionEntry) -> &Analysis {
-        unit.verified().map_or(&unit.written.analysis, |verified| verified.analysis())
-    }
-    Program::new(module.functions.iter().map(analysis).collect(), &module.index)
-}
-
-pub fn inputs(args: &Args) -> Inputs {
-    let mut inputs = Inputs::new(io::stdin().lock());
-    inputs.arguments.clone_from(&args.arguments);
-    if args.is_for_editor() && !args.write_files {
-        inputs.advice_on_writing = Some("the setting `nyllvm.run.writeFiles` lets a run write files");
-    }
-    inputs
-}
-
-pub fn limits(args: &Args) -> Limits {
-    Limits {
-        steps: args.max_steps.map_or(Limits::DEFAULT.steps, Into::into),
-        depth: args.max_depth.map_or(Limits::DEFAULT.depth, Into::into),
-    }
-}
-
-/// Interprets the program, under the watcher that the flags ask for. A module without an entry does nothing.
+/// Interprets the program, and says why if it is stopped.
 pub fn execute<'a>(
-    args: &Args,
+    loaded: &Loaded<'_>,
+    how: &Interpretation,
     program: &'a Program<'a>,
     inputs: &'a Inputs,
     outputs: Outputs<'_>,
-) -> Result<(Ending, Changes)> {
-    let Some(mut machine) = Machine::new(program, limits(args), inputs) else {
-        return Ok((Ending::Exited(0), Changes::new()));
-    };
-    if let Some(path) = &args.profile {
+) -> Result<Executed> {
+    let limits = how.patience.limits();
+    let mut machine = Machine::new(program, limits, inputs).context("there is no entry function")?;
+    let ending = if let Some(path) = loaded.run.child.as_ref().and_then(|child| child.profile.as_ref()) {
         let mut profiler = Profiler::new(program);
         let ending = drive::run(&mut machine, outputs, Some(&mut profiler));
         output::write(path, &serde_json::to_vec(&profiler.finish(program, &ending))?)?;
-        return Ok((ending, machine.into_changes()));
+        ending
+    } else if let Some(trace) = &how.trace {
+        let mut tracer =
+            Tracer::new(selection(trace, program)?, trace.format == TraceFormat::Json, io::stderr());
+        drive::run(&mut machine, outputs, Some(&mut tracer as &mut dyn Watcher<'a>))
+    } else {
+        drive::run(&mut machine, outputs, None)
+    };
+    let changes = machine.into_changes();
+    if let Some(halt) = ending.halt() {
+        halt::report(loaded, &Stopped { module: &loaded.module, program, limits, inputs, halt })?;
     }
-    let selection = selection(args, program)?;
-    let mut tracer =
-        args.trace.map(|format| Tracer::new(selection, format == TraceFormat::Json, io::stderr()));
-    let ending =
-        drive::run(&mut machine, outputs, tracer.as_mut().map(|tracer| tracer as &mut dyn Watcher<'a>));
-    Ok((ending, machine.into_changes()))
+    Ok(Executed { ending, changes })
 }
 
 /// A value or a block that is nowhere would give an empty trace, which reads as "never ran".
-fn selection(args: &Args, program: &Program<'_>) -> Result<Selection> {
-    let only = args.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;
+fn selection(trace: &Trace, program: &Program<'_>) -> Result<Selection> {
+    let only =
+        trace.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;
     let traced = only.map_or(&program.functions[..], |only| &program.functions[only..=only]);
     let place = if only.is_some() { "that function" } else { "any function" };
     let has_value = |word: &str| {
@@ -111,19 +94,17 @@ fn selection(args: &Args, program: &Program<'_>) -> Result<Selection> {
         functions
             .any(|function| function.definitions().any(|value| Selection::names(word, function, value.id)))
     };
-    if let Some(word) = args.value.iter().find(|word| !has_value(word)) {
+    if let Some(word) = trace.values.iter().find(|word| !has_value(word)) {
         bail!("there is no value or variable `{word}` in {place}");
     }
-    if let Some(block) =
-        args.block.iter().find(|&&block| traced.iter().all(|analysis| analysis.cfg.position(block).is_none()))
-    {
+    let is_nowhere = |&&block: &&_| traced.iter().all(|analysis| analysis.cfg.position(block).is_none());
+    if let Some(block) = trace.blocks.iter().find(is_nowhere) {
         bail!("there is no block {block} in {place}");
     }
-    let every_instruction = args.instructions || !args.value.is_empty() || !args.block.is_empty();
     Ok(Selection {
-        every_instruction,
+        every_instruction: trace.has_instructions || !trace.values.is_empty() || !trace.blocks.is_empty(),
         function: only,
-        blocks: args.block.clone(),
-        values: args.value.clone(),
+        blocks: trace.blocks.clone(),
+        values: trace.values.clone(),
     })
 }

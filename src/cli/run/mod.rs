@@ -4,81 +4,54 @@ mod against;
 mod compare;
 mod halt;
 mod interpret;
+mod loaded;
 
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result};
 
-use super::args::Args;
+use super::command::{Run, Way};
 use super::input::Input;
-use super::{Status, arguments, compile, dumps, untyped};
+use super::terminal::Status;
+use super::{arguments, dumps, environment, untyped};
 use crate::abi::stand_in::{SETTING, Setting};
-use crate::diagnostic::Diagnostic;
-use crate::engine::CheckedModule;
-use crate::read::Syntax;
-use crate::run;
+use crate::emit::{EmitOptions, OptLevel};
+use crate::engine::runs;
+use crate::run::jit;
+use loaded::Loaded;
 
-/// A program to run, and the file that reports about it point into.
-#[derive(Clone, Copy)]
-struct Party<'a> {
-    input: &'a Input,
-    module: &'a CheckedModule,
-}
-
-impl Party<'_> {
-    fn is_source(self) -> bool {
-        self.module.root.syntax == Syntax::Tree
+pub fn run(run: &Run) -> Result<ExitCode> {
+    let loaded = Loaded::new(run, Input::open(&run.options, &run.input)?);
+    if !run.arguments.is_empty() && run.child.is_none() && loaded.input.compiled_from.is_none() {
+        arguments::warn_if_lost(&loaded.module);
     }
-
-    /// `found` is in the function at this position, and its spans count from there.
-    fn report(self, args: &Args, function: usize, found: Diagnostic) -> Result<()> {
-        self.input.report_alone(
-            args,
-            self.module,
-            vec![found.shifted(self.module.functions[function].span.start)],
-        )
-    }
-}
-
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let interprets = args.interpret || args.trace.is_some();
-    if args.function.is_some() && args.trace.is_none() {
-        bail!("under --run, --function goes with --trace: it picks the function to trace");
-    }
-    if (args.max_steps.is_some() || args.max_depth.is_some())
-        && !interprets
-        && !args.compare
-        && args.against.is_none()
-    {
-        bail!("--max-steps and --max-depth limit the interpreter; add --interpret");
-    }
-    let input = Input::open(args, &args.single_input()?)?;
-    let module = input.check(args);
-    if !args.arguments.is_empty() && !args.as_child && input.compiled_from.is_none() {
-        arguments::warn_if_lost(&module);
-    }
-    untyped::warn_of_division(args, &module);
-    if let Some(folder) = &args.folder {
+    untyped::warn_of_division(&run.options, &loaded.module);
+    if let Some(folder) = run.child.as_ref().and_then(|child| child.folder.as_ref()) {
         std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
     }
-    if let Some(reference) = &args.against {
-        return against::run(args, &input, &module, reference);
+    match &run.way {
+        Way::Compiled(level) => compiled(&loaded, environment::opt_level(*level)?),
+        Way::Interpreted(how) => interpret::run(&loaded, how),
+        Way::Compared(how, level) => compare::run(&loaded, how, environment::opt_level(*level)?),
+        Way::Against(reference, patience) => against::run(&loaded, reference, *patience),
     }
-    if args.compare {
-        return compare::run(args, Party { input: &input, module: &module });
-    }
-    if interprets {
-        return interpret::run(args, &input, &module);
-    }
-    let has_errors = !args.as_child && input.report(args, &module)?;
-    let Some(program) = module.program().filter(|_| !has_errors) else {
+}
+
+fn compiled(loaded: &Loaded<'_>, level: OptLevel) -> Result<ExitCode> {
+    let Run { arguments, child, .. } = loaded.run;
+    let has_errors = child.is_none() && loaded.report()?;
+    let (Some(program), false) = (loaded.module.program(), has_errors) else {
         return Ok(Status::NotStarted.into());
     };
-    compile::require_entry(&program)?;
-    if !args.as_child {
+    if !program.functions.is_empty() {
+        runs::require_entry(program.index)?;
+    }
+    if child.is_none() {
         dumps::phi_trace(&program, false)?;
     }
-    SETTING.get_or_init(|| Setting { arguments: args.arguments.clone(), replicas: args.replicas.clone() });
-    let result = run::jit::run(&program, &compile::options(args)?)?;
-    Ok(ExitCode::from(result as u8))
+    let replicas = child.as_ref().and_then(|child| child.replicas.clone());
+    SETTING.get_or_init(|| Setting { arguments: arguments.clone(), replicas });
+    let mut options = EmitOptions { level, ..EmitOptions::default() };
+    options.program.passes_argv = environment::passes_argv() || !arguments.is_empty();
+    Ok(ExitCode::from(jit::run(&program, &options)? as u8))
 }

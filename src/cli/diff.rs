@@ -2,25 +2,21 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde_json::json;
 
-use super::args::{Args, Format};
-use super::input::{Input, is_stdin};
+use super::command::{self, Options};
+use super::input::Input;
+use super::report::Format;
 use super::report::json::printable;
-use super::{Status, print};
+use super::terminal::{Status, print};
 use crate::engine::CheckedModule;
 use crate::ide::Diff;
 
-pub fn run(args: &Args, against: &Path) -> Result<Status> {
-    let path = args.single_input()?;
-    ensure!(!(is_stdin(&path) && is_stdin(against)), "only one of the two can be standard input");
-    if matches!(args.format, Format::Sarif | Format::Github) {
-        bail!("what changed can be shown as text, or with `--format json`");
-    }
-    let ((old_name, before), (new_name, after)) = (read(args, against)?, read(args, &path)?);
-    let diff = Diff::new(&before, &after, args.function.as_deref())?;
-    if args.format == Format::Json {
+pub fn run(command::Diff { new, old, options, function }: &command::Diff) -> Result<Status> {
+    let ((old_name, before), (new_name, after)) = (read(options, old)?, read(options, new)?);
+    let diff = Diff::new(&before, &after, function.as_deref())?;
+    if options.format == Format::Json {
         let functions = diff.functions.iter().map(|function| {
             json!({"name": function.name.as_str(), "change": function.change, "lines": function.excerpt()})
         });
@@ -29,15 +25,15 @@ pub fn run(args: &Args, against: &Path) -> Result<Status> {
     } else {
         print(&diff.text(&old_name, &new_name))?;
     }
-    Ok(if diff.is_empty() { Status::Clean } else { Status::ErrorsFound })
+    Ok(Status::failing_if(!diff.is_empty()))
 }
 
 /// Faults are no obstacle, unless they leave nothing to compare: every function would seem to have gone.
-fn read(args: &Args, path: &Path) -> Result<(String, CheckedModule)> {
-    let input = Input::open(args, path)?;
-    let module = input.check(args);
+fn read(options: &Options, path: &Path) -> Result<(String, CheckedModule)> {
+    let input = Input::open(options, path)?;
+    let module = input.check(options);
     if module.functions.is_empty() && !module.root.faults.is_empty() {
-        input.report(args, &module)?;
+        input.report(options, &module)?;
         bail!("cannot compare: {} could not be read as MIR", input.name);
     }
     Ok((input.name, module))

@@ -1,19 +1,18 @@
-//! The command line's grammar.
+//! The command line's grammar. Which flag goes with which mode is in `modes.rs`.
 
 use std::ffi::OsStr;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::LazyLock;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 
-use super::{about, environment};
-use crate::compiler::{self, Compiler};
+use crate::cli::report::Format;
+use crate::compiler;
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
-use crate::engine::{Config, Levels, Mode};
 use crate::mir::BlockId;
 use crate::server::native::Product;
 
@@ -29,8 +28,13 @@ const EXIT_STATUS: &str =
 Under --run it is the program's own; 125 if it could not be started, 70 if a run-time error stopped it,
 71 if --compare or --against found a difference.";
 
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{} (LLVM {major}.{minor}.{patch})", env!("CARGO_PKG_VERSION"))
+});
+
 #[derive(Debug, Parser)]
-#[command(version = about::VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
+#[command(version = VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
 #[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "explain", "completions", "dummy"])))]
 pub struct Args {
     /// MIR as JSON or as a dump, or `.hako` sources. With --check also folders; `-` is standard input
@@ -38,20 +42,19 @@ pub struct Args {
     pub paths: Vec<PathBuf>,
 
     /// Serve the Language Server Protocol on standard input and output
-    #[arg(long, conflicts_with = "paths")]
+    #[arg(long)]
     pub stdio: bool,
     /// Print the manual page of a diagnostic, or list them all
-    #[arg(long, value_name = "CODE", value_parser = CodeParser, hide_possible_values = true, conflicts_with = "paths")]
+    #[arg(long, value_name = "CODE", value_parser = CodeParser, hide_possible_values = true)]
     pub explain: Option<Option<Code>>,
     /// Print a completion script for a shell
-    #[arg(long, value_name = "SHELL", conflicts_with = "paths")]
+    #[arg(long, value_name = "SHELL")]
     pub completions: Option<Shell>,
     /// Report every fault as an error (the default); overrides --lenient
     #[arg(long)]
     pub strict: bool,
     /// Show what differs from this older version; with --run, stop where the two programs differ
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["stdio", "check", "explain", "completions", "dummy"])]
-    #[arg(conflicts_with_all = ["emit", "output", "out"])]
+    #[arg(long, value_name = "PATH")]
     pub against: Option<PathBuf>,
     /// Repair faults in memory, and report each repair as a warning
     #[arg(long)]
@@ -68,13 +71,13 @@ pub struct Args {
     #[arg(long, help_heading = "Checking", requires = "paths")]
     pub check: bool,
     /// Keep running, and report again whenever a file changes
-    #[arg(long, help_heading = "Checking", requires = "check", conflicts_with_all = ["fix", "diff"])]
+    #[arg(long, help_heading = "Checking", conflicts_with_all = ["fix", "diff"])]
     pub watch: bool,
     /// Write the safe repairs into the files; with --lenient, all repairs
-    #[arg(long, help_heading = "Checking", requires = "check")]
+    #[arg(long, help_heading = "Checking")]
     pub fix: bool,
     /// Print what --fix would change as a unified diff, and write nothing
-    #[arg(long, help_heading = "Checking", requires = "check")]
+    #[arg(long, help_heading = "Checking")]
     pub diff: bool,
     /// How to print diagnostics
     #[arg(long, help_heading = "Checking", value_enum, default_value_t)]
@@ -91,10 +94,10 @@ pub struct Args {
     #[arg(long, help_heading = "Checking")]
     pub deny_warnings: bool,
     /// Report only the findings that this file does not record
-    #[arg(long, help_heading = "Checking", value_name = "FILE", requires = "check")]
+    #[arg(long, help_heading = "Checking", value_name = "FILE")]
     pub baseline: Option<PathBuf>,
     /// Record today's findings in this file
-    #[arg(long, help_heading = "Checking", value_name = "FILE", requires = "check")]
+    #[arg(long, help_heading = "Checking", value_name = "FILE")]
     #[arg(conflicts_with_all = ["baseline", "watch", "diff"])]
     pub write_baseline: Option<PathBuf>,
     /// The name of standard input, which also chooses its nyllvm.toml
@@ -102,25 +105,25 @@ pub struct Args {
     pub stdin_filename: Option<PathBuf>,
 
     /// Where to write [default: tmp/nyash_llvm_py.o for an object, standard output for text]
-    #[arg(short = 'o', help_heading = "Emitting", value_name = "OUT", conflicts_with_all = NOT_EMITTING)]
+    #[arg(short = 'o', help_heading = "Emitting", value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// What to write [default: obj]
-    #[arg(long, help_heading = "Emitting", value_enum, value_name = "KIND", conflicts_with_all = NOT_EMITTING)]
+    #[arg(long, help_heading = "Emitting", value_enum, value_name = "KIND")]
     pub emit: Option<Emit>,
     /// Optimisation level, 0 to 3 [default: 2; IR is unoptimised unless this is given]
     #[arg(short = 'O', help_heading = "Emitting", value_name = "LEVEL")]
     pub level: Option<OptLevel>,
     /// Generate code for this x86-64 or AArch64 Linux target
-    #[arg(long, help_heading = "Emitting", value_name = "TRIPLE", conflicts_with = "run")]
+    #[arg(long, help_heading = "Emitting", value_name = "TRIPLE")]
     pub target: Option<Target>,
     /// Add a global `i64(i64...)` wrapper for a function
-    #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with_all = NOT_EMITTING)]
+    #[arg(long, help_heading = "Emitting", value_name = "NAME")]
     pub export: Vec<String>,
     /// Print, trace or compare only this function: its name, a part of that, or a glob
-    #[arg(long, help_heading = "Emitting", value_name = "NAME", conflicts_with = "check")]
+    #[arg(long, help_heading = "Emitting", value_name = "NAME")]
     pub function: Option<String>,
     /// With --emit mir or dot: leave out copies, and show constants where they are used
-    #[arg(long, help_heading = "Emitting", conflicts_with_all = NOT_EMITTING)]
+    #[arg(long, help_heading = "Emitting")]
     pub fold: bool,
     /// Write an object whose `ny_main` returns 0
     #[arg(long, help_heading = "Emitting")]
@@ -130,11 +133,11 @@ pub struct Args {
     #[arg(long, help_heading = "Running")]
     pub run: bool,
     /// Run the MIR directly instead; a faulty file runs until the fault is reached
-    #[arg(long, help_heading = "Running", requires = "run")]
+    #[arg(long, help_heading = "Running")]
     pub interpret: bool,
     /// Interpret, and print each call, edge and PHI choice on standard error
-    #[arg(long, help_heading = "Running", requires = "run", value_enum, value_name = "FORMAT")]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text", conflicts_with = "against")]
+    #[arg(long, help_heading = "Running", value_enum, value_name = "FORMAT")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     pub trace: Option<TraceFormat>,
     /// With --trace, also print every instruction with its operands and result
     #[arg(long, help_heading = "Running", requires = "trace")]
@@ -147,13 +150,13 @@ pub struct Args {
     #[arg(value_parser = |word: &str| word.trim_start_matches("bb").parse().map(BlockId))]
     pub block: Vec<BlockId>,
     /// Run both the interpreter and compiled code, and for a .hako file its source too; say whether they agree
-    #[arg(long, help_heading = "Running", requires = "run", conflicts_with = "against")]
+    #[arg(long, help_heading = "Running", conflicts_with = "against")]
     pub compare: bool,
     /// Stop the interpreter after this many instructions [default: 5000000000]
-    #[arg(long, help_heading = "Running", requires = "run", value_name = "N")]
+    #[arg(long, help_heading = "Running", value_name = "N")]
     pub max_steps: Option<NonZeroU64>,
     /// Stop the interpreter when calls are nested deeper than this [default: 100000]
-    #[arg(long, help_heading = "Running", requires = "run", value_name = "N")]
+    #[arg(long, help_heading = "Running", value_name = "N")]
     pub max_depth: Option<NonZeroUsize>,
     /// For our own child processes: the parent has reported the warnings
     #[arg(long, hide = true, requires = "run")]
@@ -170,18 +173,15 @@ pub struct Args {
     /// For the server's child processes: the user lets the program write files
     #[arg(long, hide = true, requires = "as_child")]
     pub write_files: bool,
-    /// What follows `--` under --run
-    #[arg(skip)]
-    pub arguments: Vec<String>,
     /// For the server's child processes: what to make of the file
     #[arg(long, hide = true, value_enum)]
     pub for_server: Option<Product>,
 
     /// The input [default with --out: standard input]
-    #[arg(long = "in", help_heading = "As ny-llvmc", value_name = "FILE", conflicts_with_all = ["paths", "check"])]
+    #[arg(long = "in", help_heading = "As ny-llvmc", value_name = "FILE", conflicts_with = "paths")]
     pub input: Option<PathBuf>,
     /// Where to write
-    #[arg(long, help_heading = "As ny-llvmc", conflicts_with = "output", conflicts_with_all = NOT_EMITTING)]
+    #[arg(long, help_heading = "As ny-llvmc", conflicts_with = "output")]
     pub out: Option<PathBuf>,
     /// The folder that holds libnyash_kernel.a, for --emit exe
     #[arg(long, help_heading = "As ny-llvmc", value_name = "DIR")]
@@ -196,8 +196,6 @@ pub struct Args {
     #[arg(long, help_heading = "As ny-llvmc", value_name = "FILE")]
     pub harness: Option<PathBuf>,
 }
-
-const NOT_EMITTING: [&str; 5] = ["stdio", "check", "run", "explain", "completions"];
 
 /// Parses a diagnostic's code, and tells shell completions what the codes are.
 #[derive(Clone)]
@@ -218,21 +216,6 @@ impl TypedValueParser for CodeParser {
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         Some(Box::new(Code::ALL.iter().map(|code| PossibleValue::new(code.name()))))
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    /// With source excerpts and evidence
-    #[default]
-    Human,
-    /// One line each
-    Short,
-    /// One JSON document
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// Annotations for GitHub Actions
-    Github,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -259,78 +242,4 @@ pub enum TraceFormat {
     Text,
     /// One JSON object on each line
     Json,
-}
-
-impl Args {
-    /// Under `--run`, what follows `--` is the program's, after the file if that has not been named yet.
-    pub fn of_this_process() -> Self {
-        let words: Vec<_> = std::env::args_os().collect();
-        let (ours, rest) = words.split_at(words.iter().position(|word| word == "--").unwrap_or(words.len()));
-        if !ours.iter().any(|word| word == "--run") {
-            return Self::parse_from(words);
-        }
-        let (mut args, mut rest) = (Self::parse_from(ours), rest.iter().skip(1));
-        if args.paths.is_empty() && args.input.is_none() {
-            args.paths.extend(rest.next().map(PathBuf::from));
-        }
-        args.arguments = rest.map(|word| word.to_string_lossy().into_owned()).collect();
-        args
-    }
-
-    /// The mode that flags or variables insist on, whatever the configuration says.
-    pub fn demanded_mode(&self) -> Option<Mode> {
-        let is_strict = self.strict || environment::demands_strict();
-        is_strict.then_some(Mode::Strict).or(self.lenient.then_some(Mode::Lenient))
-    }
-
-    /// Flags and variables win over `nyllvm.toml`.
-    pub fn mode(&self, config: &Config) -> Mode {
-        if let Some(mode) = self.demanded_mode() {
-            mode
-        } else if config.mode == Mode::Lenient {
-            Mode::Lenient
-        } else if !self.check && environment::asks_for_prepass() {
-            Mode::Prepass
-        } else {
-            Mode::Strict
-        }
-    }
-
-    pub fn levels(&self, config: &Config) -> Levels {
-        let mut levels = config.levels.clone();
-        levels.choose(&self.allow, &self.deny);
-        levels.deny_warnings |= self.deny_warnings;
-        levels
-    }
-
-    /// Whether the output goes to an editor, whose user has no flags to give.
-    pub fn is_for_editor(&self) -> bool {
-        self.profile.is_some()
-    }
-
-    /// Whether standard error may have remarks beside the report.
-    pub fn is_read_by_person(&self) -> bool {
-        matches!(self.format, Format::Human | Format::Short) && !self.as_child
-    }
-
-    pub fn compiler(&self) -> Compiler {
-        Compiler {
-            patience: Duration::from_secs(self.compiler_timeout),
-            arguments: self.arguments.clone(),
-            ..Compiler::new(self.compiler.as_deref())
-        }
-    }
-
-    /// The one input of a command that takes one.
-    pub fn single_input(&self) -> anyhow::Result<PathBuf> {
-        match (&self.input, &self.paths[..]) {
-            (Some(path), _) | (None, [path]) => Ok(path.clone()),
-            (None, []) if self.out.is_some() => Ok("-".into()),
-            (None, []) => anyhow::bail!("no input file was named; see --help"),
-            (None, _) if self.run => {
-                anyhow::bail!("--run takes one file; the program's arguments follow `--`")
-            }
-            (None, _) => anyhow::bail!("only --check takes more than one file"),
-        }
-    }
 }

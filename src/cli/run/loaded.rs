@@ -1,0 +1,44 @@
+//! The program that a `--run` is about.
+
+use std::io;
+
+use crate::cli::command::Run;
+use crate::cli::input::Input;
+use crate::engine::CheckedModule;
+use crate::engine::runs::Party;
+use crate::run::interpret::Inputs;
+
+pub struct Loaded<'a> {
+    pub run: &'a Run,
+    pub input: Input,
+    pub module: CheckedModule,
+}
+
+impl<'a> Loaded<'a> {
+    pub fn new(run: &'a Run, input: Input) -> Self {
+        Self { run, module: input.check(&run.options), input }
+    }
+
+    pub fn party(&self) -> Party<'_> {
+        Party { name: &self.input.name, module: &self.module }
+    }
+
+    /// Prints its diagnostics, and says whether any is an error.
+    pub fn report(&self) -> anyhow::Result<bool> {
+        self.input.report(&self.run.options, &self.module)
+    }
+
+    /// Whether the output goes to an editor, whose user has no flags to give.
+    pub fn is_for_editor(&self) -> bool {
+        self.run.child.as_ref().is_some_and(|child| child.profile.is_some())
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        let mut inputs = Inputs::new(io::stdin().lock());
+        inputs.arguments.clone_from(&self.run.arguments);
+        if self.is_for_editor() && self.run.child.as_ref().is_some_and(|child| !child.writes_files) {
+            inputs.advice_on_writing = Some("the setting `nyllvm.run.writeFiles` lets a run write files");
+        }
+        inputs
+    }
+}

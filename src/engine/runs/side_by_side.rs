@@ -1,0 +1,137 @@
+//! Interprets two modules up to the first difference in what they do, and says why they differ.
+
+use std::io;
+
+use anyhow::{Context as _, Result};
+
+use super::party::{Party, Patience, require_entry};
+use super::stop::headline;
+use crate::diagnostic::wording::counted;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::Span;
+use crate::run::explain::{self, Side};
+use crate::run::interpret::{Cause, Effect, Halt, Inputs, Limits, Machine, Program};
+use crate::run::lockstep::{Happening, Lockstep, Verdict};
+
+pub enum Comparison {
+    Same(Agreement),
+    /// `has_ended` is false if the first program was still running.
+    Different {
+        finding: Finding,
+        has_ended: bool,
+    },
+    /// One of them was stopped for a reason that says nothing about it.
+    Unknown(Finding),
+    /// The text of this side could not be read. Its module's faults say why.
+    Unreadable(usize),
+    /// This side is a library, or empty, so that an agreement would mean nothing.
+    NothingToRun(usize),
+}
+
+pub struct Agreement {
+    pub status: u8,
+    pub lines: usize,
+    /// The run-time error that stopped both.
+    pub error: Option<String>,
+}
+
+/// A diagnostic with spans in the text of one side.
+pub struct Finding {
+    pub side: usize,
+    pub diagnostic: Diagnostic,
+}
+
+/// `agreed` gets each effect that both have had. `on_difference` is called before the search for its cause.
+pub fn side_by_side(
+    parties: [Party<'_>; 2],
+    patience: Patience,
+    inputs: &Inputs,
+    mut agreed: impl FnMut(&Effect) -> io::Result<()>,
+    on_difference: impl FnOnce(),
+) -> Result<Comparison> {
+    if let Some(side) = parties.iter().position(|party| !party.module.root.faults.is_empty()) {
+        return Ok(Comparison::Unreadable(side));
+    }
+    let idle = parties.iter().position(|party| party.has_nothing_to_run());
+    if let Some(side) = idle.filter(|&side| parties[side].module.index.entry().is_none()) {
+        return Ok(Comparison::NothingToRun(side));
+    }
+    let programs = parties.map(|party| party.module.interpreted());
+    let (is_source, limits) = (parties.map(Party::is_source), patience.limits());
+    let start = |side: usize| {
+        require_entry(programs[side].index).with_context(|| format!("cannot run {}", parties[side].name))?;
+        Machine::new(&programs[side], limits, inputs).context("there is no entry function")
+    };
+    let is_impatient = patience.steps.is_none() && is_source[0] != is_source[1];
+    let mut lockstep = Lockstep { machines: [start(0)?, start(1)?], is_source, is_impatient };
+    let mut lines = 0;
+    let verdict = lockstep.run(|effect| {
+        if let Effect::Print(text) = effect {
+            lines += text.matches('\n').count();
+        }
+        agreed(effect)
+    })?;
+    let finding = |side: usize, (function, found): (usize, Diagnostic)| Finding {
+        side,
+        diagnostic: found.shifted(parties[side].module.functions[function].span.start),
+    };
+    let happenings = match verdict {
+        Verdict::Same(_) if let Some(side) = idle => return Ok(Comparison::NothingToRun(side)),
+        Verdict::Same(ending) => {
+            let error = ending.halt().map(|halt| headline(&programs[0], halt));
+            return Ok(Comparison::Same(Agreement { status: ending.status(), lines, error }));
+        }
+        Verdict::Unknown(side, halt) => {
+            return Ok(Comparison::Unknown(finding(side, cannot_compare(&programs[side], &halt, lines))));
+        }
+        Verdict::Different(happenings) => happenings,
+    };
+    let steps = lockstep.machines.map(|machine| machine.steps());
+    // A source cannot be wired wrongly, so the other is the suspect.
+    let order = if is_source == [true, false] { [1, 0] } else { [0, 1] };
+    let names = if is_source[0] == is_source[1] {
+        parties.map(|party| party.name)
+    } else {
+        ["the MIR", "the source"]
+    };
+    let (function, found) = match happenings[order[0]].halt() {
+        Some(Halt { cause: Cause::Fault(fault), stack, .. }) => {
+            (stack[0].0, Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() })
+        }
+        _ => {
+            on_difference();
+            let sides = [0, 1].map(|role| {
+                let limits = Limits { steps: steps[order[role]], ..limits };
+                Side { program: &programs[order[role]], limits, name: names[role] }
+            });
+            explain::difference(sides, inputs).context("there is no entry function")?
+        }
+    };
+    let found = found.note(consequence(names, order.map(|side| &happenings[side]), lines));
+    Ok(Comparison::Different {
+        finding: finding(order[0], (function, found)),
+        has_ended: !happenings[0].is_still_running(),
+    })
+}
+
+pub fn nothing_to_run() -> Diagnostic {
+    Diagnostic::new(Code::CannotCompare, Span::default(), "nothing was compared: there is no program to run")
+        .note("this is a library or an empty file, or its `main` does nothing")
+}
+
+fn consequence([suspect, reference]: [&str; 2], [ours, theirs]: [&Happening; 2], lines: usize) -> String {
+    let lead = if lines == 0 {
+        "before any output".to_owned()
+    } else {
+        format!("after {} of output", counted(lines, "line"))
+    };
+    format!("{lead}, {suspect} {ours} where {reference} {theirs}")
+}
+
+fn cannot_compare(program: &Program<'_>, halt: &Halt, lines: usize) -> (usize, Diagnostic) {
+    let (position, site) = halt.stack[0];
+    let message = format!("cannot compare the rest: {}", halt.cause.message());
+    let found =
+        Diagnostic::at_or_near(Code::CannotCompare, &program.functions[position].function, site, message);
+    (position, found.note(format!("up to here the programs agree, in {} of output", counted(lines, "line"))))
+}
