@@ -1,34 +1,41 @@
 //! What an operator first makes of operands that it would otherwise refuse. Most modules have no such rule.
 
-use super::ModuleIndex;
-use crate::mir::{BinaryOp, CompareOp, Kinds, Op};
+use crate::mir::{BinaryOp, Converts, Kinds, Op};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Conversion {
     /// Beside a value of one of these kinds, null is 0, 0.0 or `""`.
     pub null_beside: Kinds,
-    /// Beside an integer that is not positive, an object is 1, since it stands for a handle.
-    pub objects_are_handles: bool,
+    /// What a comparison says of itself.
+    pub converts: Converts,
 }
 
 impl Conversion {
-    pub(super) fn of(op: &Op, index: &ModuleIndex) -> Option<Self> {
+    /// `tolerates_null` is the setting in `Declarations`. Nothing else outside `op` has a say.
+    pub fn of(op: &Op, tolerates_null: bool) -> Self {
         const WITH_ZERO: Kinds = Kinds::INTEGER.or(Kinds::FLOAT).or(Kinds::STRING);
-        let (null_beside, orders) = if let Op::Compare { op, exact: None, .. } = op {
-            (WITH_ZERO, !matches!(op, CompareOp::Eq | CompareOp::Ne))
+        let (null_beside, converts) = if let Op::Compare { exact: None, converts, .. } = op {
+            (WITH_ZERO, *converts)
         } else if let Op::Binary { op, exact: None, .. } = op {
-            (WITH_ZERO.when(*op == BinaryOp::Add).or(Kinds::INTEGER.when(*op == BinaryOp::Sub)), false)
+            let kinds = WITH_ZERO.when(*op == BinaryOp::Add).or(Kinds::INTEGER.when(*op == BinaryOp::Sub));
+            (kinds, Converts::default())
         } else {
-            return None;
+            return Self::default();
         };
-        let conversion = Self {
-            null_beside: null_beside.when(index.declarations.tolerates_null),
-            objects_are_handles: orders && index.uses_handles,
-        };
-        (conversion != Self::default()).then_some(conversion)
+        Self { null_beside: null_beside.when(tolerates_null), converts }
     }
 
-    /// The kinds of both operands afterwards.
+    /// Those of its `converts` that can make a difference to operands of these kinds.
+    pub fn in_effect(self, lhs: Kinds, rhs: Kinds) -> Converts {
+        let numbers = Kinds::INTEGER.or(Kinds::FLOAT);
+        let may_meet = |one: Kinds, other: Kinds| one.may_be(Kinds::BOOL) && other.may_be(numbers.or(Kinds::BOOL));
+        Converts {
+            bools: self.converts.bools && (may_meet(lhs, rhs) || may_meet(rhs, lhs)),
+            handles: self.may_make_handle(lhs, rhs) || self.may_make_handle(rhs, lhs),
+        }
+    }
+
+    /// The kinds of both operands afterwards, but for bools, which stay bools here.
     pub fn apply(self, lhs: Kinds, rhs: Kinds) -> (Kinds, Kinds) {
         let converted = |value, other| self.after_handles(self.after_null(value, other), other);
         (converted(lhs, rhs), converted(rhs, lhs))
@@ -48,6 +55,6 @@ impl Conversion {
 
     pub fn may_make_handle(self, value: Kinds, other: Kinds) -> bool {
         let objects = value.without(Kinds::NULL.or(Kinds::INTEGRAL).or(Kinds::FLOAT));
-        self.objects_are_handles && !objects.is_empty() && other.may_be(Kinds::INTEGER)
+        self.converts.handles && !objects.is_empty() && other.may_be(Kinds::INTEGER)
     }
 }

@@ -25,8 +25,6 @@ pub struct ModuleIndex {
     classes: Arc<FxHashSet<Name>>,
     /// Whether it makes an object of a class that is neither built in nor its own.
     pub makes_plugin_boxes: bool,
-    /// Whether it is written for compiled code alone, in which a container is a positive number.
-    pub uses_handles: bool,
     dispatches: Arc<Mutex<Dispatches>>,
 }
 
@@ -55,7 +53,6 @@ impl ModuleIndex {
         let all = || functions.values().map(|(_, signature): &(_, Arc<Signature>)| signature);
         let makes_plugin_boxes =
             all().any(|it| it.makes_by_extern || it.makes.iter().any(|class| !classes.contains(class)));
-        let uses_handles = all().any(|signature| signature.uses_handles);
         let (functions, methods, classes) = (Arc::new(functions), Arc::new(methods), Arc::new(classes));
         Self {
             declarations,
@@ -63,7 +60,6 @@ impl ModuleIndex {
             methods,
             classes,
             makes_plugin_boxes,
-            uses_handles,
             dispatches: Arc::default(),
         }
     }

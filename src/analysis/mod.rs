@@ -16,6 +16,7 @@ mod infer;
 mod kind;
 mod loops;
 mod program;
+pub mod scalar;
 mod signature;
 mod sources;
 mod stores;

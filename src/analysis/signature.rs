@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashSet;
 
-use super::builtins::{self, Builtin, Constructor};
+use super::builtins::Constructor;
 use crate::abi::{self, Symbol};
 use crate::mir::{Callee, Function, Name, Op, split_arity};
 
@@ -18,8 +18,6 @@ pub struct Signature {
     pub makes: BTreeSet<Name>,
     /// Whether it has the runtime make a plugin box.
     pub makes_by_extern: bool,
-    /// Whether it calls one of the runtime's externs for containers.
-    pub uses_handles: bool,
 }
 
 /// A caller's compiled code depends on the number of parameters, not on which are read.
@@ -32,7 +30,7 @@ impl Hash for Signature {
 impl Signature {
     pub fn of(function: &Function) -> Self {
         let mut unread: FxHashSet<_> = function.params.iter().map(|param| param.id).collect();
-        let (mut makes, mut makes_by_extern, mut uses_handles) = (BTreeSet::new(), false, false);
+        let (mut makes, mut makes_by_extern) = (BTreeSet::new(), false);
         for (_, inst) in function.insts() {
             if !unread.is_empty() {
                 inst.op.for_each_use(|used| _ = unread.remove(&used.id));
@@ -47,11 +45,10 @@ impl Signature {
             {
                 let name = split_arity(&name.node).0;
                 makes_by_extern |= abi::symbol(name).is_some_and(Symbol::makes_plugin_box);
-                uses_handles |= matches!(builtins::function(name, 0), Some(Builtin::Raw(_)));
             }
         }
         let reads = function.params.iter().map(|param| !unread.contains(&param.id)).collect();
-        Self { name: function.name.node.clone(), reads, makes, makes_by_extern, uses_handles }
+        Self { name: function.name.node.clone(), reads, makes, makes_by_extern }
     }
 
     pub fn param_count(&self) -> usize {

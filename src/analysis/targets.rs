@@ -142,7 +142,8 @@ impl Resolver<'_> {
         } else if let Op::FieldSet { object, field, .. } = &inst.op {
             self.exact_field(*object, field)
         } else {
-            Conversion::of(&inst.op, self.index).map(Target::Conversion)
+            let conversion = Conversion::of(&inst.op, self.index.declarations.tolerates_null);
+            (conversion != Conversion::default()).then_some(Target::Conversion(conversion))
         }
     }
 

@@ -49,8 +49,12 @@ impl Link<'_> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let (object_file, linked) = (folder.path().join("program.o"), folder.path().join("program"));
         output::write(&object_file, object)?;
-        for linker in LINKERS {
-            let outcome = Command::new(linker)
+        // As in `make`, `$CC` may hold arguments too.
+        let named = std::env::var("CC").ok().filter(|command| !command.trim().is_empty());
+        for linker in named.as_deref().map_or(LINKERS.to_vec(), |command| vec![command]) {
+            let mut words = linker.split_whitespace();
+            let outcome = Command::new(words.next().unwrap_or_default())
+                .args(words)
                 .arg("-o")
                 .args([&linked, &object_file])
                 .args(self.is_fixed.then_some("-no-pie"))
@@ -70,7 +74,7 @@ impl Link<'_> {
                 .args(self.libs.split_whitespace())
                 .output();
             match outcome {
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                Err(error) if error.kind() == ErrorKind::NotFound && named.is_none() => continue,
                 Err(error) => return Err(error).with_context(|| format!("cannot run `{linker}`")),
                 Ok(done) if done.status.success() => {
                     return fs::read(&linked).with_context(|| format!("`{linker}` wrote nothing"));
@@ -80,6 +84,6 @@ impl Link<'_> {
                 }
             }
         }
-        bail!("there is no linker: none of {} is on PATH", LINKERS.join(", "))
+        bail!("there is no linker: none of {} is on PATH, and $CC is not set", LINKERS.join(", "))
     }
 }

@@ -13,7 +13,7 @@ use super::unit::Mode;
 use crate::diagnostic::Diagnostic;
 use crate::mir::Function;
 use crate::read::json::Parser;
-use crate::read::{ReadFunction, ReadModule, Syntax, read_function_text, read_module};
+use crate::read::{ReadFunction, ReadModule, Syntax, order_objects_as_handles, read_function_text, read_module, uses_handles};
 
 /// Why a function could not be reread by itself.
 enum Unread {
@@ -86,7 +86,12 @@ impl Snapshot {
         match read_function_text(&text, entry.span.start, &old.name.node) {
             // Without its `name`, a function is named by its place in the module.
             Ok(read) if has_own_name(old) && !has_own_name(&read.function) => Err(Unread::Undecided),
+            // That changes the comparisons of every function.
+            Ok(read) if uses_handles(old) != uses_handles(&read.function) => Err(Unread::Undecided),
             Ok(mut read) => {
+                if self.root.uses_handles {
+                    order_objects_as_handles(&mut read.function);
+                }
                 self.root.record_entry(&mut read);
                 Ok(read)
             }

@@ -131,7 +131,7 @@ impl Piece for Op {
             Op::Const(constant) => constant.put(out),
             Op::Copy { src } => src.put(out),
             Op::Binary { op, lhs, rhs, exact } => put!(out, lhs, " ", op, " ", rhs, exact),
-            Op::Compare { op, lhs, rhs, exact } => put!(out, lhs, " ", op, " ", rhs, exact),
+            Op::Compare { op, lhs, rhs, exact, .. } => put!(out, lhs, " ", op, " ", rhs, exact),
             Op::Unary { op, src } => put!(out, op, src),
             Op::Select { cond, then_value, else_value } => {
                 word(out, "select", &[*cond, *then_value, *else_value])

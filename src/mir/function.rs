@@ -168,11 +168,6 @@ impl Function {
         self.block_indices().find(|&block| Some(self[block].label.id) == wanted).unwrap_or(BlockIdx(0))
     }
 
-    /// Without `value_types` a bool constant looks like an integer, so the two must compare equal.
-    pub fn compares_bools_as_integers(&self) -> bool {
-        self.value_types.is_empty()
-    }
-
     /// A hash of what the function means. Spans and the numbering of blocks do not affect it.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

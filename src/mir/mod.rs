@@ -21,6 +21,6 @@ pub use function::{Block, Declarations, Function, Inst, Origin, Site, StaticTabl
 pub use ids::{BlockId, BlockIdx, FreshIds, Label, Name, Operand, ValueId, split_arity};
 pub use kinds::Kinds;
 pub use op::{Callee, Constant, Op, PhiInput, TypeTest};
-pub use operators::{BinaryOp, CompareOp, ExactType, UnaryOp};
+pub use operators::{BinaryOp, CompareOp, Converts, ExactType, UnaryOp};
 pub use printable::Printable;
 pub use span::{Span, Spanned};

@@ -1,7 +1,7 @@
 //! The operations of MIR, after every alias has been resolved.
 
 use super::{
-    BinaryOp, CompareOp, Effect, ExactType, Kinds, Label, Name, Operand, Spanned, TypeHint, UnaryOp, ValueId,
+    BinaryOp, CompareOp, Converts, Effect, ExactType, Kinds, Label, Name, Operand, Spanned, TypeHint, UnaryOp, ValueId,
 };
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -21,6 +21,7 @@ pub enum Op {
         lhs: Operand,
         rhs: Operand,
         exact: Option<ExactType>,
+        converts: Converts,
     },
     Unary {
         op: UnaryOp,
@@ -187,6 +188,11 @@ pub struct TypeTest {
 }
 
 impl Op {
+    /// A comparison as the VM makes it.
+    pub fn compare(op: CompareOp, lhs: Operand, rhs: Operand) -> Self {
+        Op::Compare { op, lhs, rhs, exact: None, converts: Converts::default() }
+    }
+
     pub fn is_terminator(&self) -> bool {
         self.effect() == Effect::EndsBlock
     }

@@ -33,6 +33,15 @@ pub enum CompareOp {
     Ge,
 }
 
+/// What a comparison makes of operands that Hakorune's VM takes as they are. The default is nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Converts {
+    /// A bool is 0 or 1, because the function's bool constants cannot be told from integers.
+    pub bools: bool,
+    /// Beside an integer that is not positive, an object is 1, because it stands for a handle.
+    pub handles: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
     Neg,
@@ -66,6 +75,20 @@ impl BinaryOp {
     /// Whether an exact integer type makes this operation check its operands and result.
     pub fn can_overflow(self) -> bool {
         matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Shl | Self::Shr)
+    }
+}
+
+impl CompareOp {
+    /// Whether it is `<` or one of its like, which can fail.
+    pub fn orders(self) -> bool {
+        !matches!(self, Self::Eq | Self::Ne)
+    }
+}
+
+impl Display for Converts {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.bools { " [bools as integers]" } else { "" })?;
+        f.write_str(if self.handles { " [objects as handles]" } else { "" })
     }
 }
 

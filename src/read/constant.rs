@@ -66,7 +66,8 @@ fn untyped(json: &Json<'_>) -> Read<Constant> {
 }
 
 fn float(json: &Json<'_>) -> Read<Constant> {
-    match json.as_number::<f64>().filter(|value| value.is_finite()) {
+    let unnumbered = json.as_str().filter(|word| matches!(*word, "inf" | "-inf" | "NaN"));
+    match json.as_number::<f64>().filter(|value| value.is_finite()).or_else(|| unnumbered?.parse().ok()) {
         Some(value) => Ok(Constant::Float(value.to_bits())),
         None if json.is_null() => {
             let fault =

@@ -109,6 +109,10 @@ pub fn integer(json: &Json<'_>) -> Read<i64> {
     whole_number("an integer that fits in 64 signed bits", json)
 }
 
+pub fn boolean(json: &Json<'_>) -> Read<bool> {
+    if let Value::Bool(truth) = json.value { Ok(truth) } else { Err(expected("true or false", json)) }
+}
+
 fn whole_number<T: FromStr>(what: &str, json: &Json<'_>) -> Read<T> {
     json.as_number().ok_or_else(|| {
         let meant = match &json.value {

@@ -10,9 +10,9 @@ use super::metadata::{self, Metadata};
 use super::model::ReadFunction;
 use super::spelling::OPS;
 use super::while_loops::{self, Edge, Mark};
-use super::{inst, params};
+use super::{conversions, inst, params};
 use crate::diagnostic::Diagnostic;
-use crate::mir::{Block, BlockId, Function, Inst, Label, Operand, Span, Spanned};
+use crate::mir::{Block, BlockId, Function, Inst, Label, Op, Operand, Span, Spanned};
 
 pub const KEEP: Keep = Keep::Members(|key| match key {
     "name" | "params" | "blocks" | "entry_block" | "entry" => Some(Keep::All),
@@ -181,6 +181,8 @@ impl Reader {
         }
         (inst.op, inst.dst) = (op, dst);
         self.metadata.refine(inst);
+        conversions::read(fields, &mut inst.op, self.metadata.value_types.is_empty())
+            .inspect_err(|_| inst.op = Op::Invalid)?;
         Ok(None)
     }
 }

@@ -139,7 +139,7 @@ fn binop(inst: Fields<'_>) -> Read<Op> {
 
 fn compare(inst: Fields<'_>) -> Read<Op> {
     let op = inst.required(OPERATION, |json| fields::keyword(json, "a comparison operator", COMPARE))?;
-    Ok(Op::Compare { op, lhs: inst.value(keys::LHS)?, rhs: inst.value(keys::RHS)?, exact: None })
+    Ok(Op::compare(op, inst.value(keys::LHS)?, inst.value(keys::RHS)?))
 }
 
 fn typeop(inst: Fields<'_>) -> Read<Op> {

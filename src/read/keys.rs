@@ -61,6 +61,8 @@ keys! {
 }
 
 pub const INSTRUCTIONS: Keys = &["instructions", "inst"];
+pub const BOOLS_AS_INTEGERS: Keys = &["bools_as_integers"];
+pub const OBJECTS_AS_HANDLES: Keys = &["objects_as_handles"];
 pub const CONSTANT_TYPE: Keys = &["type", "ty"];
 /// A PHI's lists of inputs, in the order in which they are tried.
 pub const PHI_INPUTS: Keys = &["incoming", "values", "inputs"];

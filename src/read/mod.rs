@@ -4,6 +4,7 @@
 
 mod call;
 mod constant;
+mod conversions;
 mod dump;
 mod fields;
 mod function;
@@ -27,6 +28,7 @@ mod tests;
 mod tree;
 mod while_loops;
 
+pub use conversions::{order_objects_as_handles, uses_handles};
 pub use dump::looks_like_dump;
 pub use lines::{Lines, Position};
 pub use metadata::KEEP as KEEP_METADATA;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::conversions;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, Declarations, Function, Name, Span};
 
@@ -46,6 +47,8 @@ pub struct ReadModule {
     pub declarations: Arc<Declarations>,
     /// The entry block of each function, as `cfg` records it.
     pub recorded_entries: Arc<FxHashMap<Name, BlockId>>,
+    /// Whether one of its functions [`uses_handles`](super::uses_handles).
+    pub uses_handles: bool,
     /// Faults outside any function, with spans of the file.
     pub faults: Vec<Diagnostic>,
     /// Whether a function has `blocks` of instructions, which is what tells MIR from other JSON.
@@ -60,6 +63,14 @@ impl ReadModule {
     /// Whether the text is not JSON, so that nothing of it could be read.
     pub fn is_unparsed(&self) -> bool {
         self.faults.iter().any(|fault| matches!(fault.code, Code::JsonSyntax | Code::LimitExceeded))
+    }
+
+    /// Marks the comparisons of all its functions, if one of those uses handles.
+    pub fn settle_handles(&mut self) {
+        self.uses_handles = self.functions.iter().any(|read| conversions::uses_handles(&read.function));
+        if self.uses_handles {
+            self.functions.iter_mut().for_each(|read| conversions::order_objects_as_handles(&mut read.function));
+        }
     }
 
     /// Tells a function which entry block `cfg` records for it.

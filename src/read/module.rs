@@ -52,6 +52,7 @@ pub fn read_module(text: &str) -> ReadModule {
             ..ReadModule::failed(syntax_error::explain(body, &error))
         },
     };
+    module.settle_handles();
     module.functions.iter_mut().for_each(|read| read.span = read.span.shifted(origin));
     module.faults = module.faults.into_iter().map(|fault| fault.shifted(origin)).collect();
     module

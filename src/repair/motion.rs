@@ -1,7 +1,7 @@
 //! Which instructions can move up in their block, and when that cannot change what the program does.
 
 use crate::analysis::{Analysis, transfer};
-use crate::mir::{BlockIdx, CompareOp, Effect, Kinds, Op, Operand, Site};
+use crate::mir::{BlockIdx, Effect, Kinds, Op, Operand, Site};
 
 /// What stands in the way of a move in one block.
 pub struct Obstacles<'a> {
@@ -47,10 +47,8 @@ fn accepts_its_kinds(analysis: &Analysis, op: &Op) -> bool {
     };
     if let Op::Binary { op, lhs, rhs, .. } = op {
         always(lhs, &|left| always(rhs, &|right| !transfer::binary(*op, left, right).is_empty()))
-    } else if let Op::Compare { op, lhs, rhs, .. } = op {
-        let bools_are_integers = analysis.function.compares_bools_as_integers();
-        matches!(op, CompareOp::Eq | CompareOp::Ne)
-            || always(lhs, &|left| always(rhs, &|right| transfer::can_order(left, right, bools_are_integers)))
+    } else if let Op::Compare { op, lhs, rhs, converts, .. } = op {
+        !op.orders() || always(lhs, &|left| always(rhs, &|right| transfer::can_order(left, right, converts.bools)))
     } else if let Op::Unary { op, src } = op {
         always(src, &|kind| !transfer::unary(*op, kind).is_empty())
     } else if let Op::Select { cond, .. } = op {

@@ -1,7 +1,7 @@
 //! Edits are read back before anyone gets them. They must mean what the repair made in memory.
 
 use super::text::{TextEdit, apply};
-use crate::mir::{Function, Span};
+use crate::mir::{Function, Op, Span};
 use crate::read::{read_function_text, read_module};
 
 /// Whether `edits` turn the function at `span` of `file` into `repaired`.
@@ -25,12 +25,18 @@ pub fn cfg(file: &str, edits: &[TextEdit], pairs: &[(&Function, &Function)]) -> 
     !reread.is_unparsed() && pairs.iter().all(|(_, repaired)| is_recorded(repaired))
 }
 
-/// A hash of what a function means, without two things that reading it again may change harmlessly.
+/// A hash of what a function means, without the things that reading it again may change harmlessly.
 fn meaning(mut function: Function) -> u64 {
     // A parameter that has no id, and that nothing reads, may be given another.
     function.params.clear();
     // A `terminator` key that comes to follow its equal is read as a repeat.
     for block in &mut function.blocks {
+        for inst in &mut block.insts {
+            // Only the whole module tells this.
+            if let Op::Compare { converts, .. } = &mut inst.op {
+                converts.handles = false;
+            }
+        }
         block.insts.dedup_by(|next, last| last.ends_block() && last.to_string() == next.to_string());
     }
     function.fingerprint()

@@ -2,12 +2,21 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Written;
 use super::inst::{inst, table_length};
-use crate::mir::{BinaryOp, BlockIdx, Declarations, Function, Inst, Kinds, Op, Span, TypeHint};
-use crate::read::spelling::{EXACT_BINARY_ROUTES, EXACT_COMPARE_ROUTES, EXACT_SHIFT_ROUTES, type_name};
+use super::types::type_of;
+use crate::mir::{BinaryOp, BlockIdx, Declarations, Function, Inst, Op, Span};
+use crate::read::keys::{BOOLS_AS_INTEGERS, OBJECTS_AS_HANDLES};
+use crate::read::spelling::{EXACT_BINARY_ROUTES, EXACT_COMPARE_ROUTES, EXACT_SHIFT_ROUTES};
 
-pub fn function(Written { function, text }: Written<'_>, declarations: &Declarations) -> Value {
+/// A function, and the text that it was read from. Only that text holds what could not be read.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub function: &'a Function,
+    pub text: &'a str,
+}
+
+/// `implies_handles` says that the module will be read as one that orders objects as handles.
+pub fn function(Written { function, text }: Written<'_>, declarations: &Declarations, implies_handles: bool) -> Value {
     let as_read = |span: Span| serde_json::from_str::<Value>(text.get(span.range())?).ok();
     // What the reader had to leave out is kept as it is, faults and all.
     if !function.complete
@@ -22,6 +31,14 @@ pub fn function(Written { function, text }: Written<'_>, declarations: &Declarat
         let mut json = inst(written, function);
         if let Some(length) = table_length(&written.op, declarations) {
             json["len"] = length.into();
+        }
+        if let Op::Compare { exact: None, converts, .. } = written.op {
+            if converts.bools != function.value_types.is_empty() {
+                json[BOOLS_AS_INTEGERS[0]] = converts.bools.into();
+            }
+            if converts.handles && !implies_handles {
+                json[OBJECTS_AS_HANDLES[0]] = true.into();
+            }
         }
         json
     };
@@ -59,7 +76,7 @@ fn metadata(function: &Function) -> Value {
         {
             let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
             (if is_shift { EXACT_SHIFT_ROUTES } else { EXACT_BINARY_ROUTES }, op.to_string(), lhs, rhs, exact)
-        } else if let Op::Compare { op, lhs, rhs, exact: Some(exact) } = inst.op {
+        } else if let Op::Compare { op, lhs, rhs, exact: Some(exact), .. } = inst.op {
             (EXACT_COMPARE_ROUTES, op.to_string(), lhs, rhs, exact)
         } else {
             continue;
@@ -74,17 +91,4 @@ fn metadata(function: &Function) -> Value {
         }
     }
     metadata.into()
-}
-
-pub fn type_of(hint: &TypeHint) -> Value {
-    match (&hint.class, hint.kind) {
-        (Some(class), _) => json!({"kind": "handle", "box_type": class.as_str()}),
-        (None, Kinds::INTEGER) => json!("i64"),
-        (None, Kinds::FLOAT) => json!("f64"),
-        (None, Kinds::BOOL) => json!("i1"),
-        (None, Kinds::STRING) => json!({"kind": "string"}),
-        (None, Kinds::NULL) => json!("void"),
-        (None, Kinds::ANY) => Value::Null,
-        (None, kind) => json!(type_name(kind)),
-    }
 }

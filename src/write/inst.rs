@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::function::type_of;
+use super::types::type_of;
 use crate::mir::{Callee, Constant, Declarations, Function, Inst, Kinds, Op, Operand, TypeHint, TypeTest};
 use crate::read::spelling::unary_name;
 
@@ -113,7 +113,11 @@ fn constant(constant: &Constant, is_typed_bool: bool) -> Value {
         Constant::Integer(value) => (json!("i64"), json!(value)),
         Constant::Bool(value) if is_typed_bool => (json!("i64"), json!(u8::from(*value))),
         Constant::Bool(value) => (json!("bool"), json!(value)),
-        Constant::Float(bits) => (json!("f64"), json!(f64::from_bits(*bits))),
+        Constant::Float(bits) => {
+            let number = f64::from_bits(*bits);
+            // JSON has no number for an infinity or NaN.
+            (json!("f64"), if number.is_finite() { json!(number) } else { json!(number.to_string()) })
+        }
         Constant::String(text) => (json!({"kind": "handle", "box_type": "StringBox"}), json!(text.as_str())),
     };
     json!({"type": kind, "value": value})

@@ -5,24 +5,20 @@ mod function;
 mod inst;
 #[cfg(test)]
 mod tests;
+mod types;
 
 pub use cfg::BlockSummary;
-pub use function::type_of;
+pub use function::Written;
 pub use inst::inst;
+pub use types::type_of;
 
 use std::collections::BTreeMap;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
-use crate::mir::{Declarations, Function};
-
-/// A function, and the text that it was read from. Only that text holds what could not be read.
-#[derive(Clone, Copy)]
-pub struct Written<'a> {
-    pub function: &'a Function,
-    pub text: &'a str,
-}
+use crate::mir::Declarations;
+use crate::read::uses_handles;
 
 /// The text of a module, laid out as the compiler does it.
 pub fn module(functions: &[Written<'_>], declarations: &Declarations) -> String {
@@ -67,7 +63,9 @@ impl Serialize for Module<'_> {
             })
         });
         let records = Each(self.functions.iter().map(|written| cfg::record(written.function)));
-        let functions = self.functions.iter().map(|&written| function::function(written, self.declarations));
+        let implies_handles = self.functions.iter().any(|written| uses_handles(written.function));
+        let functions =
+            self.functions.iter().map(|&written| function::function(written, self.declarations, implies_handles));
 
         let mut root = serializer.serialize_map(None)?;
         root.serialize_entry("capabilities", &["unified_call", "phi", "effects", "callee_typing"])?;

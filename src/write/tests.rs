@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Written, module};
+use crate::mir::{Converts, Op};
 use crate::read::{ReadModule, read_module};
 use crate::testing::seeded;
 
@@ -12,9 +13,7 @@ const DUMP_SPELLINGS: &str = include_str!("../read/dump/spellings.txt");
 
 /// Every spelling of every op; the readers' own tests see to that.
 fn spellings(table: &'static str) -> Vec<&'static str> {
-    let written = table.lines().filter_map(|line| Some(line.split_once(" => ")?.0));
-    // JSON has no infinity.
-    written.filter(|line| !line.contains("-inf")).collect()
+    table.lines().filter_map(|line| Some(line.split_once(" => ")?.0)).collect()
 }
 
 fn write(text: &str, read: &ReadModule) -> String {
@@ -89,6 +88,17 @@ fn what_could_not_be_read_is_still_a_fault() {
     ));
     assert_unchanged(&json_module(&[(0, vec![r#""op": "copy", "src": 1"#])], ""));
     assert_unchanged(&dump(&[(0, vec!["%1 = cpoy %2", "%2 = copy"])]));
+}
+
+#[test]
+fn a_function_keeps_its_conversions_without_the_rest_of_its_module() {
+    let test = "define ? @test(%0, %1) {\nbb0:\n  %2 = icmp Le %0, %1\n  ret %2\n}\n";
+    let text = format!("{test}define ? @make() {{\nbb0:\n  %1 = call_extern nyash.array.birth_h()\n  ret %1\n}}\n");
+    let mut read = read_module(&text);
+    read.functions.truncate(1);
+    let reread = read_module(&write(&text, &read));
+    let Op::Compare { converts, .. } = reread.functions[0].function.blocks[0].insts[0].op else { panic!() };
+    assert_eq!(converts, Converts { bools: false, handles: true });
 }
 
 const METADATA: [&str; 5] = [

@@ -4,8 +4,9 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 
 use rustc_hash::FxHashMap;
 
-use super::constants::{accepts, compare, integer, truth};
+use super::constants::{compare, integer, truth};
 use super::terms::{Shape, Term, Terms};
+use crate::analysis::scalar::accepts;
 use crate::mir::{CompareOp, Constant};
 
 /// `lhs op rhs` came out as `outcome`.

@@ -4,9 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
-use super::constants::{self, integer, truth};
+use super::constants::{integer, truth};
 use super::scope::{MAX_DEPTH, Scope};
 use super::way::{Way, step_from_start};
+use crate::analysis::scalar;
 use crate::mir::{BinaryOp, BlockIdx, CompareOp, Constant, Effect, Op, Site, UnaryOp, ValueId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -160,16 +161,12 @@ fn shape(op: &Op, operands: &[Term]) -> Option<Shape> {
 }
 
 fn fold(op: &Op, operands: &[Term]) -> Option<Term> {
-    use Term::Constant as Known;
-    if let (Op::Binary { op, .. }, [Known(lhs), Known(rhs)]) = (op, operands) {
-        constants::binary(*op, lhs, rhs).map(Known)
-    } else if let (Op::Compare { op, .. }, [Known(lhs), Known(rhs)]) = (op, operands) {
-        constants::compare(*op, lhs, rhs).map(Constant::Bool).map(Known)
-    } else if let (Op::Unary { op, .. }, [Known(src)]) = (op, operands) {
-        constants::unary(*op, src).map(Known)
-    } else if let (Op::Select { .. }, [Known(cond), yes, no]) = (op, operands) {
-        Some(if truth(cond)? { yes } else { no }.clone())
-    } else {
-        None
+    if let (Op::Select { .. }, [Term::Constant(cond), yes, no]) = (op, operands) {
+        return Some(if truth(cond)? { yes } else { no }.clone());
     }
+    let constant = |term: &Term| if let Term::Constant(constant) = term { Some(constant.clone()) } else { None };
+    let constants: Vec<_> = operands.iter().map(constant).collect::<Option<_>>()?;
+    // A string can double with each instruction.
+    let result = scalar::fold(op, &constants, false)?.ok().filter(|result| !matches!(result, Constant::String(_)));
+    result.map(Term::Constant)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Conversion};
 use crate::ide::fold::{Fold, Folded};
 use crate::mir::{BlockId, BlockIdx, Inst, Mention, Op, Site, ValueId};
 
@@ -90,7 +90,10 @@ impl<'a> Listing<'a> {
                 Mention::Block(block) => name(Id::Block(block)),
             })
         };
-        inst.compact_naming(&mut spell).text
+        let line = inst.compact_naming(&mut spell).text;
+        let Op::Compare { lhs, rhs, .. } = inst.op else { return line };
+        let [lhs, rhs] = [lhs, rhs].map(|operand| self.analysis.kind(operand.id).set);
+        format!("{line}{}", Conversion::of(&inst.op, false).in_effect(lhs, rhs))
     }
 
     /// The same, with a PHI's inputs in the order of the `place` of their blocks.

@@ -49,3 +49,25 @@ fn a_fault_is_never_folded_away() {
 fn an_id_that_only_the_older_version_has_is_marked() {
     assert_eq!(diff("bb0: %1 = %0 Mul %0; ret %0", "bb0: ret %0"), ["-  v1' = v0 * v0"]);
 }
+
+#[test]
+fn a_conversion_is_a_difference_where_it_can_change_a_result() {
+    let json = |metadata: &str| {
+        format!(
+            r#"{{"functions": [{{"name": "f", {metadata} "blocks": [{{"instructions": [
+                {{"op": "const", "dst": 1, "value": 1}},
+                {{"op": "compare", "dst": 2, "operation": "==", "lhs": 1, "rhs": 1}},
+                {{"op": "compare", "dst": 3, "operation": "==", "lhs": 2, "rhs": 1}},
+                {{"op": "ret", "value": 3}}]}}]}}]}}"#
+        )
+    };
+    let checked = |text: String| CheckedModule::new(crate::read::read_module(&text), Default::default());
+    let (typed, untyped) = (checked(json(r#""metadata": {"value_types": {"1": "i64"}},"#)), checked(json("")));
+    let mut lines = Diff::new(&typed, &untyped, None).unwrap().functions[0].excerpt();
+    lines.retain(|line| !line.starts_with(' '));
+    assert_eq!(lines, ["-  v3 = v2 == 1", "+  v3 = v2 == 1 [bools as integers]"]);
+
+    let test = "bb0: %1 = const 0; %2 = icmp Le %0, %1; ret %2";
+    let lines = diff(test, &test.replace("ret", "call_extern nyash.array.birth_h(); ret"));
+    assert!(lines.contains(&"+  v2 = v0 <= 0 [objects as handles]".to_owned()), "{lines:?}");
+}

@@ -7,7 +7,7 @@ use inkwell::{FloatPredicate, IntPredicate};
 use super::state::Body;
 use crate::analysis::transfer;
 use crate::lower::value::{Arg, Val};
-use crate::mir::{BinaryOp, CompareOp, ExactType, Kinds, Operand, Site, UnaryOp};
+use crate::mir::{BinaryOp, CompareOp, Converts, ExactType, Kinds, Operand, Site, UnaryOp};
 
 type Pair<'ctx> = (Val<'ctx>, Val<'ctx>);
 
@@ -162,9 +162,10 @@ impl<'ctx> Body<'ctx, '_> {
         op: CompareOp,
         (lhs, rhs): Pair<'ctx>,
         exact: Option<ExactType>,
+        converts: Converts,
     ) -> Result<Val<'ctx>> {
         let cg = self.cg;
-        let (lhs, rhs) = (self.comparand(lhs, exact)?, self.comparand(rhs, exact)?);
+        let (lhs, rhs) = (self.comparand(lhs, exact, converts)?, self.comparand(rhs, exact, converts)?);
         let are_both = |kind| lhs.kinds == kind && rhs.kinds == kind;
         let (int_predicate, float_predicate) = match op {
             CompareOp::Eq => (IntPredicate::EQ, FloatPredicate::OEQ),
@@ -174,20 +175,19 @@ impl<'ctx> Body<'ctx, '_> {
             CompareOp::Gt => (IntPredicate::SGT, FloatPredicate::OGT),
             CompareOp::Ge => (IntPredicate::SGE, FloatPredicate::OGE),
         };
-        let is_equality = matches!(op, CompareOp::Eq | CompareOp::Ne);
         let ordered = |helper, a: Val<'ctx>, b: Val<'ctx>| {
             cg.call_helper(helper, &[a.into(), b.into(), self.at().into()])
                 .map(BasicValueEnum::into_int_value)
         };
         let may_both_be = |kind| lhs.kinds.may_be(kind) && rhs.kinds.may_be(kind);
         let orders_integers =
-            !is_equality && cg.is_hot.get() && !may_both_be(Kinds::FLOAT) && !may_both_be(Kinds::STRING);
+            op.orders() && cg.is_hot.get() && !may_both_be(Kinds::FLOAT) && !may_both_be(Kinds::STRING);
         if orders_integers && !are_both(Kinds::INTEGER) {
             let (a, b) = if matches!(op, CompareOp::Gt | CompareOp::Ge) { (rhs, lhs) } else { (lhs, rhs) };
             cg.call_helper("ny.require_integers", &[a.into(), b.into(), self.at().into()])?;
         }
         cg.bool(match op {
-            _ if are_both(Kinds::INTEGER) || orders_integers || (is_equality && are_both(Kinds::BOOL)) => {
+            _ if are_both(Kinds::INTEGER) || orders_integers || (!op.orders() && are_both(Kinds::BOOL)) => {
                 cg.builder.build_int_compare(int_predicate, cg.bits(lhs)?, cg.bits(rhs)?, "")?
             }
             _ if are_both(Kinds::FLOAT) => cg.builder.build_float_compare(
@@ -230,12 +230,12 @@ impl<'ctx> Body<'ctx, '_> {
         Ok(self.cg.call_helper(helper, &[a.into(), b.into()])?.into_int_value())
     }
 
-    fn comparand(&self, value: Val<'ctx>, exact: Option<ExactType>) -> Result<Val<'ctx>> {
+    fn comparand(&self, value: Val<'ctx>, exact: Option<ExactType>, converts: Converts) -> Result<Val<'ctx>> {
         if let Some((min, max)) = exact.map(ExactType::range) {
             let args = [value.into(), Arg::Int(min), Arg::Int(max), self.at().into()];
             return self.cg.compute(Kinds::INTEGER, "ny.exact_operand", &args);
         }
-        if !value.kinds.may_be(Kinds::BOOL) || !self.analysis.function.compares_bools_as_integers() {
+        if !value.kinds.may_be(Kinds::BOOL) || !converts.bools {
             return Ok(value);
         }
         match value.kinds.without(Kinds::BOOL).or(Kinds::INTEGER) {

@@ -137,8 +137,8 @@ impl<'ctx> Body<'ctx, '_> {
             Op::Binary { op, lhs, rhs, exact } => {
                 self.binary(*op, self.operands(site, *lhs, *rhs)?, *exact)?
             }
-            Op::Compare { op, lhs, rhs, exact } => {
-                self.compare(*op, self.operands(site, *lhs, *rhs)?, *exact)?
+            Op::Compare { op, lhs, rhs, exact, converts } => {
+                self.compare(*op, self.operands(site, *lhs, *rhs)?, *exact, *converts)?
             }
             Op::Unary { op, src } => self.unary(*op, *src)?,
             Op::Select { cond, then_value, else_value } => self.select(*cond, *then_value, *else_value)?,

@@ -126,7 +126,7 @@ impl Reader<'_, '_> {
             "copy" => Op::Copy { src: line.value()? },
             "icmp" => {
                 let op = keyword(line, "a comparison, such as `Lt`", COMPARE)?;
-                Op::Compare { op, lhs: line.value()?, rhs: line.value_after(",")?, exact: None }
+                Op::compare(op, line.value()?, line.value_after(",")?)
             }
             name if let Some(op) = spelling::lookup(name, UNARY) => Op::Unary { op, src: line.value()? },
             "select" => Op::Select {

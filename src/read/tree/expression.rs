@@ -70,7 +70,7 @@ impl<'a> Body<'a> {
             return self.short_circuit(lhs, symbol == "&&", node.child("rhs")?);
         }
         let rhs = self.value(node.child("rhs")?)?;
-        let compare = operator(node, COMPARE).map(|op| Op::Compare { op, lhs, rhs, exact: None });
+        let compare = operator(node, COMPARE).map(|op| Op::compare(op, lhs, rhs));
         let op =
             compare.or_else(|| operator(node, BINARY).map(|op| Op::Binary { op, lhs, rhs, exact: None }));
         Ok(self.b.emit(op.ok_or_else(|| unknown_operator(node))?))
@@ -117,7 +117,7 @@ impl<'a> Body<'a> {
             for arm in node.list("arms")?.iter().map(|arm| node.part(arm)) {
                 let pattern = arm.child("literal")?;
                 let rhs = body.b.constant(literal(pattern.part(pattern.required("value")?))?);
-                let fits = body.b.emit(Op::Compare { op: CompareOp::Eq, lhs, rhs, exact: None });
+                let fits = body.b.emit(Op::compare(CompareOp::Eq, lhs, rhs));
                 let next = body.b.branch(fits);
                 give(body, arm.child("body")?)?;
                 body.b.land(next);

@@ -3,7 +3,7 @@
 use super::bypassed::bypassed;
 use super::value::Value;
 use crate::analysis::builtins::Builtin;
-use crate::analysis::{Analysis, Dispatch, ModuleIndex, NewObject, Target};
+use crate::analysis::{Analysis, Conversion, Dispatch, ModuleIndex, NewObject, Target};
 use crate::mir::{BinaryOp, Block, BlockIdx, CompareOp, Constant, Inst, Label, Op, Operand, Site, ValueId};
 
 /// A position in a frame. A defined value's is its `Defs::number`.
@@ -36,8 +36,8 @@ pub enum Action<'a> {
     Integer(i64),
     Constant(Value),
     Copy(Slot),
-    Binary(BinaryOp, Slot, Slot),
-    Compare(CompareOp, Slot, Slot),
+    Binary(BinaryOp, Slot, Slot, Conversion),
+    Compare(CompareOp, Slot, Slot, Conversion),
     /// The number of an edge, which is `None` if its block does not exist.
     Jump(Option<u32>),
     Branch(Slot, Option<u32>, Option<u32>),
@@ -166,10 +166,10 @@ impl<'a> Code<'a> {
             Op::Const(ref constant) => Action::Constant(constant.into()),
             Op::Copy { src } => Action::Copy(self.slot(src.id)),
             Op::Binary { op, lhs, rhs, exact } if exact.is_none() || !op.can_overflow() => {
-                Action::Binary(op, self.slot(lhs.id), self.slot(rhs.id))
+                Action::Binary(op, self.slot(lhs.id), self.slot(rhs.id), self.analysis.targets.conversion(site))
             }
-            Op::Compare { op, lhs, rhs, exact: None } => {
-                Action::Compare(op, self.slot(lhs.id), self.slot(rhs.id))
+            Op::Compare { op, lhs, rhs, exact: None, .. } => {
+                Action::Compare(op, self.slot(lhs.id), self.slot(rhs.id), self.analysis.targets.conversion(site))
             }
             Op::Jump { target } => Action::Jump(self.edge(site.block, target)),
             Op::Branch { cond, then_block, else_block } => Action::Branch(

@@ -2,7 +2,7 @@
 
 use super::code::Edge;
 use super::frame::FrameView;
-use crate::analysis::Def;
+use crate::analysis::{Def, scalar};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{Op, Operand, Site};
 
@@ -83,7 +83,7 @@ impl FrameView<'_, '_> {
     }
 
     fn is_false(&self, cond: Operand) -> bool {
-        self.value(cond.id).is_some_and(|value| matches!(super::operators::truth(value), Ok(false)))
+        self.value(cond.id).is_some_and(|value| scalar::truth(value.scalar()) == Ok(false))
     }
 
     fn unset(&self, code: Code, site: Site, used: Operand) -> Diagnostic {

@@ -12,8 +12,9 @@ use super::host::{Effect, Host, Inputs};
 use super::lifetimes::{self, Releaser};
 use super::stop::{Cause, Ending, Fallible, Halt, Stop};
 use super::value::Value;
-use super::{Limits, Program, builtins, operators, other};
-use crate::analysis::{Dispatch, EntryArgument};
+use super::program::{Limits, Program};
+use super::{builtins, operators, other};
+use crate::analysis::{Conversion, Dispatch, EntryArgument, scalar};
 use crate::mir::{BlockIdx, ValueId};
 
 /// The most values that the calls in progress may hold together: 768 MiB.
@@ -151,24 +152,23 @@ impl<'a> Machine<'a> {
                 }
                 return self.finish(step.dst, value.clone());
             }
-            Action::Binary(op, lhs, rhs) => {
+            Action::Binary(op, lhs, rhs, conversion) => {
                 if let (&Value::Integer(a), &Value::Integer(b)) = (self.get(lhs)?, self.get(rhs)?) {
-                    return self.finish(step.dst, Value::Integer(operators::integers(op, a, b)?));
+                    return self.finish(step.dst, Value::Integer(scalar::integers(op, a, b)?));
                 }
-                self.load_operands(lhs, rhs)?;
+                self.load_operands(lhs, rhs, conversion)?;
                 operators::binary(op, &self.args[0], &self.args[1])?
             }
-            Action::Compare(op, lhs, rhs) => {
+            Action::Compare(op, lhs, rhs, conversion) => {
                 if let (&Value::Integer(a), &Value::Integer(b)) = (self.get(lhs)?, self.get(rhs)?) {
-                    return self.finish(step.dst, Value::Bool(operators::compare_integers(op, a, b)));
+                    return self.finish(step.dst, Value::Bool(scalar::accepts(op, a.cmp(&b))));
                 }
-                self.load_operands(lhs, rhs)?;
-                let bools_are_integers = code.analysis.function.compares_bools_as_integers();
-                Value::Bool(operators::compare(op, &self.args[0], &self.args[1], bools_are_integers)?)
+                self.load_operands(lhs, rhs, conversion)?;
+                Value::Bool(operators::compare(op, &self.args[0], &self.args[1])?)
             }
             Action::Jump(edge) => return self.take(edge),
             Action::Branch(cond, then_edge, else_edge) => {
-                return self.take(if operators::truth(self.get(cond)?)? { then_edge } else { else_edge });
+                return self.take(if scalar::truth(self.get(cond)?.scalar())? { then_edge } else { else_edge });
             }
             Action::Return(slot) => return self.leave(slot),
             Action::Call { function, ref args } => {
@@ -238,10 +238,9 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn load_operands(&mut self, lhs: Slot, rhs: Slot) -> Fallible<()> {
+    fn load_operands(&mut self, lhs: Slot, rhs: Slot, conversion: Conversion) -> Fallible<()> {
         self.load(&[lhs, rhs])?;
-        if self.program.index.declarations.tolerates_null || self.program.index.uses_handles {
-            let conversion = self.frame.code.analysis.targets.conversion(self.frame.step().site);
+        if conversion != Conversion::default() {
             operators::convert(conversion, &mut self.args);
         }
         Ok(())

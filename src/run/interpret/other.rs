@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::stop::{Cause, Fallible, Stop};
 use super::value::{Object, Value};
 use super::{objects, operators};
-use crate::analysis::{Analysis, ModuleIndex, NewObject, Target};
+use crate::analysis::{Analysis, ModuleIndex, NewObject, Target, scalar};
 use crate::mir::{Op, Site, ValueId};
 
 /// `args` holds the values of the op's operands, and `cells` the memory of `load` and `store`.
@@ -19,13 +19,12 @@ pub fn evaluate(
     let first = args.first().unwrap_or(&Value::Null);
     let tested = || analysis.targets.tested(site);
     Ok(match op {
-        Op::Binary { op, exact: Some(exact), .. } => operators::exact_binary(*op, *exact, first, &args[1])?,
+        Op::Binary { op, exact: Some(exact), .. } => Value::Integer(scalar::exact_binary(*op, *exact, first.scalar(), args[1].scalar())?),
         Op::Compare { op, exact: Some(exact), .. } => {
-            let operand = |value| operators::exact_operand(*exact, value);
-            Value::Bool(operators::compare_integers(*op, operand(first)?, operand(&args[1])?))
+            Value::Bool(scalar::exact_compare(*op, *exact, first.scalar(), args[1].scalar())?)
         }
-        Op::Unary { op, .. } => operators::unary(*op, first)?,
-        Op::Select { .. } => args[if operators::select(first)? { 1 } else { 2 }].clone(),
+        Op::Unary { op, .. } => operators::result(scalar::unary(*op, first.scalar())?),
+        Op::Select { .. } => args[if scalar::selects_first(first.scalar())? { 1 } else { 2 }].clone(),
         Op::TypeCheck { test, .. } => Value::Bool(objects::has_type(first, tested(), &test.name)),
         Op::TypeCast { test, .. } => objects::cast(first, tested(), &test.name)?,
         Op::FieldGet { field, .. } => objects::field(first, field),

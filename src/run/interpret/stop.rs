@@ -1,7 +1,9 @@
 //! The ways in which a program ends.
 
+use super::string::TooLong;
 use super::value::Value;
 use crate::abi::RUN_TIME_ERROR;
+use crate::analysis::scalar::Trap;
 use crate::diagnostic::Diagnostic;
 use crate::mir::{BlockId, Site};
 
@@ -80,6 +82,20 @@ impl From<Cause> for Box<Stop> {
     #[cold]
     fn from(cause: Cause) -> Self {
         Box::new(Stop::Halt(cause))
+    }
+}
+
+impl From<Trap> for Box<Stop> {
+    #[cold]
+    fn from(Trap(message): Trap) -> Self {
+        error(message)
+    }
+}
+
+impl From<TooLong> for Box<Stop> {
+    #[cold]
+    fn from(_: TooLong) -> Self {
+        Cause::Exhausted("out of memory").into()
     }
 }
 

@@ -4,8 +4,6 @@ use std::cell::{OnceCell, UnsafeCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::stop::{Cause, Fallible};
-
 /// A string that doubles in a loop should stop the program before it stops the machine.
 const LONGEST: usize = 1 << 30;
 
@@ -15,8 +13,11 @@ const LEAST_SHARE: usize = 8;
 /// A shorter string costs little to copy.
 const SHORTEST_POSTPONED: usize = 256;
 
-pub fn require_room(bytes: usize) -> Fallible<()> {
-    if bytes > LONGEST { Err(Cause::Exhausted("out of memory").into()) } else { Ok(()) }
+#[derive(Debug)]
+pub struct TooLong;
+
+pub fn require_room(bytes: usize) -> Result<(), TooLong> {
+    if bytes > LONGEST { Err(TooLong) } else { Ok(()) }
 }
 
 #[derive(Clone)]
@@ -57,7 +58,7 @@ impl Str {
         self.len() == 0
     }
 
-    pub fn append(&self, suffix: &str) -> Fallible<Self> {
+    pub fn append(&self, suffix: &str) -> Result<Self, TooLong> {
         require_room(self.len() + suffix.len())?;
         if self.len() < SHORTEST_POSTPONED {
             return Ok(Self(Form::Written(self.range().append(suffix))));
@@ -132,7 +133,7 @@ mod tests {
     use super::*;
 
     fn append(text: &Str, suffix: &str) -> Str {
-        text.append(suffix).ok().unwrap()
+        text.append(suffix).unwrap()
     }
 
     #[test]

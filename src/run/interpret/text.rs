@@ -16,7 +16,7 @@ pub fn concat(values: &[impl std::borrow::Borrow<Value>]) -> Fallible<Value> {
     let first = values.next().unwrap_or(&Value::Null);
     let start =
         if let Value::String(text) = first { text.clone() } else { first.text()?.into_owned().into() };
-    values.try_fold(start, |text, value| text.append(&value.text()?)).map(Value::String)
+    values.try_fold(start, |text, value| Ok(text.append(&value.text()?)?)).map(Value::String)
 }
 
 pub fn join(elements: &Elements, separator: &str) -> Fallible<Value> {
@@ -57,10 +57,9 @@ impl Writer {
 
     fn value(&mut self, value: &Value) -> Fallible<()> {
         match value {
-            Value::Null => self.push("void"),
-            Value::Integer(number) => self.push(&number.to_string()),
-            Value::Bool(truth) => self.push(&truth.to_string()),
-            Value::Float(number) => self.push(&number.to_string()),
+            Value::Null | Value::Integer(_) | Value::Bool(_) | Value::Float(_) => {
+                self.push(&value.scalar().text().unwrap_or_default())
+            }
             Value::Native(Native::Console) => self.push("<console>"),
             Value::Native(Native::Path) => self.push("PathBox"),
             Value::String(text) => self.push(text),

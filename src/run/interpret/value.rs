@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::string::Str;
 use crate::analysis::NativeClass;
+use crate::analysis::scalar::{self, Scalar};
 use crate::mir::{Constant, Kinds, Name};
 
 #[derive(Clone, Default)]
@@ -103,13 +104,21 @@ impl Value {
         if let Value::Object(object) = self { Some(object) } else { None }
     }
 
+    #[inline]
+    pub fn scalar(&self) -> Scalar<'_> {
+        match self {
+            Value::Null => Scalar::Null,
+            Value::Integer(number) => Scalar::Integer(*number),
+            Value::Bool(truth) => Scalar::Bool(*truth),
+            Value::Float(number) => Scalar::Float(*number),
+            Value::String(text) => Scalar::String(text),
+            Value::Native(_) | Value::Object(_) => Scalar::Object(self.kind(), self.native_class()),
+        }
+    }
+
     /// A bool counts as 0 or 1.
     pub fn integral(&self) -> Option<i64> {
-        match *self {
-            Value::Integer(number) => Some(number),
-            Value::Bool(truth) => Some(truth.into()),
-            Value::Null | Value::Float(_) | Value::Native(_) | Value::String(_) | Value::Object(_) => None,
-        }
+        self.scalar().integral()
     }
 
     pub fn class(&self) -> Option<&Name> {
@@ -146,6 +155,22 @@ impl Value {
         }
     }
 
+    /// The language's `==`.
+    pub fn equals(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Native(a), Value::Native(b)) => a == b,
+            (Value::Object(a), Value::Object(b)) => match (&**a, &**b) {
+                // A target is never a weak reference itself, so this goes no deeper.
+                (Object::Weak(a), Object::Weak(b)) => a.get().equals(&b.get()),
+                _ => Rc::ptr_eq(a, b),
+            },
+            (Value::Null, Value::Object(object)) | (Value::Object(object), Value::Null) => {
+                matches!(&**object, Object::Weak(target) if target.has_expired())
+            }
+            _ => scalar::equal(self.scalar(), other.scalar()),
+        }
+    }
+
     /// Whether a value of another run is the same, as far as can be told without looking into objects.
     pub fn looks_like(&self, other: &Value) -> bool {
         match (self, other) {
@@ -153,13 +178,13 @@ impl Value {
             (Value::Object(_), Value::Object(_)) => {
                 self.kind() == other.kind() && self.class() == other.class()
             }
-            _ => self.kind() == other.kind() && super::operators::equal(self, other),
+            _ => self.kind() == other.kind() && self.equals(other),
         }
     }
 
     /// What messages call its kind.
     pub fn kind_name(&self) -> String {
-        self.native_class().map_or_else(|| self.kind().to_string(), |class| class.noun().to_owned())
+        self.scalar().noun()
     }
 
     /// A user box's class, or any other value's kind.

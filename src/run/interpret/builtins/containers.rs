@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::{Args, count, found};
+use super::args::{Args, count, found};
 use crate::analysis::builtins::{ArrayMethod, MapMethod};
 use crate::mir::{Kinds, Name};
 use crate::run::interpret::stop::Fallible;
 use crate::run::interpret::value::{Elements, Entries, Value};
-use crate::run::interpret::{operators, text};
+use crate::run::interpret::text;
 
 pub fn on_array(method: ArrayMethod, array: &Elements, args: Args<'_>) -> Fallible<Value> {
     let length = array.borrow().len();
@@ -54,7 +54,7 @@ fn position(array: &Elements, wanted: &Value) -> Option<usize> {
     array
         .borrow()
         .iter()
-        .position(|element| element.kind() == wanted.kind() && operators::equal(element, wanted))
+        .position(|element| element.kind() == wanted.kind() && element.equals(wanted))
 }
 
 #[derive(PartialEq, PartialOrd)]

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::{Component, Path};
 
-use super::{Args, count};
+use super::args::{Args, count};
 use crate::analysis::builtins::{FileMethod, PathMethod};
 use crate::mir::Kinds;
 use crate::run::interpret::host::{Host, outgoing};

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use super::strings::cut;
-use super::{Args, count};
+use super::args::{Args, count};
 use crate::analysis::builtins::{Builtin, Function, StringMethod};
 use crate::mir::Kinds;
 use crate::run::interpret::host::{Host, outgoing};

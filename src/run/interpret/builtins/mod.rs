@@ -1,5 +1,6 @@
 //! The interpreter's implementation of each row of `analysis::builtins`.
 
+mod args;
 mod containers;
 mod files;
 mod functions;
@@ -7,19 +8,13 @@ mod raw;
 mod strings;
 
 use super::host::Host;
-use super::stop::{Cause, Fallible, Stop, error};
+use super::stop::{Fallible, error};
 use super::value::{Entries, Native, Object, Value};
 use super::{objects, text};
 use crate::analysis::builtins::{AnyMethod, BoxMethod, Builtin, ConsoleMethod, Constructor};
 use crate::analysis::{Dispatch, ModuleIndex};
-use crate::mir::{Kinds, Name};
-
-/// The arguments of a built-in. It checks their kinds, and names the built-in if one is wrong.
-#[derive(Clone, Copy)]
-pub struct Args<'a> {
-    callee: Builtin,
-    values: &'a [Value],
-}
+use crate::mir::Name;
+use args::{Args, count, no_method};
 
 /// A call that no method of the module takes. `values` holds the receiver and the arguments as written.
 pub fn call_method(
@@ -84,10 +79,6 @@ pub fn call(
     }
 }
 
-fn no_method(receiver: &Value, name: &str) -> Box<Stop> {
-    Cause::NoMethod(format!("{} has no method `{name}`", receiver.type_name())).into()
-}
-
 fn new(constructor: Constructor, args: Args<'_>) -> Fallible<Value> {
     let wrapped = |default: Value| if args[0].kind() == default.kind() { args[0].clone() } else { default };
     Ok(match constructor {
@@ -138,44 +129,4 @@ fn on_console(method: ConsoleMethod, host: &mut Host<'_>, args: Args<'_>) -> Fal
         ConsoleMethod::Error => host.log("error", &args[0]),
         ConsoleMethod::Clear => Ok(Value::Null),
     }
-}
-
-impl Args<'_> {
-    fn integer(self, position: usize) -> Fallible<i64> {
-        let Value::Integer(number) = self[position] else {
-            return Err(self.mismatch(position, Kinds::INTEGER));
-        };
-        Ok(number)
-    }
-
-    /// An integer, forced into `0..=length`.
-    fn clamped(self, position: usize, length: usize) -> Fallible<usize> {
-        Ok(self.integer(position)?.clamp(0, length as i64) as usize)
-    }
-
-    /// An integer, if it is below `end` and not negative.
-    fn index(self, position: usize, end: usize) -> Fallible<Option<usize>> {
-        Ok(usize::try_from(self.integer(position)?).ok().filter(|&index| index < end))
-    }
-
-    fn mismatch(self, position: usize, expected: Kinds) -> Box<Stop> {
-        error(format!("`{}` expects {expected}, got {}", self.callee.name(), self[position].kind_name()))
-    }
-}
-
-impl std::ops::Index<usize> for Args<'_> {
-    type Output = Value;
-
-    fn index(&self, position: usize) -> &Value {
-        &self.values[position]
-    }
-}
-
-fn count(number: usize) -> Value {
-    Value::Integer(number as i64)
-}
-
-/// The result of a search: a position, or -1.
-fn found(position: Option<usize>) -> Value {
-    position.map_or(Value::Integer(-1), count)
 }

@@ -1,6 +1,7 @@
 //! The kernel's externs for containers. As there, what cannot be done gives 0.
 
-use super::{Args, containers, no_method};
+use super::args::{Args, no_method};
+use super::containers;
 use crate::analysis::builtins::{MapMethod, RawFunction};
 use crate::run::interpret::stop::Fallible;
 use crate::run::interpret::value::{Elements, Entries, Object, Value};

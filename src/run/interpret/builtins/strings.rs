@@ -1,6 +1,6 @@
 //! The methods of strings. Lengths and indexes count bytes.
 
-use super::{Args, count, found};
+use super::args::{Args, count, found};
 use crate::analysis::builtins::StringMethod;
 use crate::run::interpret::stop::Fallible;
 use crate::run::interpret::string::{Str, require_room};
