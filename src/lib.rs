@@ -6,6 +6,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod abi;
+mod allocator;
 mod analysis;
 mod check;
 mod cli;
@@ -29,6 +30,8 @@ mod sync;
 #[cfg(test)]
 mod testing;
 mod write;
+
+pub use allocator::Allocator;
 
 /// The table of built-ins, from which the tests of the binary draw. It is no public API.
 #[doc(hidden)]

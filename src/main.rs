@@ -1,8 +1,7 @@
 use std::hash::{BuildHasher, RandomState};
 
-/// It serves LLVM too. It takes memory in huge pages, which spares a check most of its page faults.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: nyllvm_lsp::Allocator = nyllvm_lsp::Allocator;
 
 /// The allocator would reserve 1 GiB at a time, and under a `ulimit` leave none for a program that we run.
 /// LLVM's constructors allocate before `main`.

@@ -28,7 +28,8 @@ impl Conversion {
     /// Those of its `converts` that can make a difference to operands of these kinds.
     pub fn in_effect(self, lhs: Kinds, rhs: Kinds) -> Converts {
         let numbers = Kinds::INTEGER.or(Kinds::FLOAT);
-        let may_meet = |one: Kinds, other: Kinds| one.may_be(Kinds::BOOL) && other.may_be(numbers.or(Kinds::BOOL));
+        let may_meet =
+            |one: Kinds, other: Kinds| one.may_be(Kinds::BOOL) && other.may_be(numbers.or(Kinds::BOOL));
         Converts {
             bools: self.converts.bools && (may_meet(lhs, rhs) || may_meet(rhs, lhs)),
             handles: self.may_make_handle(lhs, rhs) || self.may_make_handle(rhs, lhs),

@@ -54,14 +54,7 @@ impl ModuleIndex {
         let makes_plugin_boxes =
             all().any(|it| it.makes_by_extern || it.makes.iter().any(|class| !classes.contains(class)));
         let (functions, methods, classes) = (Arc::new(functions), Arc::new(methods), Arc::new(classes));
-        Self {
-            declarations,
-            functions,
-            methods,
-            classes,
-            makes_plugin_boxes,
-            dispatches: Arc::default(),
-        }
+        Self { declarations, functions, methods, classes, makes_plugin_boxes, dispatches: Arc::default() }
     }
 
     pub fn function(&self, name: &str) -> Option<&Arc<Signature>> {

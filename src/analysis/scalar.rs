@@ -45,7 +45,9 @@ pub fn fold(op: &Op, operands: &[Constant], tolerates_null: bool) -> Option<Resu
         }
     } else if let (&Op::Compare { op, exact, .. }, &[lhs, rhs]) = (op, &scalars[..]) {
         let (lhs, rhs) = converted(lhs, rhs);
-        exact.map_or_else(|| compare(op, lhs, rhs), |exact| exact_compare(op, exact, lhs, rhs)).map(Scalar::Bool)
+        exact
+            .map_or_else(|| compare(op, lhs, rhs), |exact| exact_compare(op, exact, lhs, rhs))
+            .map(Scalar::Bool)
     } else if let (&Op::Unary { op, .. }, &[src]) = (op, &scalars[..]) {
         unary(op, src)
     } else if let (Op::Select { .. }, &[cond, first, second]) = (op, &scalars[..]) {
@@ -82,7 +84,9 @@ pub fn arithmetic(op: BinaryOp, lhs: Scalar<'_>, rhs: Scalar<'_>) -> Result<Scal
     Ok(match (op, lhs, rhs) {
         (BinaryOp::And, Bool(a), Bool(b)) => Bool(a & b),
         (BinaryOp::Or, Bool(a), Bool(b)) => Bool(a | b),
-        _ if let (Some(a), Some(b)) = (lhs.integral(), rhs.integral()) => Scalar::Integer(integers(op, a, b)?),
+        _ if let (Some(a), Some(b)) = (lhs.integral(), rhs.integral()) => {
+            Scalar::Integer(integers(op, a, b)?)
+        }
         (BinaryOp::Add, Float(a), Float(b)) => Float(a + b),
         (BinaryOp::Sub, Float(a), Float(b)) => Float(a - b),
         (BinaryOp::Mul, Float(a), Float(b)) => Float(a * b),
@@ -101,7 +105,10 @@ pub fn arithmetic(op: BinaryOp, lhs: Scalar<'_>, rhs: Scalar<'_>) -> Result<Scal
 #[inline(always)]
 pub fn integers(op: BinaryOp, a: i64, b: i64) -> Result<i64, Trap> {
     let divided = |result: Option<i64>| {
-        result.map_or_else(|| trap(if b == 0 { "division by zero" } else { "integer overflow in division" }), Ok)
+        result.map_or_else(
+            || trap(if b == 0 { "division by zero" } else { "integer overflow in division" }),
+            Ok,
+        )
     };
     Ok(match op {
         BinaryOp::Add => a.wrapping_add(b),
@@ -153,7 +160,8 @@ pub fn compare(op: CompareOp, lhs: Scalar<'_>, rhs: Scalar<'_>) -> Result<bool, 
         (Scalar::Float(a), Scalar::Float(b)) => a.partial_cmp(&b),
         (Scalar::String(a), Scalar::String(b)) => Some(a.cmp(b)),
         _ => {
-            let (less, more) = if matches!(op, CompareOp::Gt | CompareOp::Ge) { (rhs, lhs) } else { (lhs, rhs) };
+            let (less, more) =
+                if matches!(op, CompareOp::Gt | CompareOp::Ge) { (rhs, lhs) } else { (lhs, rhs) };
             return trap(format_args!("cannot order {} and {}", less.noun(), more.noun()));
         }
     };
@@ -176,7 +184,8 @@ pub fn accepts(op: CompareOp, ordering: Ordering) -> bool {
 /// An object equals nothing here, not even itself.
 pub fn equal(lhs: Scalar<'_>, rhs: Scalar<'_>) -> bool {
     match (lhs, rhs) {
-        (Scalar::Integer(integer), Scalar::Float(float)) | (Scalar::Float(float), Scalar::Integer(integer)) => {
+        (Scalar::Integer(integer), Scalar::Float(float))
+        | (Scalar::Float(float), Scalar::Integer(integer)) => {
             integer as f64 == float && float as i64 == integer
         }
         (Scalar::Object(..), _) => false,
@@ -204,7 +213,12 @@ pub fn exact_binary(op: BinaryOp, exact: ExactType, lhs: Scalar<'_>, rhs: Scalar
     fitting.map_or_else(|| trap(format_args!("result is outside {min}..={max}")), Ok)
 }
 
-pub fn exact_compare(op: CompareOp, exact: ExactType, lhs: Scalar<'_>, rhs: Scalar<'_>) -> Result<bool, Trap> {
+pub fn exact_compare(
+    op: CompareOp,
+    exact: ExactType,
+    lhs: Scalar<'_>,
+    rhs: Scalar<'_>,
+) -> Result<bool, Trap> {
     let operand = |value| within("operand", exact.range(), value);
     Ok(accepts(op, operand(lhs)?.cmp(&operand(rhs)?)))
 }
@@ -233,7 +247,11 @@ impl Scalar<'_> {
 
     /// What messages call its kind.
     pub fn noun(self) -> String {
-        if let Scalar::Object(_, Some(class)) = self { class.noun().to_owned() } else { self.kind().to_string() }
+        if let Scalar::Object(_, Some(class)) = self {
+            class.noun().to_owned()
+        } else {
+            self.kind().to_string()
+        }
     }
 
     /// A bool counts as 0 or 1.

@@ -46,9 +46,9 @@ fn mismatch(cx: &Context<'_>, site: Site) -> Option<(Operand, String)> {
             pair(op, lhs, rhs, &|left, right| !transfer::binary(*op, left, right).is_empty())
         }
         Op::Compare { op: CompareOp::Eq | CompareOp::Ne, .. } => None,
-        Op::Compare { op, lhs, rhs, converts, .. } => pair(op, lhs, rhs, &|left, right| {
-            transfer::can_order(left, right, converts.bools)
-        }),
+        Op::Compare { op, lhs, rhs, converts, .. } => {
+            pair(op, lhs, rhs, &|left, right| transfer::can_order(left, right, converts.bools))
+        }
         Op::Unary { op, src } if transfer::unary(*op, kinds(src)?).is_empty() => {
             Some((*src, format!("`{op}` cannot be applied to {}", described(src))))
         }

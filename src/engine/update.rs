@@ -13,7 +13,9 @@ use super::unit::Mode;
 use crate::diagnostic::Diagnostic;
 use crate::mir::Function;
 use crate::read::json::Parser;
-use crate::read::{ReadFunction, ReadModule, Syntax, order_objects_as_handles, read_function_text, read_module, uses_handles};
+use crate::read::{
+    ReadFunction, ReadModule, Syntax, order_objects_as_handles, read_function_text, read_module, uses_handles,
+};
 
 /// Why a function could not be reread by itself.
 enum Unread {

@@ -1,7 +1,8 @@
 //! The operations of MIR, after every alias has been resolved.
 
 use super::{
-    BinaryOp, CompareOp, Converts, Effect, ExactType, Kinds, Label, Name, Operand, Spanned, TypeHint, UnaryOp, ValueId,
+    BinaryOp, CompareOp, Converts, Effect, ExactType, Kinds, Label, Name, Operand, Spanned, TypeHint,
+    UnaryOp, ValueId,
 };
 
 #[derive(Clone, Debug, PartialEq, Hash)]

@@ -69,7 +69,9 @@ impl ReadModule {
     pub fn settle_handles(&mut self) {
         self.uses_handles = self.functions.iter().any(|read| conversions::uses_handles(&read.function));
         if self.uses_handles {
-            self.functions.iter_mut().for_each(|read| conversions::order_objects_as_handles(&mut read.function));
+            self.functions
+                .iter_mut()
+                .for_each(|read| conversions::order_objects_as_handles(&mut read.function));
         }
     }
 

@@ -48,7 +48,8 @@ fn accepts_its_kinds(analysis: &Analysis, op: &Op) -> bool {
     if let Op::Binary { op, lhs, rhs, .. } = op {
         always(lhs, &|left| always(rhs, &|right| !transfer::binary(*op, left, right).is_empty()))
     } else if let Op::Compare { op, lhs, rhs, converts, .. } = op {
-        !op.orders() || always(lhs, &|left| always(rhs, &|right| transfer::can_order(left, right, converts.bools)))
+        !op.orders()
+            || always(lhs, &|left| always(rhs, &|right| transfer::can_order(left, right, converts.bools)))
     } else if let Op::Unary { op, src } = op {
         always(src, &|kind| !transfer::unary(*op, kind).is_empty())
     } else if let Op::Select { cond, .. } = op {

@@ -16,7 +16,11 @@ pub struct Written<'a> {
 }
 
 /// `implies_handles` says that the module will be read as one that orders objects as handles.
-pub fn function(Written { function, text }: Written<'_>, declarations: &Declarations, implies_handles: bool) -> Value {
+pub fn function(
+    Written { function, text }: Written<'_>,
+    declarations: &Declarations,
+    implies_handles: bool,
+) -> Value {
     let as_read = |span: Span| serde_json::from_str::<Value>(text.get(span.range())?).ok();
     // What the reader had to leave out is kept as it is, faults and all.
     if !function.complete

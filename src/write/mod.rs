@@ -64,8 +64,10 @@ impl Serialize for Module<'_> {
         });
         let records = Each(self.functions.iter().map(|written| cfg::record(written.function)));
         let implies_handles = self.functions.iter().any(|written| uses_handles(written.function));
-        let functions =
-            self.functions.iter().map(|&written| function::function(written, self.declarations, implies_handles));
+        let functions = self
+            .functions
+            .iter()
+            .map(|&written| function::function(written, self.declarations, implies_handles));
 
         let mut root = serializer.serialize_map(None)?;
         root.serialize_entry("capabilities", &["unified_call", "phi", "effects", "callee_typing"])?;

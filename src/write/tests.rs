@@ -93,7 +93,8 @@ fn what_could_not_be_read_is_still_a_fault() {
 #[test]
 fn a_function_keeps_its_conversions_without_the_rest_of_its_module() {
     let test = "define ? @test(%0, %1) {\nbb0:\n  %2 = icmp Le %0, %1\n  ret %2\n}\n";
-    let text = format!("{test}define ? @make() {{\nbb0:\n  %1 = call_extern nyash.array.birth_h()\n  ret %1\n}}\n");
+    let text =
+        format!("{test}define ? @make() {{\nbb0:\n  %1 = call_extern nyash.array.birth_h()\n  ret %1\n}}\n");
     let mut read = read_module(&text);
     read.functions.truncate(1);
     let reread = read_module(&write(&text, &read));

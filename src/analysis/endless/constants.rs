@@ -14,7 +14,8 @@ pub fn truth(constant: &Constant) -> Option<bool> {
 
 /// A bool counts as 0 or 1, so that a branch is a comparison with zero.
 pub fn compare(op: CompareOp, lhs: &Constant, rhs: &Constant) -> Option<bool> {
-    let conversion = Conversion { converts: Converts { bools: true, handles: false }, ..Conversion::default() };
+    let conversion =
+        Conversion { converts: Converts { bools: true, handles: false }, ..Conversion::default() };
     let (lhs, rhs) = scalar::convert(conversion, lhs.into(), rhs.into());
     scalar::compare(op, lhs, rhs).ok()
 }

@@ -164,9 +164,11 @@ fn fold(op: &Op, operands: &[Term]) -> Option<Term> {
     if let (Op::Select { .. }, [Term::Constant(cond), yes, no]) = (op, operands) {
         return Some(if truth(cond)? { yes } else { no }.clone());
     }
-    let constant = |term: &Term| if let Term::Constant(constant) = term { Some(constant.clone()) } else { None };
+    let constant =
+        |term: &Term| if let Term::Constant(constant) = term { Some(constant.clone()) } else { None };
     let constants: Vec<_> = operands.iter().map(constant).collect::<Option<_>>()?;
     // A string can double with each instruction.
-    let result = scalar::fold(op, &constants, false)?.ok().filter(|result| !matches!(result, Constant::String(_)));
+    let result =
+        scalar::fold(op, &constants, false)?.ok().filter(|result| !matches!(result, Constant::String(_)));
     result.map(Term::Constant)
 }

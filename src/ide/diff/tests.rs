@@ -62,7 +62,8 @@ fn a_conversion_is_a_difference_where_it_can_change_a_result() {
         )
     };
     let checked = |text: String| CheckedModule::new(crate::read::read_module(&text), Default::default());
-    let (typed, untyped) = (checked(json(r#""metadata": {"value_types": {"1": "i64"}},"#)), checked(json("")));
+    let (typed, untyped) =
+        (checked(json(r#""metadata": {"value_types": {"1": "i64"}},"#)), checked(json("")));
     let mut lines = Diff::new(&typed, &untyped, None).unwrap().functions[0].excerpt();
     lines.retain(|line| !line.starts_with(' '));
     assert_eq!(lines, ["-  v3 = v2 == 1", "+  v3 = v2 == 1 [bools as integers]"]);

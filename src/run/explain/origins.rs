@@ -15,6 +15,9 @@ pub fn operand_origins<'a>(
     inputs: &'a Inputs,
     halt: &Halt,
 ) -> Vec<String> {
+    if inputs.files.are_forgotten() {
+        return Vec::new();
+    }
     // Only the end of the run is recorded, which is slow. Each step makes about two records.
     let unrecorded = Limits { steps: halt.steps.saturating_sub(WINDOW as u64 / 2), ..limits };
     let Some(mut machine) = Machine::new(program, unrecorded, inputs) else { return Vec::new() };

@@ -165,12 +165,18 @@ impl<'a> Code<'a> {
             Op::Const(Constant::Integer(number)) => Action::Integer(number),
             Op::Const(ref constant) => Action::Constant(constant.into()),
             Op::Copy { src } => Action::Copy(self.slot(src.id)),
-            Op::Binary { op, lhs, rhs, exact } if exact.is_none() || !op.can_overflow() => {
-                Action::Binary(op, self.slot(lhs.id), self.slot(rhs.id), self.analysis.targets.conversion(site))
-            }
-            Op::Compare { op, lhs, rhs, exact: None, .. } => {
-                Action::Compare(op, self.slot(lhs.id), self.slot(rhs.id), self.analysis.targets.conversion(site))
-            }
+            Op::Binary { op, lhs, rhs, exact } if exact.is_none() || !op.can_overflow() => Action::Binary(
+                op,
+                self.slot(lhs.id),
+                self.slot(rhs.id),
+                self.analysis.targets.conversion(site),
+            ),
+            Op::Compare { op, lhs, rhs, exact: None, .. } => Action::Compare(
+                op,
+                self.slot(lhs.id),
+                self.slot(rhs.id),
+                self.analysis.targets.conversion(site),
+            ),
             Op::Jump { target } => Action::Jump(self.edge(site.block, target)),
             Op::Branch { cond, then_block, else_block } => Action::Branch(
                 self.slot(cond.id),

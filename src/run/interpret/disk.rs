@@ -1,6 +1,6 @@
 //! Files. Programs that run side by side, or one that is run again, all start from the files as they first were.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::fs::{self, File};
@@ -8,6 +8,9 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+/// Roughly what it takes to remember that a file was named.
+const BYTES_OF_A_NAME: usize = 512;
 
 /// A file as it was when a program first named it.
 pub struct Original {
@@ -74,11 +77,31 @@ fn identity_of(name: &str) -> PathBuf {
 pub struct Originals {
     by_name: RefCell<BTreeMap<String, Rc<Original>>>,
     by_identity: RefCell<BTreeMap<PathBuf, Rc<Original>>>,
+    /// How many more bytes may be kept for the sake of another run. With `None` there is no limit.
+    room: Cell<Option<usize>>,
 }
 
 impl Originals {
+    /// For a run that is alone, and whose writes are all made. Past so many bytes it uses the real files.
+    pub fn keep_at_most(&self, bytes: usize) {
+        self.room.set(Some(bytes));
+    }
+
+    /// Whether the limit has been passed, so that no other run can repeat this one.
+    pub fn are_forgotten(&self) -> bool {
+        self.room.get() == Some(0)
+    }
+
+    pub(super) fn count(&self, bytes: usize) {
+        self.room.set(self.room.get().map(|room| room.saturating_sub(bytes)));
+    }
+
     fn get(&self, name: &str) -> Rc<Original> {
+        if self.are_forgotten() {
+            return Original::new(identity_of(name)).into();
+        }
         let find = || {
+            self.count(BYTES_OF_A_NAME);
             let mut known = self.by_identity.borrow_mut();
             Rc::clone(
                 known.entry(identity_of(name)).or_insert_with_key(|path| Original::new(path.clone()).into()),
@@ -116,7 +139,11 @@ impl<'a> Disk<'a> {
     }
 
     pub fn is_changed(&self, name: &str) -> bool {
-        self.changes.contains_key(&self.originals.get(name).identity)
+        self.change_of(&self.originals.get(name)).is_some()
+    }
+
+    fn change_of(&self, original: &Original) -> Option<&Change> {
+        if self.originals.are_forgotten() { None } else { self.changes.get(&original.identity) }
     }
 
     pub fn exists(&self, name: &str) -> bool {
@@ -134,14 +161,20 @@ impl<'a> Disk<'a> {
 
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
         let original = self.originals.get(name);
-        match self.changes.get(&original.identity) {
-            None => original.contents(false).map(<[u8]>::to_vec),
-            Some(change) if change.replaces => Some(change.bytes.clone()),
-            Some(change) => Some([original.contents(true)?, &change.bytes].concat()),
-        }
+        let bytes = match self.change_of(&original) {
+            None => original.contents(false)?.to_vec(),
+            Some(change) if change.replaces => change.bytes.clone(),
+            Some(change) => [original.contents(true)?, &change.bytes].concat(),
+        };
+        self.originals.count(bytes.len());
+        Some(bytes)
     }
 
     pub fn write(&mut self, name: &str, bytes: &[u8], replaces: bool) {
+        self.originals.count(bytes.len());
+        if self.originals.are_forgotten() {
+            return self.changes.clear();
+        }
         let change = self.changes.entry(self.originals.get(name).identity.clone()).or_default();
         if replaces {
             *change = Change { replaces, bytes: Vec::new() };

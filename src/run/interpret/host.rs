@@ -75,6 +75,9 @@ impl fmt::Display for Effect {
     }
 }
 
+/// How much of its input and its files a single run keeps, so that a stop can be explained by running it again.
+const MOST_REMEMBERED: usize = 16 << 20;
+
 /// Standard input, files and the clock, remembered, so that every run which shares them reads the same.
 ///
 /// Only the input that a program asks for is read, so one that reads nothing waits for nothing.
@@ -91,6 +94,14 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// For a run that has no other beside it, and whose effects are all performed. Its memory stays level.
+    pub fn for_one_run(self) -> Self {
+        if self.advice_on_writing.is_none() {
+            self.files.keep_at_most(MOST_REMEMBERED);
+        }
+        self
+    }
+
     pub fn new(stdin: impl BufRead + 'static) -> Self {
         let (arguments, files, lines, times, readings) = Default::default();
         Self {
@@ -109,13 +120,23 @@ impl Inputs {
         self.lines.borrow().clone()
     }
 
-    /// The line that starts at `offset`, with its end. A failure to read counts as the end of input.
-    fn line(&self, offset: usize) -> Vec<u8> {
+    /// The line that starts at `offset`, with its end.
+    fn line(&self, offset: usize) -> io::Result<Vec<u8>> {
         let mut lines = self.lines.borrow_mut();
-        if offset == lines.len() {
-            let _ = self.stdin.borrow_mut().read_until(b'\n', &mut lines);
+        if offset < lines.len() {
+            return Ok(lines[offset..]
+                .split_inclusive(|&byte| byte == b'\n')
+                .next()
+                .unwrap_or_default()
+                .to_vec());
         }
-        lines[offset..].split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default().to_vec()
+        let mut line = Vec::new();
+        self.stdin.borrow_mut().read_until(b'\n', &mut line)?;
+        self.files.count(line.len());
+        if !self.files.are_forgotten() {
+            lines.extend(&line);
+        }
+        Ok(line)
     }
 
     fn time(&self, reading: u64) -> i64 {
@@ -154,7 +175,7 @@ impl<'a> Host<'a> {
     }
 
     pub fn write_file(&mut self, path: &str, bytes: Vec<u8>, replaces: bool) {
-        let is_first = !self.disk.is_changed(path);
+        let is_first = self.inputs.advice_on_writing.is_some() && !self.disk.is_changed(path);
         self.disk.write(path, &bytes, replaces);
         self.effect = match self.inputs.advice_on_writing {
             None => Some(Effect::Write { path: path.to_owned(), bytes, replaces }),
@@ -182,12 +203,9 @@ impl<'a> Host<'a> {
     }
 
     pub fn read_line(&mut self) -> Fallible<Value> {
-        let bytes = self.inputs.line(self.bytes_read);
+        let bytes = self.inputs.line(self.bytes_read).map_err(|_| error("cannot read standard input"))?;
         self.bytes_read += bytes.len();
-        let line = String::from_utf8(bytes).unwrap_or_default();
-        if line.contains('\0') {
-            return Err(error("the input holds a NUL character"));
-        }
+        let line = String::from_utf8(bytes).map_err(|_| error("a line of standard input is not UTF-8"))?;
         self.effect = Some(Effect::ReadLine);
         Ok(line.trim_end_matches(['\r', '\n']).into())
     }

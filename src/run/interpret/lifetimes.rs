@@ -34,15 +34,17 @@ pub fn may_look_at_weak<'v>(action: &Action<'_>, mut operands: impl Iterator<Ite
     !looks.is_empty() && operands.any(|operand| looks.may_be(operand.kind()))
 }
 
-/// Carries out `release_strong`.
+/// Lets go of the objects in a call's slots, as far as the call will not read those again.
 #[derive(Default)]
 pub struct Releaser {
-    /// By function, step and slot: whether the slot is read again after that step.
-    is_live: FxHashMap<(usize, usize, Slot), bool>,
+    /// By function, step, slot and whether releasing counts as reading: whether the slot is read from there on.
+    is_live: FxHashMap<(usize, usize, Slot, bool), bool>,
+    /// The steps that have been searched, until someone takes the count.
+    pub work: usize,
 }
 
 impl Releaser {
-    /// Clears each of a call's `slots` that holds the object in `released` and is not read after `step`.
+    /// `release_strong`: clears each of `slots` that holds the object in `released` and is not read after `step`.
     pub fn release(&mut self, code: &Code<'_>, step: usize, released: Slot, slots: &mut [Option<Value>]) {
         let Some(Value::Object(object)) = slots[released as usize].clone() else { return };
         if matches!(*object, Object::Weak(_) | Object::Future { .. }) {
@@ -50,26 +52,43 @@ impl Releaser {
         }
         for (slot, value) in (0..).zip(slots) {
             if matches!(value, Some(Value::Object(held)) if std::rc::Rc::ptr_eq(held, &object))
-                && !*self
-                    .is_live
-                    .entry((code.position, step, slot))
-                    .or_insert_with(|| is_read(code, step + 1, slot))
+                && !self.is_live(code, step + 1, slot, false)
             {
                 *value = Some(Value::Null);
             }
         }
     }
+
+    /// Empties each of `slots` that holds an object and is not read after `step`, apart from that step's result.
+    ///
+    /// A loop's first value stays in its slot, and may lead to all that the loop has made since.
+    pub fn forget_dead(&mut self, code: &Code<'_>, step: usize, slots: &mut [Option<Value>]) {
+        for (slot, value) in (0..).zip(&mut slots[..code.slot_count()]) {
+            if matches!(value, Some(Value::Object(_)))
+                && slot != code.steps[step].dst
+                && !self.is_live(code, step + 1, slot, true)
+            {
+                *value = None;
+            }
+        }
+    }
+
+    fn is_live(&mut self, code: &Code<'_>, start: usize, slot: Slot, releasing_reads: bool) -> bool {
+        let search = || is_read(code, start, slot, releasing_reads, &mut self.work);
+        *self.is_live.entry((code.position, start, slot, releasing_reads)).or_insert_with(search)
+    }
 }
 
 /// Whether some path from the step `start` reads the slot before it assigns it.
-fn is_read(code: &Code<'_>, start: usize, slot: Slot) -> bool {
+fn is_read(code: &Code<'_>, start: usize, slot: Slot, releasing_reads: bool, work: &mut usize) -> bool {
     let (mut pending, mut seen) = (vec![start], FxHashSet::default());
     while let Some(at) = pending.pop() {
+        *work += 1;
         let step = &code.steps[at];
         let Some(inst) = code.inst(step.site) else { continue };
         let mut reads = false;
         inst.op.for_each_use(|used| reads |= code.slot(used.id) == slot);
-        if reads && !matches!(step.action, Action::Release(_)) {
+        if reads && (releasing_reads || !matches!(step.action, Action::Release(_))) {
             return true;
         }
         if !inst.op.is_terminator() {

@@ -10,10 +10,11 @@ use super::frame::{Frame, FrameView};
 use super::heap::Heap;
 use super::host::{Effect, Host, Inputs};
 use super::lifetimes::{self, Releaser};
+use super::program::{Limits, Program};
 use super::stop::{Cause, Ending, Fallible, Halt, Stop};
 use super::value::Value;
-use super::program::{Limits, Program};
 use super::{builtins, operators, other};
+use crate::allocator;
 use crate::analysis::{Conversion, Dispatch, EntryArgument, scalar};
 use crate::mir::{BlockIdx, ValueId};
 
@@ -39,6 +40,8 @@ pub struct Machine<'a> {
     program: &'a Program<'a>,
     /// A machine that has reached its limit of steps goes on if that is raised.
     pub limits: Limits,
+    /// Whether a frame goes on showing the objects that it will not read again. They then take memory.
+    pub keeps_dead_values: bool,
     steps: u64,
     host: Host<'a>,
     frame: Frame<'a>,
@@ -56,6 +59,7 @@ impl<'a> Machine<'a> {
     /// A machine that has just entered the entry function, if there is one.
     pub fn new(program: &'a Program<'a>, limits: Limits, inputs: &'a Inputs) -> Option<Self> {
         let entry = program.index.entry()?;
+        allocator::stop_cleanly_when_exhausted();
         let host = Host::new(inputs);
         let args = entry.entry_arguments().into_iter().map(|argument| match argument {
             EntryArgument::Instance(class) => Value::instance(&class),
@@ -64,8 +68,20 @@ impl<'a> Machine<'a> {
         let frame = Frame::new(&program.code[program.index.position(&entry.name)?], 0);
         let (callers, slots, cells, heap, releaser) = Default::default();
         let args = args.collect();
-        let mut machine =
-            Self { program, limits, steps: 0, host, frame, callers, slots, args, cells, heap, releaser };
+        let mut machine = Self {
+            program,
+            limits,
+            keeps_dead_values: false,
+            steps: 0,
+            host,
+            frame,
+            callers,
+            slots,
+            args,
+            cells,
+            heap,
+            releaser,
+        };
         machine.args.iter().for_each(|argument| machine.heap.adopt(argument));
         machine.bind_parameters();
         Some(machine)
@@ -168,7 +184,11 @@ impl<'a> Machine<'a> {
             }
             Action::Jump(edge) => return self.take(edge),
             Action::Branch(cond, then_edge, else_edge) => {
-                return self.take(if scalar::truth(self.get(cond)?.scalar())? { then_edge } else { else_edge });
+                return self.take(if scalar::truth(self.get(cond)?.scalar())? {
+                    then_edge
+                } else {
+                    else_edge
+                });
             }
             Action::Return(slot) => return self.leave(slot),
             Action::Call { function, ref args } => {
@@ -203,9 +223,22 @@ impl<'a> Machine<'a> {
         self.heap.adopt(&value);
         self.finish(step.dst, value)?;
         if self.heap.is_due() {
-            self.heap.collect(self.slots.iter().flatten().chain(self.cells.values()));
+            self.collect();
         }
         Ok(if self.host.effect.is_some() { Event::Acted } else { Event::Ran })
+    }
+
+    /// Comes after a step that has finished.
+    #[cold]
+    fn collect(&mut self) {
+        if !self.keeps_dead_values && !self.program.has_weak_references {
+            let callers = self.callers.iter().map(|frame| (frame, frame.at));
+            for (frame, step) in callers.chain([(&self.frame, self.frame.at - 1)]) {
+                self.releaser.forget_dead(frame.code, step, &mut self.slots[frame.base..]);
+            }
+        }
+        self.heap.collect(self.slots.iter().flatten().chain(self.cells.values()));
+        self.heap.allow_for(self.slots.len() / 8 + mem::take(&mut self.releaser.work));
     }
 
     #[inline(always)]

@@ -11,7 +11,8 @@ pub fn convert(conversion: Conversion, operands: &mut [Value]) {
     let [lhs, rhs] = operands else { return };
     let converted = <[_; 2]>::from(scalar::convert(conversion, lhs.scalar(), rhs.scalar()));
     // A conversion always gives another kind.
-    let changed = |side: usize, old: &Value| (converted[side].kind() != old.kind()).then(|| result(converted[side]));
+    let changed =
+        |side: usize, old: &Value| (converted[side].kind() != old.kind()).then(|| result(converted[side]));
     for (new, old) in [changed(0, lhs), changed(1, rhs)].into_iter().zip(operands) {
         if let Some(new) = new {
             *old = new;

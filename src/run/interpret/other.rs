@@ -19,7 +19,9 @@ pub fn evaluate(
     let first = args.first().unwrap_or(&Value::Null);
     let tested = || analysis.targets.tested(site);
     Ok(match op {
-        Op::Binary { op, exact: Some(exact), .. } => Value::Integer(scalar::exact_binary(*op, *exact, first.scalar(), args[1].scalar())?),
+        Op::Binary { op, exact: Some(exact), .. } => {
+            Value::Integer(scalar::exact_binary(*op, *exact, first.scalar(), args[1].scalar())?)
+        }
         Op::Compare { op, exact: Some(exact), .. } => {
             Value::Bool(scalar::exact_compare(*op, *exact, first.scalar(), args[1].scalar())?)
         }

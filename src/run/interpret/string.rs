@@ -1,6 +1,6 @@
-//! Immutable strings that share their bytes, so that appending and cutting take amortised constant time.
+//! Immutable strings that share their bytes, so that adding to either end and cutting take amortised constant time.
 
-use std::cell::{OnceCell, UnsafeCell};
+use std::cell::{Cell, OnceCell, UnsafeCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -41,9 +41,15 @@ struct Postponed {
 /// A range of a buffer that only grows, and never beyond its capacity: written bytes stay where they are.
 #[derive(Clone)]
 struct Range {
-    buffer: Rc<UnsafeCell<String>>,
+    buffer: Rc<Buffer>,
     start: u32,
     end: u32,
+}
+
+struct Buffer {
+    text: UnsafeCell<String>,
+    /// The bytes before this offset are zeros that no string covers.
+    front: Cell<u32>,
 }
 
 impl Str {
@@ -67,6 +73,22 @@ impl Str {
         Ok(Self(Form::Postponed(sum.into())))
     }
 
+    pub fn prepend(&self, prefix: &str) -> Result<Self, TooLong> {
+        require_room(self.len() + prefix.len())?;
+        Ok(Self(Form::Written(self.range().prepend(prefix))))
+    }
+
+    /// The memory that only this string holds.
+    pub fn unshared_bytes(&self) -> usize {
+        match &self.0 {
+            Form::Written(range) if Rc::strong_count(&range.buffer) == 1 => range.buffer().capacity(),
+            Form::Written(_) => 0,
+            Form::Postponed(sum) if Rc::strong_count(sum) > 1 => 0,
+            Form::Postponed(sum) if sum.start.has_room_for(&sum.suffix) => sum.suffix.len(),
+            Form::Postponed(_) => self.len(),
+        }
+    }
+
     /// The string that `piece`, a slice of this one, holds.
     pub fn share(&self, piece: &str) -> Self {
         let range = self.range();
@@ -87,30 +109,64 @@ impl Str {
 
 impl Range {
     fn new(text: String) -> Self {
-        Self { start: 0, end: text.len() as u32, buffer: Rc::new(text.into()) }
+        Self::starting_at(0, text)
+    }
+
+    fn starting_at(front: usize, text: String) -> Self {
+        let (start, end) = (front as u32, text.len() as u32);
+        Self { start, end, buffer: Rc::new(Buffer { text: text.into(), front: start.into() }) }
+    }
+
+    /// A copy of two pieces, with room before and after it.
+    fn joined(before: usize, pieces: [&str; 2], after: usize) -> Self {
+        let mut text = String::with_capacity(before + pieces[0].len() + pieces[1].len() + after);
+        text.push_str(&"\0".repeat(before));
+        text.extend(pieces);
+        Self::starting_at(before, text)
     }
 
     fn buffer(&self) -> &String {
-        // SAFETY: `append` is the only writer, and lets no other reference to the `String` live meanwhile.
-        unsafe { &*self.buffer.get() }
+        // SAFETY: `append` and `prepend` are the only writers, and let no other reference to the `String` live meanwhile.
+        unsafe { &*self.buffer.text.get() }
     }
 
     fn text(&self) -> &str {
         &self.buffer()[self.start as usize..self.end as usize]
     }
 
+    fn is_last(&self) -> bool {
+        self.end as usize == self.buffer().len()
+    }
+
+    fn has_room_for(&self, suffix: &str) -> bool {
+        self.is_last() && self.buffer().len() + suffix.len() <= self.buffer().capacity()
+    }
+
     fn append(&self, suffix: &str) -> Self {
-        let (used, capacity) = (self.buffer().len(), self.buffer().capacity());
-        let is_last = self.end as usize == used;
-        if is_last && used + suffix.len() <= capacity {
+        if self.has_room_for(suffix) {
             // SAFETY: this fits the capacity, so it writes only bytes that no `&str` covers, and moves none.
-            unsafe { &mut *self.buffer.get() }.push_str(suffix);
+            unsafe { &mut *self.buffer.text.get() }.push_str(suffix);
             return Self { end: self.end + suffix.len() as u32, ..self.clone() };
         }
-        let length = self.text().len() + suffix.len();
-        let mut joined = String::with_capacity(if is_last { length * 2 } else { length });
-        joined.extend([self.text(), suffix]);
-        Self::new(joined)
+        let room = if self.is_last() { self.text().len() + suffix.len() } else { 0 };
+        // A string that grows at both ends keeps room at both.
+        let before = if self.start > 0 && self.start == self.buffer.front.get() { room / 2 } else { 0 };
+        Self::joined(before, [self.text(), suffix], room)
+    }
+
+    fn prepend(&self, prefix: &str) -> Self {
+        let is_first = self.start == self.buffer.front.get();
+        if is_first && let Some(start) = self.start.checked_sub(prefix.len() as u32) {
+            // SAFETY: this writes whole characters over zeros that no `&str` covers, and moves nothing.
+            unsafe {
+                let bytes = (*self.buffer.text.get()).as_mut_vec().as_mut_ptr();
+                bytes.add(start as usize).copy_from_nonoverlapping(prefix.as_ptr(), prefix.len());
+            }
+            self.buffer.front.set(start);
+            return Self { start, ..self.clone() };
+        }
+        let room = if is_first { (self.text().len() + prefix.len()) / 2 } else { 0 };
+        Self::joined(room, [prefix, self.text()], room)
     }
 }
 
@@ -159,6 +215,19 @@ mod tests {
     fn a_string_that_is_appended_to_and_trimmed_is_seldom_copied() {
         let trimmed = |longer: Str| longer.share(longer.trim());
         assert!(copies(|text| trimmed(append(text, "ab"))) < 20);
+    }
+
+    #[test]
+    fn a_string_that_grows_at_its_start_or_at_both_ends_is_seldom_copied() {
+        assert!(copies(|text| text.prepend("é").unwrap()) < 30);
+        assert!(copies(|text| append(&text.prepend("(").unwrap(), ")")) < 30);
+    }
+
+    #[test]
+    fn prepending_leaves_every_earlier_string_as_it_was() {
+        let cd = Str::from("ddddd".to_owned()).prepend("c").unwrap();
+        let [bcd, acd] = ["b", "a"].map(|prefix| cd.prepend(prefix).unwrap());
+        assert_eq!([&*cd, &*bcd, &*acd], ["cddddd", "bcddddd", "acddddd"]);
     }
 
     #[test]

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::stop::{Cause, Fallible};
-use super::string::require_room;
+use super::string::{Str, require_room};
 use super::value::{Elements, Native, Object, Value};
 use crate::diagnostic::wording::abridged;
 
 const DEEPEST_ARRAY: usize = 1000;
+
+/// A shorter string costs little to copy.
+const SHORTEST_PREPENDED_TO: usize = 256;
 
 /// The texts of several values, as one string.
 pub fn concat(values: &[impl std::borrow::Borrow<Value>]) -> Fallible<Value> {
@@ -16,7 +19,15 @@ pub fn concat(values: &[impl std::borrow::Borrow<Value>]) -> Fallible<Value> {
     let first = values.next().unwrap_or(&Value::Null);
     let start =
         if let Value::String(text) = first { text.clone() } else { first.text()?.into_owned().into() };
-    values.try_fold(start, |text, value| Ok(text.append(&value.text()?)?)).map(Value::String)
+    let add = |text: Str, value: &Value| {
+        if let Value::String(longer) = value
+            && longer.len() > text.len().max(SHORTEST_PREPENDED_TO)
+        {
+            return Ok(longer.prepend(&text)?);
+        }
+        Ok(text.append(&value.text()?)?)
+    };
+    values.try_fold(start, add).map(Value::String)
 }
 
 pub fn join(elements: &Elements, separator: &str) -> Fallible<Value> {

@@ -1,6 +1,7 @@
 //! The values of an interpreted program.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
@@ -41,7 +42,7 @@ pub enum Access {
     Writing,
 }
 
-pub type Elements = RefCell<Vec<Value>>;
+pub type Elements = RefCell<VecDeque<Value>>;
 pub type Entries = RefCell<FxHashMap<Name, Value>>;
 
 pub enum Object {
@@ -93,7 +94,7 @@ impl WeakTarget {
 
 impl Value {
     pub fn array(elements: Vec<Value>) -> Self {
-        Object::Array(elements.into()).into()
+        Object::Array(RefCell::new(elements.into())).into()
     }
 
     pub fn instance(class: &Name) -> Self {
@@ -240,7 +241,7 @@ impl Object {
 
     pub fn move_contents_to(&self, pending: &mut Vec<Value>) {
         match self {
-            Object::Array(elements) => pending.append(&mut elements.borrow_mut()),
+            Object::Array(elements) => pending.extend(elements.take()),
             Object::Map(entries) | Object::Instance { fields: entries, .. } => {
                 pending.extend(entries.take().into_values())
             }

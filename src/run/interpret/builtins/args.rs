@@ -55,4 +55,3 @@ pub fn found(position: Option<usize>) -> Value {
 pub fn no_method(receiver: &Value, name: &str) -> Box<Stop> {
     Cause::NoMethod(format!("{} has no method `{name}`", receiver.type_name())).into()
 }
-

@@ -6,8 +6,8 @@ use super::args::{Args, count, found};
 use crate::analysis::builtins::{ArrayMethod, MapMethod};
 use crate::mir::{Kinds, Name};
 use crate::run::interpret::stop::Fallible;
-use crate::run::interpret::value::{Elements, Entries, Value};
 use crate::run::interpret::text;
+use crate::run::interpret::value::{Elements, Entries, Value};
 
 pub fn on_array(method: ArrayMethod, array: &Elements, args: Args<'_>) -> Fallible<Value> {
     let length = array.borrow().len();
@@ -21,12 +21,15 @@ pub fn on_array(method: ArrayMethod, array: &Elements, args: Args<'_>) -> Fallib
             return Ok(args.index(0, length)?.map_or(Value::Null, |at| array.borrow()[at].clone()));
         }
         ArrayMethod::Remove => {
-            return Ok(args.index(0, length)?.map_or(Value::Null, |at| array.borrow_mut().remove(at)));
+            return Ok(args
+                .index(0, length)?
+                .and_then(|at| array.borrow_mut().remove(at))
+                .unwrap_or_default());
         }
-        ArrayMethod::Pop => return Ok(array.borrow_mut().pop().unwrap_or_default()),
+        ArrayMethod::Pop => return Ok(array.borrow_mut().pop_back().unwrap_or_default()),
         ArrayMethod::Slice => {
             let range = args.clamped(0, length)?..args.index(1, length)?.unwrap_or(length);
-            return Ok(Value::array(array.borrow().get(range).unwrap_or_default().to_vec()));
+            return Ok(Value::array(range.map(|at| array.borrow()[at].clone()).collect()));
         }
         ArrayMethod::Join => {
             let Value::String(separator) = &args[0] else { return Err(args.mismatch(0, Kinds::STRING)) };
@@ -34,7 +37,7 @@ pub fn on_array(method: ArrayMethod, array: &Elements, args: Args<'_>) -> Fallib
         }
         ArrayMethod::Set => match args.index(0, length + 1)? {
             Some(at) if at < length => array.borrow_mut()[at] = args[1].clone(),
-            Some(_) => array.borrow_mut().push(args[1].clone()),
+            Some(_) => array.borrow_mut().push_back(args[1].clone()),
             None => {}
         },
         ArrayMethod::Insert => {
@@ -42,19 +45,16 @@ pub fn on_array(method: ArrayMethod, array: &Elements, args: Args<'_>) -> Fallib
                 array.borrow_mut().insert(at, args[1].clone());
             }
         }
-        ArrayMethod::Push => array.borrow_mut().push(args[0].clone()),
+        ArrayMethod::Push => array.borrow_mut().push_back(args[0].clone()),
         ArrayMethod::Clear => drop(array.take()),
-        ArrayMethod::Reverse => array.borrow_mut().reverse(),
+        ArrayMethod::Reverse => array.borrow_mut().make_contiguous().reverse(),
         ArrayMethod::Sort => sort(array)?,
     }
     Ok(Value::Null)
 }
 
 fn position(array: &Elements, wanted: &Value) -> Option<usize> {
-    array
-        .borrow()
-        .iter()
-        .position(|element| element.kind() == wanted.kind() && element.equals(wanted))
+    array.borrow().iter().position(|element| element.kind() == wanted.kind() && element.equals(wanted))
 }
 
 #[derive(PartialEq, PartialOrd)]
@@ -91,7 +91,7 @@ pub fn on_map(method: MapMethod, map: &Entries, args: Args<'_>) -> Fallible<Valu
         MapMethod::IsEmpty => Value::Bool(map.borrow().is_empty()),
         MapMethod::Has => Value::Bool(map.borrow().contains_key(&*key)),
         MapMethod::Get => map.borrow().get(&*key).cloned().unwrap_or_default(),
-        MapMethod::Remove => map.borrow_mut().remove(&*key).unwrap_or_default(),
+        MapMethod::Remove => remove_key(map, &key).unwrap_or_default(),
         MapMethod::Keys => in_key_order(map, |key, _| key.into()),
         MapMethod::Values => in_key_order(map, |_, value| value.clone()),
         MapMethod::Set => {
@@ -103,6 +103,16 @@ pub fn on_map(method: MapMethod, map: &Entries, args: Args<'_>) -> Fallible<Valu
             Value::Null
         }
     })
+}
+
+/// The table shrinks with the map, since listing it takes time in proportion to its room.
+pub fn remove_key(map: &Entries, key: &str) -> Option<Value> {
+    let mut map = map.borrow_mut();
+    let (removed, length) = (map.remove(key)?, map.len());
+    if length.is_power_of_two() {
+        map.shrink_to(4 * length);
+    }
+    Some(removed)
 }
 
 fn in_key_order(map: &Entries, element: impl Fn(&str, &Value) -> Value) -> Value {

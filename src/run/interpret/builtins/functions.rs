@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use super::strings::cut;
 use super::args::{Args, count};
+use super::strings::cut;
 use crate::analysis::builtins::{Builtin, Function, StringMethod};
 use crate::mir::Kinds;
 use crate::run::interpret::host::{Host, outgoing};

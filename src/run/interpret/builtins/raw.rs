@@ -32,12 +32,12 @@ pub fn call(function: RawFunction, args: Args<'_>) -> Fallible<Value> {
         RawFunction::Set => set(first, &args[1], &args[2])?.into(),
         RawFunction::SetQuietly => set(first, &args[1], &args[2]).map(|_| 0)?,
         RawFunction::Push => as_array(first).map_or(0, |array| {
-            array.borrow_mut().push(args[1].clone());
+            array.borrow_mut().push_back(args[1].clone());
             length(first) as i64
         }),
         RawFunction::Delete => {
             let key = args[1].text()?;
-            as_map(first).is_some_and(|map| map.borrow_mut().remove(&*key).is_some()).into()
+            as_map(first).is_some_and(|map| containers::remove_key(map, &key).is_some()).into()
         }
         RawFunction::Capacity => {
             as_array(first).map_or(length(first), |array| array.borrow().capacity()) as i64
@@ -85,7 +85,7 @@ fn set(container: &Value, key: &Value, value: &Value) -> Fallible<bool> {
     let Some((array, at)) = as_array(container).zip(position(key)) else { return Ok(false) };
     let mut array = array.borrow_mut();
     if at == array.len() {
-        array.push(Value::Null);
+        array.push_back(Value::Null);
     }
     Ok(array.get_mut(at).map(|element| element.clone_from(value)).is_some())
 }
