@@ -27,6 +27,8 @@ mod run;
 mod runtime;
 mod server;
 mod sync;
+#[allow(dead_code, unused_imports)]
+mod syntax;
 #[cfg(test)]
 mod testing;
 mod write;
