@@ -21,6 +21,7 @@ mod ide;
 mod lower;
 mod mir;
 mod output;
+mod process;
 mod read;
 mod repair;
 mod run;
@@ -31,6 +32,7 @@ mod sync;
 mod syntax;
 #[cfg(test)]
 mod testing;
+mod worker;
 mod write;
 
 pub use allocator::Allocator;
@@ -45,5 +47,5 @@ pub mod table {
 
 /// Runs `nyllvm-lsp` with the arguments of this process, and returns its exit status.
 pub fn main() -> std::process::ExitCode {
-    cli::main()
+    if worker::is_this_process() { worker::serve() } else { cli::main() }
 }

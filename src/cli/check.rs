@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::baseline::Baselines;
 use super::command::Check;
 use super::fix;
-use super::input::{Input, with_environment};
+use super::input::Input;
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, Style};
 use super::terminal::{Status, complain, print, say};
@@ -143,7 +143,7 @@ fn check_file(
     fix::ensure_possible(check, &candidate.path)?;
     let mut input = Input::with_config(&check.options, &candidate.path, Arc::clone(&candidate.config))?;
     let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
-    let Some(read) = claim.read_source(&input.source).map(with_environment) else { return Ok(None) };
+    let Some(read) = claim.read_source(&input.source) else { return Ok(None) };
     let (module, fixed) = match check.repair.is_some() {
         true => fix::run(check, &candidate.path, &mut input, read)?,
         false => (CheckedModule::new(read, check.options.mode(&input.config)), fix::Outcome::default()),

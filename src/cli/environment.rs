@@ -36,10 +36,6 @@ pub fn links_at_fixed_address() -> bool {
     is_set(&["NYASH_LLVM_FAST"])
 }
 
-pub fn tolerates_null() -> bool {
-    is_set(&["NYASH_VM_TOLERATE_VOID"])
-}
-
 pub fn traces_phis() -> bool {
     is_set(&["NYASH_LLVM_TRACE_PHI"])
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use super::command::{Options, is_stdin};
+use super::interrupt;
 use super::report::{FileReport, Reporter, Texts};
 use super::terminal::say;
-use super::{environment, interrupt};
-use crate::compiler::{self, Compiled, SourceMap};
+use crate::compiler::{self, Compiled, Outcome, SourceMap};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{CheckedModule, Config, Levels, discover};
 use crate::output;
-use crate::read::{ReadModule, Source, looks_like_mir};
+use crate::read::{Source, looks_like_mir};
 
 pub struct Input {
     /// What reports call it.
@@ -50,9 +50,12 @@ impl Input {
 
     fn compile(options: &Options, path: &Path, config: Arc<Config>) -> Result<Self> {
         let name = path.display().to_string();
-        Ok(match interrupt::after(|is_over| options.compiler.compile(path, is_over))? {
+        let compile = |file: &Path, text: &str, folder: &Path| {
+            interrupt::after(|signal| options.compiler.compile(file, text, folder, signal))
+        };
+        Ok(match ask_compiler(path, compile)? {
             Ok(Compiled { mir, map, refusal }) => {
-                if !refusal.is_empty() && options.is_read_by_person {
+                if !refusal.is_empty() && options.format.is_prose() {
                     let words = refusal.join("\n  ");
                     say(&format!(
                         "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}"
@@ -66,25 +69,21 @@ impl Input {
                     compiled_from: Some((name, map)),
                 }
             }
-            Err(rejected) => {
-                Self { name, path: path.to_owned(), source: *rejected, config, compiled_from: None }
-            }
+            Err(source) => Self { name, path: path.to_owned(), source, config, compiled_from: None },
         })
     }
 
     /// What the compiler's parser makes of a `.hako` file.
     pub fn syntax_tree(options: &Options, path: &Path) -> Result<Self> {
-        let (name, source) = match interrupt::after(|is_over| options.compiler.syntax_tree(path, is_over))? {
-            Ok(tree) => (format!("{} (syntax tree)", path.display()), tree),
-            Err(rejected) => (path.display().to_string(), *rejected),
+        let parse = |file: &Path, _: &str, folder: &Path| {
+            interrupt::after(|signal| options.compiler.syntax_tree(file, folder, signal))
         };
-        Ok(Self {
-            path: path.to_owned(),
-            name,
-            source,
-            config: Arc::new(Config::for_path(path)?),
-            compiled_from: None,
-        })
+        let (name, source) = match ask_compiler(path, parse)? {
+            Ok(tree) => (format!("{} (syntax tree)", path.display()), tree),
+            Err(source) => (path.display().to_string(), source),
+        };
+        let config = Arc::new(Config::for_path(path)?);
+        Ok(Self { path: path.to_owned(), name, source, config, compiled_from: None })
     }
 
     pub fn texts(&self) -> Texts<'_> {
@@ -93,7 +92,7 @@ impl Input {
     }
 
     pub fn check(&self, options: &Options) -> CheckedModule {
-        CheckedModule::new(with_environment(discover::read_source(&self.source)), options.mode(&self.config))
+        CheckedModule::new(discover::read_source(&self.source), options.mode(&self.config))
     }
 
     /// Prints what a run has found, which no level can hide, on standard error.
@@ -132,10 +131,20 @@ impl Input {
     }
 }
 
-/// Adds what only a variable says about a module.
-pub fn with_environment(mut read: ReadModule) -> ReadModule {
-    Arc::make_mut(&mut read.declarations).tolerates_null = environment::tolerates_null();
-    read
+/// Gives the source itself, with its `fault`, if the compiler made nothing of it.
+fn ask_compiler<T>(
+    path: &Path,
+    ask: impl FnOnce(&Path, &str, &Path) -> Result<Outcome<T>>,
+) -> Result<Result<T, Source>> {
+    let mut source = Source::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let (file, home) = (std::path::absolute(path)?, std::env::current_dir()?);
+    let outcome = ask(&file, &source.text, compiler::working_folder(&file, &home));
+    source.fault = Some(match outcome.with_context(|| format!("cannot compile {}", path.display()))? {
+        Outcome::Compiled(made) => return Ok(Ok(made)),
+        Outcome::Rejected(rejection) => rejection.diagnostic(&source.text),
+        Outcome::Crashed(crash) => crash.diagnostic(),
+    });
+    Ok(Err(source))
 }
 
 /// Refuses a `destination` that is the input at `path`.

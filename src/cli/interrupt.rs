@@ -1,19 +1,23 @@
-//! Puts off Ctrl-C and SIGTERM until work that has children and temporary files has tidied up.
+//! Puts off Ctrl-C, SIGTERM and SIGHUP until work that has children and temporary files has tidied up.
 
-use std::sync::Once;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
+use std::sync::{LazyLock, Once};
+
+use crate::process::Cancellation;
 
 static UNTIDY: AtomicUsize = AtomicUsize::new(0);
 /// The signal that has been put off, or 0.
 static PENDING: AtomicI32 = AtomicI32::new(0);
+static CANCELLATION: LazyLock<Cancellation> = LazyLock::new(Cancellation::default);
 
-/// `work` is told whether to give up. If it is, the process then ends by that signal.
-pub fn after<T>(work: impl FnOnce(&dyn Fn() -> bool) -> T) -> T {
+/// `work` is cancelled by a signal. The process then ends by that signal.
+pub fn after<T>(work: impl FnOnce(&Cancellation) -> T) -> T {
     static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| [libc::SIGINT, libc::SIGTERM].into_iter().for_each(install));
+    let cancellation = LazyLock::force(&CANCELLATION);
+    INSTALL.call_once(|| [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].into_iter().for_each(install));
     UNTIDY.fetch_add(1, SeqCst);
-    let result = work(&|| PENDING.load(SeqCst) != 0);
+    let result = work(cancellation);
     UNTIDY.fetch_sub(1, SeqCst);
     end_if_tidy();
     result
@@ -22,9 +26,10 @@ pub fn after<T>(work: impl FnOnce(&dyn Fn() -> bool) -> T) -> T {
 fn install(signal: libc::c_int) {
     extern "C" fn handle(signal: libc::c_int) {
         PENDING.store(signal, SeqCst);
+        CANCELLATION.cancel();
         end_if_tidy();
     }
-    // SAFETY: the handler uses only atomics, `signal` and `raise`, which are all safe there.
+    // SAFETY: the handler uses only atomics, `write`, `signal` and `raise`, which are all safe there.
     unsafe {
         if libc::signal(signal, handle as *const () as libc::sighandler_t) == libc::SIG_IGN {
             libc::signal(signal, libc::SIG_IGN);

@@ -58,7 +58,6 @@ fn perform(command: &Command) -> Result<ExitCode> {
         Command::Show(show) => show::run(show),
         Command::Diff(diff) => diff::run(diff),
         Command::Run(run) => return run::run(run),
-        Command::ForServer(product, path) => server::native::make(*product, path).map(|()| Status::Clean),
     };
     status.map(Into::into)
 }

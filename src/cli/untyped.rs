@@ -8,7 +8,7 @@ use crate::mir::{BinaryOp, Op, Printable};
 /// A whole float and an integer print alike. Taking one for the other stops the program or changes nothing,
 /// except where both operands of a division are mistaken.
 pub fn warn_of_division(options: &Options, module: &CheckedModule) {
-    if options.is_read_by_person
+    if options.format.is_prose()
         && let Some(division) = first_division(module)
     {
         say(&format!(

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::baseline::Baselines;
 use super::command::{Check, is_stdin};
-use super::input::{Input, with_environment};
+use super::input::Input;
 use super::report::{FileReport, Reporter, Style};
 use super::terminal::{Status, complain, print, say};
 use crate::diagnostic::wording::counted;
@@ -158,7 +158,7 @@ impl Checker<'_> {
             true => Some(discover::read_source(&input.source)),
             false => file.disk.read_if_mir(path, &input.source),
         };
-        let Some(read) = read.map(with_environment) else { return Ok(None) };
+        let Some(read) = read else { return Ok(None) };
         let (module, recompiled) = file.disk.check(read, self.check.options.mode(&input.config));
         file.recompiled = recompiled.len();
         self.baselines.report(&input, module.functions.len(), module.diagnostics(), self.style).map(Some)

@@ -13,6 +13,9 @@ macro_rules! examples {
     ("compile-failed") => {
         ""
     };
+    ("compiler-crashed") => {
+        ""
+    };
     ("runs-differ") => {
         ""
     };
@@ -35,7 +38,7 @@ macro_rules! examples {
 
 macro_rules! codes {
     ($($variant:ident $name:tt $severity:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum Code {
             $($variant,)*
         }
@@ -89,6 +92,7 @@ codes! {
     PhiInEntry "phi-in-entry" Error,
     PhiNotFirst "phi-not-first" Error,
     CompileFailed "compile-failed" Error,
+    CompilerCrashed "compiler-crashed" Error,
     RunsDiffer "runs-differ" Error,
     CannotCompare "cannot-compare" Error,
     ProgramStopped "program-stopped" Error,

@@ -3,7 +3,7 @@
 use crate::mir::Span;
 
 /// One file of a source program: its position in the order in which the compiler merges them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct FileId(pub u32);
 
 /// Bytes of a source file, counted from its start.

@@ -14,14 +14,14 @@ pub use note::{Note, NoteKind};
 
 use crate::mir::{BlockId, BlockIdx, Function, Name, Site, Span, ValueId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Severity {
     Hint,
     Warning,
     Error,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Diagnostic {
     pub code: Code,
     pub severity: Severity,
@@ -39,7 +39,7 @@ pub struct Diagnostic {
     pub path: Vec<BlockId>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Related {
     /// As in [`Diagnostic::file`].
     pub file: Option<FileId>,
@@ -50,7 +50,7 @@ pub struct Related {
 }
 
 /// Where a diagnostic is, in MIR's own terms.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     pub function: Option<Name>,
     pub block: Option<BlockId>,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum NoteKind {
     Evidence,
     /// What Hakorune's llvmlite backend does with the same fault.
@@ -11,7 +11,7 @@ pub enum NoteKind {
 }
 
 /// It displays with its kind in front: `note:`, `STRICT:` or `help:`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Note {
     pub kind: NoteKind,
     pub text: String,
@@ -33,11 +33,5 @@ impl fmt::Display for Note {
             NoteKind::Help => "help",
         };
         write!(f, "{kind}: {}", self.text)
-    }
-}
-
-impl serde::Serialize for Note {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -8,7 +8,7 @@ use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode, TargetM
 
 use crate::runtime::Library;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum OptLevel {
     O0,
     O1,

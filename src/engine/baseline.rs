@@ -158,7 +158,9 @@ fn key(finding: &Diagnostic) -> (Option<Name>, &'static str) {
 }
 
 fn is_unread(counts: &Counts) -> bool {
-    [Code::CompileFailed, Code::JsonSyntax].iter().any(|code| counts.contains_key(&(None, code.name())))
+    [Code::CompileFailed, Code::CompilerCrashed, Code::JsonSyntax]
+        .iter()
+        .any(|code| counts.contains_key(&(None, code.name())))
 }
 
 fn counts(found: &[Diagnostic]) -> Counts {

@@ -2,7 +2,7 @@
 //!
 //! A file on the command line merely follows an empty module.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -14,6 +14,11 @@ use crate::analysis::{Analysis, ModuleIndex, Signature, Targets};
 use crate::check::Verified;
 use crate::mir::Function;
 use crate::read::{ReadFunction, ReadModule};
+
+/// What only a variable says about a module. Hakorune's VM reads it too.
+static TOLERATES_NULL: LazyLock<bool> = LazyLock::new(|| {
+    std::env::var("NYASH_VM_TOLERATE_VOID").is_ok_and(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
+});
 
 /// A function of the next module, before it is checked.
 pub(super) enum Slot {
@@ -28,6 +33,9 @@ impl CheckedModule {
 
     /// Checks `read`, keeping what is known of the functions that have not changed.
     pub(super) fn followed_by_module(&self, mut read: ReadModule, mode: Mode) -> Self {
+        if *TOLERATES_NULL {
+            Arc::make_mut(&mut read.declarations).tolerates_null = true;
+        }
         let slot = |read: ReadFunction| match self.function_named(&read.function.name.node) {
             Some(old) if *old.function() == read.function && *old.faults == *read.faults => {
                 Slot::Kept(FunctionEntry { span: read.span, is_stale: false, ..old.clone() })

@@ -11,7 +11,7 @@ use crate::mir::Function;
 use crate::repair::{self, Policy, Repaired};
 
 /// What to do about a fault that has a repair.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Mode {
     /// Report it as an error.
     #[default]

@@ -63,7 +63,7 @@ pub enum Origin {
 }
 
 /// The place of an instruction: its block, and its position in `Block::insts`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Site {
     pub block: BlockIdx,
     pub position: u32,

@@ -18,15 +18,15 @@ pub fn split_arity(name: &str) -> (&str, Option<usize>) {
 }
 
 /// A value's number, as written in the file. It may be sparse or huge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct ValueId(pub u32);
 
 /// A block's number, as written in the file. It may be sparse or huge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct BlockId(pub u32);
 
 /// A position in `Function::blocks`. Never shown to users.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct BlockIdx(pub u32);
 
 impl BlockIdx {

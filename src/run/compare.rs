@@ -1,9 +1,10 @@
 //! Records an interpreted run, and finds where a compiled one first departs from it.
 
 use std::io::{self, Write};
+use std::process::ExitStatus;
 
-use super::child::{Capture, Finished};
 use crate::diagnostic::wording::abridged;
+use crate::process::Capture;
 
 /// How much of each output stream is compared.
 pub const MAX_OUTPUT: usize = 256 << 20;
@@ -22,7 +23,7 @@ impl<S> Recorded<S> {
 
 impl<S: Write> Write for Recorded<S> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stream.write(bytes).inspect(|&written| self.record.push(&bytes[..written]))
+        self.stream.write(bytes).inspect(|&written| _ = self.record.push(&bytes[..written]))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -37,6 +38,14 @@ pub struct Expected<'a> {
     pub status: u8,
 }
 
+/// What compiled code made of it.
+pub struct Found<'a> {
+    pub stdout: &'a [u8],
+    pub stderr: &'a [u8],
+    /// `None` if it was given up on.
+    pub status: Option<ExitStatus>,
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Difference {
     pub place: String,
@@ -45,7 +54,7 @@ pub struct Difference {
 }
 
 /// In order: standard output, standard error, and the exit status.
-pub fn differences(expected: &Expected<'_>, compiled: &Finished) -> Vec<Difference> {
+pub fn differences(expected: &Expected<'_>, compiled: &Found<'_>) -> Vec<Difference> {
     let status = Difference {
         place: "the exit status".to_owned(),
         interpreted: expected.status.to_string(),
@@ -55,8 +64,8 @@ pub fn differences(expected: &Expected<'_>, compiled: &Finished) -> Vec<Differen
         },
     };
     let found = [
-        first_in_stream("standard output", expected.stdout, &compiled.stdout.bytes),
-        first_in_stream("standard error", expected.stderr, &compiled.stderr.bytes),
+        first_in_stream("standard output", expected.stdout, compiled.stdout),
+        first_in_stream("standard error", expected.stderr, compiled.stderr),
         (status.interpreted != status.compiled).then_some(status),
     ];
     found.into_iter().flatten().collect()
@@ -89,14 +98,12 @@ pub(super) fn first_in_stream(stream: &str, interpreted: &[u8], compiled: &[u8])
 #[cfg(test)]
 mod tests {
     use std::os::unix::process::ExitStatusExt;
-    use std::process::ExitStatus;
 
     use super::*;
 
     fn compare(interpreted: &str, compiled: &str, wait_status: Option<i32>) -> Vec<String> {
-        let (mut stdout, stderr) = (Capture::new(MAX_OUTPUT), Capture::new(0));
-        stdout.push(compiled.as_bytes());
-        let compiled = Finished { stdout, stderr, status: wait_status.map(ExitStatus::from_raw) };
+        let compiled =
+            Found { stdout: compiled.as_bytes(), stderr: b"", status: wait_status.map(ExitStatus::from_raw) };
         let found =
             differences(&Expected { stdout: interpreted.as_bytes(), stderr: b"", status: 0 }, &compiled);
         found.iter().map(|it| format!("{}: {} | {}", it.place, it.interpreted, it.compiled)).collect()

@@ -1,6 +1,5 @@
 //! Running a program without Hakorune.
 
-pub mod child;
 pub mod compare;
 pub mod drive;
 pub mod explain;

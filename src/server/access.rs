@@ -14,7 +14,7 @@ use super::request::Request;
 use super::session::Shared;
 use super::state::build::Outcome;
 use super::state::closed::read_regular;
-use super::threads::off_thread;
+use super::threads::{ANSWERS, Lane};
 use super::uri::{file_name, file_path, source_path};
 
 /// The protocol's code for a request that was well formed, but could not be met.
@@ -46,7 +46,17 @@ impl Shared {
         uri: &Uri,
         handler: impl FnOnce(&Request) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T> {
-        let answer = self.handle(self.program(uri).await?, handler).await?;
+        self.demand_in(&ANSWERS, uri, handler).await
+    }
+
+    /// The same for a handler that waits for a child process.
+    pub async fn demand_in<T: Send + 'static>(
+        &self,
+        lane: &'static Lane,
+        uri: &Uri,
+        handler: impl FnOnce(&Request) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let answer = self.handle_in(lane, self.program(uri).await?, handler).await?;
         answer.ok_or_else(|| not_mir(uri))?.map_err(failed)
     }
 
@@ -66,7 +76,7 @@ impl Shared {
             return self.compiled(uri, path).await.map_err(failed);
         }
         let (buffer, path) = (self.lock().buffer(uri), file_path(uri));
-        let on_disk = off_thread(move |_| {
+        let on_disk = ANSWERS.run(move |_| {
             let path = path.context("it is not a file")?;
             let source = read_regular(&path).with_context(|| format!("cannot read {}", path.display()))?;
             match source.fault {
@@ -102,8 +112,17 @@ impl Shared {
         document: Arc<Document>,
         handler: impl FnOnce(&Request) -> T + Send + 'static,
     ) -> Result<Option<T>> {
+        self.handle_in(&ANSWERS, document, handler).await
+    }
+
+    async fn handle_in<T: Send + 'static>(
+        &self,
+        lane: &'static Lane,
+        document: Arc<Document>,
+        handler: impl FnOnce(&Request) -> T + Send + 'static,
+    ) -> Result<Option<T>> {
         let (settings, editor) = (self.settings(), self.editor());
-        off_thread(move |cancellation| {
+        lane.run(move |cancellation| {
             let snapshot = Arc::clone(document.revision.snapshot()?);
             let request = Request { document, snapshot, settings, editor, cancellation };
             (!request.is_cancelled()).then(|| handler(&request))

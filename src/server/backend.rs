@@ -21,7 +21,7 @@ use super::lifetime::Lifetime;
 use super::protocol::{self as ours, Method};
 use super::scratch::Scratch;
 use super::session::Shared;
-use super::threads::off_thread;
+use super::threads::{ANSWERS, RUNS};
 use super::transport::Outbox;
 use super::uri::file_path;
 use crate::engine::Mode;
@@ -63,9 +63,7 @@ pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket
 
 impl Backend {
     async fn view(&self, params: ours::ViewParams) -> Result<ours::ViewResult> {
-        self.session
-            .demand(&params.text_document.uri.clone(), move |request| views::view(request, &params))
-            .await
+        views::view(&self.session, params).await
     }
 
     async fn cfg(&self, params: ours::CfgParams) -> Result<ours::Cfg> {
@@ -84,7 +82,7 @@ impl Backend {
 
     async fn run(&self, params: ours::RunParams) -> Result<ours::RunResult> {
         self.session
-            .demand(&params.text_document.uri.clone(), move |request| run::run(request, &params))
+            .demand_in(&RUNS, &params.text_document.uri.clone(), move |request| run::run(request, &params))
             .await
     }
 
@@ -236,7 +234,7 @@ impl LanguageServer for Backend {
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
         let (open, closed) = self.session.lock().everything();
         let encoding = self.session.editor().abilities.encoding;
-        off_thread(move |_| Some(symbols::in_workspace(&params.query, &open, closed, encoding).into())).await
+        ANSWERS.run(move |_| Some(symbols::in_workspace(&params.query, &open, closed, encoding).into())).await
     }
 
     async fn prepare_call_hierarchy(

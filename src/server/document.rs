@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
+use anyhow::{Context as _, Result};
 use ropey::Rope;
 use tower_lsp::ls_types::Uri;
 
@@ -11,9 +12,12 @@ use super::diagnostics::{Converter, Origin};
 use super::native::Listings;
 use super::report::Report;
 use super::settings::Options;
+use super::uri::file_name;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Draft, Revision, Snapshot};
 use crate::run::profile::Profile;
+use crate::worker::Module;
+use crate::write::{self, Written};
 
 pub struct Document {
     pub uri: Uri,
@@ -62,6 +66,25 @@ impl Document {
 
     pub fn text(&self) -> &Rope {
         self.revision.text()
+    }
+
+    /// What a worker needs to check it as we do.
+    pub fn for_worker(&self) -> Module {
+        Module { name: file_name(&self.uri), text: self.text().to_string(), mode: self.options.mode }
+    }
+
+    /// The same, but for text that is half typed its last readable version.
+    pub fn last_readable(&self) -> Result<Module> {
+        let (snapshot, module) = (self.revision.snapshot().context("it is not MIR")?, self.for_worker());
+        if !snapshot.root.is_unparsed() {
+            return Ok(module);
+        }
+        let functions =
+            snapshot.functions.iter().map(|entry| Written { function: entry.function(), text: "" });
+        Ok(Module {
+            text: write::module(&functions.collect::<Vec<_>>(), &snapshot.root.declarations),
+            ..module
+        })
     }
 
     /// The diagnostics, as the user has chosen to see them. `snapshot` is that of the revision.

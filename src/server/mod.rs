@@ -14,7 +14,7 @@ mod editor;
 mod handlers;
 mod lifetime;
 mod log;
-pub mod native;
+mod native;
 mod positions;
 mod protocol;
 mod report;

@@ -1,173 +1,97 @@
-//! Optimised code, made in a child process: LLVM cannot be interrupted, and may exhaust the stack or the memory.
+//! Optimised code, made by a worker: LLVM cannot be interrupted, and may exhaust the stack or the memory.
 
-use std::io::Write;
-use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use inkwell::context::Context;
-use tokio::sync::Semaphore;
+use anyhow::{Context as _, Result, anyhow};
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared, WeakShared};
+use tokio::sync::watch;
 
-use crate::emit::{self, Compilation, EmitOptions};
-use crate::engine::{CheckedModule, Mode, Snapshot, discover};
+use super::threads::OPTIMISERS;
+use crate::engine::Mode;
 use crate::ide::{Listing, ViewKind};
-use crate::lower::ProgramOptions;
-use crate::read::Source;
-use crate::run::child::Job;
+use crate::process::{Cancellation, Limits};
 use crate::sync::lock;
-use crate::write::{self, Written};
+use crate::worker::{Confinement, Job, Module, Reply, Task};
 
-const POLL_INTERVAL: Duration = Duration::from_millis(2);
 const MAX_MEMORY: u64 = 4 << 30;
-const STACK_BYTES: usize = 256 << 20;
 
-/// Further compilations wait their turn.
-static PROCESSES: Semaphore = Semaphore::const_new(2);
-
-/// What a child process is to print.
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Product {
-    /// A line of JSON with the optimised IR, and then one with the assembly.
-    Listings,
-    Object,
-}
-
-/// In the end it holds a listing, or why there is none.
-type Slot = OnceLock<Result<Arc<Listing>, String>>;
+/// The optimised IR and then the assembly, or why there is none.
+type Results = [Option<Result<Arc<Listing>, String>>; 2];
 
 /// The listings of one version of a module. All who ask for them at one time share one compilation.
 #[derive(Default)]
 pub struct Listings {
-    /// The optimised IR, and the assembly.
-    results: Arc<[Slot; 2]>,
-    /// Each who waits holds this, and the compilation ends when none does.
-    interest: Mutex<Weak<()>>,
+    results: watch::Sender<Results>,
+    /// It ends when nobody waits for it.
+    compilation: Mutex<Option<WeakShared<BoxFuture<'static, ()>>>>,
 }
 
 impl Listings {
-    pub fn get(
+    /// `module` is called on a worker's thread, if the listing has to be made.
+    pub async fn get(
         &self,
-        snapshot: &Arc<Snapshot>,
         kind: ViewKind,
-        gives_up: impl Fn() -> bool,
+        module: impl FnOnce() -> Result<Module> + Send + 'static,
     ) -> Result<Arc<Listing>> {
-        let mut interest = None;
-        loop {
-            if let Some(result) = self.results[usize::from(kind == ViewKind::Asm)].get() {
-                return result.clone().map_err(|message| anyhow!(message));
-            }
-            ensure!(!gives_up(), "cancelled");
-            interest.get_or_insert_with(|| self.join(snapshot));
-            std::thread::sleep(POLL_INTERVAL);
+        let (mut results, slot) = (self.results.subscribe(), usize::from(kind == ViewKind::Asm));
+        tokio::select! {
+            biased;
+            _ = results.wait_for(|results| results[slot].is_some()) => {}
+            () = self.join(module) => {}
         }
+        let result = self.results.borrow()[slot].clone();
+        result.context("LLVM made no listing")?.map_err(|message| anyhow!(message))
     }
 
-    fn join(&self, snapshot: &Arc<Snapshot>) -> Arc<()> {
-        let mut shared = lock(&self.interest);
-        shared.upgrade().unwrap_or_else(|| {
-            let interest = Arc::new(());
-            *shared = Arc::downgrade(&interest);
-            let (watched, results, snapshot) =
-                (shared.clone(), Arc::clone(&self.results), Arc::clone(snapshot));
-            tokio::task::spawn_blocking(move || {
-                let (mut line, mut cells) = (Vec::new(), results.iter());
-                let hear = |bytes: &[u8]| {
-                    for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-                        line.extend(piece);
-                        if let Some(cell) = piece.ends_with(b"\n").then(|| cells.next()).flatten() {
-                            let listing = serde_json::from_slice(&std::mem::take(&mut line));
-                            let _ = cell.set(listing.map(Arc::new).map_err(|error| error.to_string()));
-                        }
-                    }
-                };
-                let is_abandoned = || watched.strong_count() == 0;
-                if let Err(error) = compile(&snapshot, Product::Listings, is_abandoned, hear)
-                    && !is_abandoned()
-                {
-                    results.iter().for_each(|cell| _ = cell.set(Err(format!("{error:#}"))));
-                }
-            });
-            interest
+    fn join(
+        &self,
+        module: impl FnOnce() -> Result<Module> + Send + 'static,
+    ) -> Shared<BoxFuture<'static, ()>> {
+        let mut running = lock(&self.compilation);
+        running.as_ref().and_then(WeakShared::upgrade).unwrap_or_else(|| {
+            let compilation = make(module, self.results.clone()).boxed().shared();
+            *running = compilation.downgrade();
+            compilation
         })
     }
 }
 
+async fn make(module: impl FnOnce() -> Result<Module> + Send + 'static, results: watch::Sender<Results>) {
+    let made = results.clone();
+    let ending = OPTIMISERS.run(move |cancellation| {
+        let mut slots = 0..2;
+        compile(module()?, Task::Listings, &cancellation, |reply| {
+            if let (Reply::Listing(listing), Some(slot)) = (reply, slots.next()) {
+                made.send_modify(|results| results[slot] = Some(Ok(Arc::new(listing))));
+            }
+        })
+    });
+    let reason = match ending.await {
+        Ok(Ok(_)) => return,
+        Ok(Err(error)) => format!("{error:#}"),
+        Err(panic) => panic.message.into(),
+    };
+    results.send_modify(|results| {
+        results.iter_mut().for_each(|slot| _ = slot.get_or_insert(Err(reason.clone())))
+    });
+}
+
 /// The object of a module that has no errors in its mode.
-pub fn object(snapshot: &Snapshot, gives_up: impl Fn() -> bool) -> Result<Vec<u8>> {
-    compile(snapshot, Product::Object, gives_up, |_| {})
+pub fn object(module: Module, cancellation: &Cancellation) -> Result<Vec<u8>> {
+    compile(module, Task::Object, cancellation, drop)
 }
 
+/// Each function is compiled as it is displayed: repaired, if it needs that.
 fn compile(
-    snapshot: &Snapshot,
-    product: Product,
-    gives_up: impl Fn() -> bool,
-    hear: impl FnMut(&[u8]) + Send,
+    module: Module,
+    task: Task,
+    cancellation: &Cancellation,
+    on_reply: impl FnMut(Reply),
 ) -> Result<Vec<u8>> {
-    let _turn = loop {
-        ensure!(!gives_up(), "cancelled");
-        match PROCESSES.try_acquire() {
-            Ok(turn) => break turn,
-            Err(_) => std::thread::sleep(POLL_INTERVAL),
-        }
-    };
-    let last_readable = snapshot.root.is_unparsed().then(|| last_readable(snapshot));
-    let job = Job {
-        file_name: "module.mir.json",
-        text: last_readable.as_deref().unwrap_or_else(|| snapshot.as_str()),
-        flags: vec![format!("--for-server={product:?}").to_lowercase()],
-        arguments: &[],
-        stdin: b"",
-        max_output: usize::MAX,
-        max_memory: Some(MAX_MEMORY),
-    };
-    let started = Instant::now();
-    let finished = job.run_and_listen(gives_up, hear, |_| {})?;
-    tracing::debug!(took = ?started.elapsed(), status = ?finished.status, "LLVM made {product:?}");
-    let status = finished.status.context("cancelled")?;
-    if !status.success() {
-        let complaint = String::from_utf8_lossy(&finished.stderr.bytes);
-        tracing::error!("LLVM's process ended with {status}: {complaint}");
-        let first_line = complaint.trim_start().lines().next().map(|line| format!(": {line}"));
-        bail!(
-            "LLVM could not compile this module, and ended with {status}{}",
-            first_line.unwrap_or_default()
-        );
-    }
-    Ok(finished.stdout.bytes)
-}
-
-/// Stands in for text that is half typed.
-fn last_readable(module: &CheckedModule) -> String {
-    let functions = module.functions.iter().map(|entry| Written { function: entry.function(), text: "" });
-    write::module(&functions.collect::<Vec<_>>(), &module.root.declarations)
-}
-
-/// The child's side. The server has seen to it that whatever errors the module has can be repaired.
-pub fn make(product: Product, path: &Path) -> Result<()> {
-    let module = CheckedModule::new(discover::read_source(&Source::open(path)?), Mode::Lenient);
-    std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let printed = worker.spawn_scoped(scope, || print(product, &module))?.join();
-        printed.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
-
-fn print(product: Product, module: &CheckedModule) -> Result<()> {
-    let (program, mut stdout) =
-        (module.program().context("the module has errors")?, std::io::stdout().lock());
-    match product {
-        Product::Object => stdout.write_all(&emit::object(&program, &EmitOptions::default())?)?,
-        Product::Listings => {
-            let readable = ProgramOptions { for_reading: true, ..ProgramOptions::default() };
-            let (options, context) =
-                (EmitOptions { program: readable, ..EmitOptions::default() }, Context::create());
-            let compilation = Compilation::new(&context, &program, &options)?.optimize()?;
-            let mut listing = Listing { symbols: compilation.symbols.clone(), text: compilation.ir() };
-            writeln!(stdout, "{}", serde_json::to_string(&listing)?)?;
-            listing.text = compilation.assembly()?;
-            writeln!(stdout, "{}", serde_json::to_string(&listing)?)?;
-        }
-    }
-    Ok(stdout.flush()?)
+    let limits = Limits { time: None, memory: Some(MAX_MEMORY) };
+    let confinement = Confinement { max_output: usize::MAX, limits, ..Confinement::default() };
+    let job = Job { module: Module { mode: Mode::Lenient, ..module }, task };
+    let finished = job.run(confinement, cancellation, on_reply, |_, _| {}).and_then(|it| it.succeeded());
+    Ok(finished.context("LLVM could not compile this module")?.stdout.bytes)
 }

@@ -70,11 +70,6 @@ pub struct Options {
 }
 
 impl Options {
-    /// What makes a child process check as we do.
-    pub fn mode_flag(&self) -> &'static str {
-        if self.mode == Mode::Lenient { "--lenient" } else { "--strict" }
-    }
-
     /// A module's diagnostics, as the user has chosen to see them.
     pub fn shown(&self, module: &CheckedModule, text: &Rope) -> Vec<Diagnostic> {
         let mut all = module.diagnostics();

@@ -13,7 +13,14 @@ fn run(args: &str) -> Outcome {
 /// No input is known to cause `internal`.
 fn codes() -> Vec<String> {
     let list = run("--explain").stdout;
-    let without_fixture = ["internal", "compile-failed", "runs-differ", "cannot-compare", "program-stopped"];
+    let without_fixture = [
+        "internal",
+        "compile-failed",
+        "compiler-crashed",
+        "runs-differ",
+        "cannot-compare",
+        "program-stopped",
+    ];
     let codes =
         list.lines().filter_map(|line| line.split(' ').next()).filter(|code| !without_fixture.contains(code));
     let codes: Vec<_> = codes.map(str::to_owned).collect();

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::time::{Duration, Instant};
 
 use crate::common::skip_without_hakorune;
 use crate::support::{FAULTY_DUMP, Outcome, Project, SOURCE, text, valid_dump};
@@ -103,17 +104,59 @@ fn the_compilers_own_error_is_passed_on_at_its_line() {
 }
 
 #[test]
-fn a_compiler_that_crashes_or_hangs_is_named_as_the_cause() {
-    for (script, words) in
-        [("cat dump.txt; kill -SEGV $$", "SIGSEGV"), ("echo 'no libz' >&2; exit 127", "no libz")]
-    {
-        project(script).run("--check --compiler bin/hakorune src/app.hako").failed(2, words);
+fn only_a_compile_that_is_known_to_be_whole_is_read() {
+    let panics = "echo \"thread 'main' panicked at src/mir/verify.rs:7:9:\" >&2";
+    for (script, words) in [
+        ("cat valid.mir; kill -SEGV $$", "SIGSEGV"),
+        ("cat valid.mir; exit 134", "SIGABRT"),
+        ("cat valid.mir; exit 101", "status 101"),
+        (&format!("cat valid.mir; {panics}; exit 1"), "panicked at src/mir/verify.rs:7:9"),
+        ("cat valid.mir; echo Aborted >&2; exit 1", "known to be whole"),
+        ("cat valid.mir", "known to be whole"),
+        ("exit 0", "known to be whole"),
+        (r#"cat valid.mir; head -c 200 app.json > "$5""#, "known to be whole"),
+        (r#"cat valid.mir; cp app.json "$5"; exit 139"#, "SIGSEGV"),
+        ("sleep 600 & sleep 600", "stopped after 1 s"),
+    ] {
+        let project = project(script).and("valid.mir", valid_dump());
+        project.run("valid.mir --emit json -o app.json").succeeded();
+        let patience = if script.starts_with("sleep") { 1 } else { 100 };
+        let flags = format!("--compiler bin/hakorune --compiler-timeout {patience} src/app.hako");
+        let outcome = project.run(&format!("--check --format short {flags}"));
+        let is_told = outcome.stdout.contains("error[compiler-crashed]") && outcome.stdout.contains(words);
+        assert!(outcome.status == 1 && is_told, "{script}: {outcome:?}");
+        project.run(&format!("--run {flags}")).failed(125, words);
     }
-    assert!(short(&project("exit 0")).contains("the compiler wrote no MIR"));
-    let hanging = project("sleep 600 & sleep 600");
-    hanging
-        .run("--check --compiler bin/hakorune --compiler-timeout 1 src/app.hako")
-        .failed(2, "stopped after 1 s");
+}
+
+#[test]
+fn a_refusal_shows_that_the_dump_is_whole_whatever_a_wrapper_does() {
+    for wrapped in [format!("({REFUSES}) | cat"), format!("({REFUSES}) 2>&1")] {
+        assert!(short(&project(&wrapped)).contains("error[not-dominated]"), "{wrapped}");
+    }
+}
+
+#[test]
+fn a_flood_is_stopped_and_its_last_words_are_kept() {
+    let outcome = project("yes 'again and again' >&2").run("--check --compiler bin/hakorune src/app.hako");
+    let has_words =
+        ["64 MiB on standard error", "again and again"].iter().all(|it| outcome.stdout.contains(it));
+    assert!(has_words && outcome.stdout.len() < 4000, "{outcome:?}");
+}
+
+#[test]
+fn a_compiler_that_cannot_be_loaded_says_nothing_of_the_source() {
+    project("echo 'no libz' >&2; exit 127")
+        .run("--check --compiler bin/hakorune src/app.hako")
+        .failed(2, "no libz");
+}
+
+#[test]
+fn the_compiler_starts_where_the_manifest_is() {
+    let project = project(r#"echo "❌ $6 in $(basename "$PWD")" >&2; exit 1"#).and("src/hako.toml", "");
+    assert!(short(&project).contains("app.hako in src"));
+    project.write("nyash.toml", "");
+    assert!(short(&project).contains("]: src/app.hako in "));
 }
 
 #[test]
@@ -176,11 +219,26 @@ fn the_compilers_remarks_stay_out_of_a_report_for_programs() {
 
 #[test]
 fn a_signal_ends_the_compiler_and_leaves_no_folder() {
-    let project = project("kill -TERM $PPID; sleep 600").and("tmp/keep", "");
-    let mut command = project.command("--check --compiler bin/hakorune src/app.hako");
-    let status = command.env("TMPDIR", project.path("tmp")).status().unwrap();
-    assert_eq!(status.signal(), Some(libc::SIGTERM));
-    assert_eq!(fs::read_dir(project.path("tmp")).unwrap().count(), 1);
+    for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP] {
+        let project =
+            project(&format!("sleep 600 & echo $! > child; kill -{signal} $PPID; wait")).and("tmp/keep", "");
+        let mut command = project.command("--check --compiler bin/hakorune src/app.hako");
+        // SAFETY: `signal` is safe between `fork` and `exec`. Whoever runs the tests may ignore this one.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(signal, libc::SIG_DFL);
+                Ok(())
+            })
+        };
+        assert_eq!(command.env("TMPDIR", project.path("tmp")).status().unwrap().signal(), Some(signal));
+        assert_eq!(fs::read_dir(project.path("tmp")).unwrap().count(), 1);
+        let child = format!("/proc/{}/cmdline", String::from_utf8(project.read("child")).unwrap().trim());
+        let started = Instant::now();
+        while fs::read(&child).is_ok_and(|words| !words.is_empty()) {
+            assert!(started.elapsed() < Duration::from_secs(120), "the compiler's child lives on");
+            std::thread::yield_now();
+        }
+    }
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn held_up() -> (Client, Document, i64, String) {
     let request = ask(&mut client, &document, "asm");
     let child = client.wait_for_children(1).remove(0);
     // Until it has become a program of its own, the server waits for it.
-    while !std::fs::read_to_string(format!("/proc/{child}/cmdline")).unwrap().contains("--for-server") {
+    while !std::fs::read_to_string(format!("/proc/{child}/cmdline")).unwrap().contains("nyllvm-worker") {
         std::thread::yield_now();
     }
     signal("-STOP", &child);

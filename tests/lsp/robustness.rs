@@ -115,6 +115,23 @@ fn in_a_storm_of_edits_and_cancellations_everything_published_is_true_of_its_ver
 }
 
 #[test]
+fn a_storm_of_views_and_runs_takes_few_threads() {
+    let mut client = Client::spawn_as(|command| _ = command.env("RAYON_NUM_THREADS", "1"));
+    client.initialize(json!({}));
+    let document = client.open("a.json", VALID);
+    let ask = |count: usize| {
+        let params = json!({"textDocument": document.id(), "kind": (["asm", "ir"][count % 2])});
+        client.send_request(["nyllvm/run", "nyllvm/view", "nyllvm/view"][count % 3], params)
+    };
+    let requests = Vec::from_iter((0..600).map(ask));
+    requests.iter().for_each(|id| client.notify("$/cancelRequest", json!({"id": id})));
+    requests.into_iter().for_each(|id| drop(client.response(id)));
+    let threads = std::fs::read_dir(format!("/proc/{}/task", client.server.id())).unwrap().count();
+    assert!(threads < 32, "{threads} threads");
+    assert_eq!(client.request("nyllvm/run", json!({"textDocument": document.id()}))["exitCode"], 100);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn memory_stays_level_over_ten_thousand_edits() {
     // One more huge page would look like a leak.

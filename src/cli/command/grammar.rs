@@ -14,7 +14,6 @@ use crate::compiler;
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
 use crate::mir::BlockId;
-use crate::server::native::Product;
 
 const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
        nyllvm-lsp --check PATH...            check files, folders or `-`
@@ -158,24 +157,6 @@ pub struct Args {
     /// Stop the interpreter when calls are nested deeper than this [default: 100000]
     #[arg(long, help_heading = "Running", value_name = "N")]
     pub max_depth: Option<NonZeroUsize>,
-    /// For our own child processes: the parent has reported the warnings
-    #[arg(long, hide = true, requires = "run")]
-    pub as_child: bool,
-    /// For our own child processes: where to write counts and last values
-    #[arg(long, hide = true, requires = "as_child")]
-    pub profile: Option<PathBuf>,
-    /// For our own child processes: the folder that stands for the program's files
-    #[arg(long, hide = true, requires = "as_child")]
-    pub replicas: Option<PathBuf>,
-    /// For the server's child processes: the folder from which the program's paths count
-    #[arg(long, hide = true, requires = "as_child")]
-    pub folder: Option<PathBuf>,
-    /// For the server's child processes: the user lets the program write files
-    #[arg(long, hide = true, requires = "as_child")]
-    pub write_files: bool,
-    /// For the server's child processes: what to make of the file
-    #[arg(long, hide = true, value_enum)]
-    pub for_server: Option<Product>,
 
     /// The input [default with --out: standard input]
     #[arg(long = "in", help_heading = "As ny-llvmc", value_name = "FILE", conflicts_with = "paths")]

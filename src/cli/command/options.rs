@@ -18,8 +18,6 @@ pub struct Options {
     pub denied: Vec<Code>,
     pub denies_warnings: bool,
     pub format: Format,
-    /// Whether standard error may have remarks beside the report.
-    pub is_read_by_person: bool,
 }
 
 impl Options {

@@ -49,9 +49,6 @@ pub fn parse(words: Vec<OsString>) -> Result<Command, Misuse> {
 impl Args {
     fn command_for(self, mode: Mode, arguments: Vec<String>) -> Result<Command> {
         self.ensure_stdin_is_read_once()?;
-        if let Some(product) = self.for_server {
-            return Ok(Command::ForServer(product, self.single_input()?));
-        }
         let run = |way| self.run(way, arguments).map(Command::Run);
         match mode {
             Mode::Serve => Ok(Command::Serve(self.demanded_mode())),
@@ -125,13 +122,7 @@ impl Args {
     fn run(&self, way: Way, arguments: Vec<String>) -> Result<Run> {
         let mut options = self.options();
         options.compiler.arguments.clone_from(&arguments);
-        let child = self.as_child.then(|| Child {
-            profile: self.profile.clone(),
-            replicas: self.replicas.clone(),
-            folder: self.folder.clone(),
-            writes_files: self.write_files,
-        });
-        Ok(Run { input: self.single_input()?, options, arguments, way, child })
+        Ok(Run { input: self.single_input()?, options, arguments, way })
     }
 
     fn interpretation(&self) -> Interpretation {
@@ -163,7 +154,6 @@ impl Args {
             denied: self.deny.clone(),
             denies_warnings: self.deny_warnings,
             format: self.format,
-            is_read_by_person: self.format.is_prose() && !self.as_child,
         }
     }
 

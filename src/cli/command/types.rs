@@ -11,7 +11,6 @@ use crate::emit::{OptLevel, Target};
 use crate::engine::Mode;
 use crate::engine::runs::Patience;
 use crate::mir::BlockId;
-use crate::server::native::Product;
 
 pub enum Command {
     /// No argument at all.
@@ -25,7 +24,6 @@ pub enum Command {
     Show(Show),
     Diff(Diff),
     Run(Run),
-    ForServer(Product, PathBuf),
 }
 
 pub struct Check {
@@ -115,7 +113,6 @@ pub struct Run {
     /// The program's own.
     pub arguments: Vec<String>,
     pub way: Way,
-    pub child: Option<Child>,
 }
 
 pub enum Way {
@@ -139,14 +136,6 @@ pub struct Trace {
     pub blocks: Vec<BlockId>,
 }
 
-/// A run that a parent process of ours has asked for, after reporting the warnings.
-pub struct Child {
-    pub profile: Option<PathBuf>,
-    pub replicas: Option<PathBuf>,
-    pub folder: Option<PathBuf>,
-    pub writes_files: bool,
-}
-
 impl Command {
     pub fn options(&self) -> Option<&Options> {
         match self {
@@ -156,11 +145,7 @@ impl Command {
             | Command::Show(Show { options, .. })
             | Command::Diff(Diff { options, .. })
             | Command::Run(Run { options, .. }) => Some(options),
-            Command::Bare
-            | Command::Serve(_)
-            | Command::Explain(_)
-            | Command::Completions(_)
-            | Command::ForServer(..) => None,
+            Command::Bare | Command::Serve(_) | Command::Explain(_) | Command::Completions(_) => None,
         }
     }
 }

@@ -28,7 +28,7 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String 
         "end": lines.position(diagnostic.span.end),
         "related": related.collect::<Vec<_>>(),
         "path": diagnostic.path.iter().map(|block| block.0).collect::<Vec<_>>(),
-        "notes": diagnostic.notes,
+        "notes": Vec::from_iter(diagnostic.notes.iter().map(ToString::to_string)),
     });
     printable(&object)
 }

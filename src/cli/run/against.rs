@@ -21,10 +21,9 @@ pub fn run(ours: &Loaded<'_>, reference: &Path, patience: Patience) -> Result<Ex
     // As a reference, a source is what it says, not what the compiler makes of it.
     let open = if compiler::is_source(reference) { Input::syntax_tree } else { Input::open };
     let theirs = Loaded::new(ours.run, open(options, reference)?);
-    let performs = ours.run.child.is_none();
-    let comparison = compare([ours, &theirs], patience, &ours.inputs(), performs)?;
+    let comparison = compare([ours, &theirs], patience, &ours.inputs(), true)?;
     if let Comparison::Same(agreement) = &comparison {
-        if performs && let Some(error) = &agreement.error {
+        if let Some(error) = &agreement.error {
             say(error);
         }
         if options.format.is_prose() {

@@ -12,12 +12,13 @@ use super::loaded::Loaded;
 use crate::cli::command::Interpretation;
 use crate::cli::input::Input;
 use crate::cli::terminal::{Status, say};
-use crate::cli::untyped;
+use crate::cli::{interrupt, untyped};
 use crate::emit::OptLevel;
-use crate::engine::runs::{self, Agreement, Comparison, Interpreted, Repetition};
+use crate::engine::runs::{self, Agreement, Comparison};
 use crate::run::compare::{Expected, MAX_OUTPUT, Recorded};
 use crate::run::drive::Outputs;
 use crate::run::interpret::Inputs;
+use crate::worker::{self, Interpreted, Module};
 
 /// What became of one stage.
 #[derive(Clone, Copy)]
@@ -104,8 +105,9 @@ fn with_compiled_code(
     let status = ending.status();
     let expected = Expected { stdout: &stdout.record.bytes, stderr: &stderr.record.bytes, status };
     let first = Interpreted { inputs, expected, changes: &changes, took: started.elapsed() };
-    let repetition = Repetition { name: &input.name, text: &input.source.text, mode: module.mode, level };
-    let differences = repetition.differences_from(&first)?;
+    let again = Module { name: input.name.clone(), text: input.source.text.clone(), mode: module.mode };
+    let differences =
+        interrupt::after(|signal| worker::differences_when_compiled(again, level, &first, signal))?;
     let both = format!("the interpreter and the code compiled at -O{}", level as u8);
     for it in &differences {
         say(&format!("error: {both} differ in {}", it.place));

@@ -20,7 +20,7 @@ pub fn report(loaded: &Loaded<'_>, stopped: &Stopped<'_>) -> Result<()> {
             format!("at {}:{}:{}", input.name, at.line, at.column)
         }
     };
-    let advice = advice(&stopped.halt.cause, loaded.is_for_editor());
+    let advice = advice(&stopped.halt.cause);
     let found = advice.into_iter().fold(stopped.diagnostic(locate), Diagnostic::help);
     if found.code != Code::ProgramStopped || !run.options.format.is_prose() {
         return input.report_alone(&run.options, module, vec![found]);
@@ -30,15 +30,8 @@ pub fn report(loaded: &Loaded<'_>, stopped: &Stopped<'_>) -> Result<()> {
     Ok(())
 }
 
-fn advice(cause: &Cause, is_for_editor: bool) -> Option<&'static str> {
+fn advice(cause: &Cause) -> Option<&'static str> {
     match cause {
-        Cause::StepLimit(_) if is_for_editor => {
-            Some("if the program does end, raise the setting `nyllvm.run.maxSteps`")
-        }
-        Cause::DepthLimit(_) if is_for_editor => None,
-        Cause::NeedsRuntime(_) if is_for_editor => {
-            Some("emit an object, and link it with Hakorune's runtime")
-        }
         Cause::StepLimit(_) => Some("if the program does end, raise --max-steps"),
         Cause::DepthLimit(_) => Some("if the recursion does end, raise --max-depth"),
         Cause::NeedsRuntime(_) => Some("link the program with Hakorune's runtime: --emit exe"),

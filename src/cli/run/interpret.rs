@@ -11,10 +11,8 @@ use crate::cli::command::{Interpretation, Trace, TraceFormat};
 use crate::cli::terminal::{Status, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::runs::{self, Stopped};
-use crate::output;
 use crate::run::drive::{self, Outputs, Watcher};
 use crate::run::interpret::{Changes, Ending, Inputs, Machine, Program};
-use crate::run::profile::Profiler;
 use crate::run::trace::{Selection, Tracer};
 
 pub struct Executed {
@@ -40,7 +38,7 @@ fn may_start(loaded: &Loaded<'_>) -> Result<bool> {
         return loaded.report().map(|_| false);
     }
     let errors = module.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
-    if errors == 0 && run.child.is_none() && loaded.report()? {
+    if errors == 0 && loaded.report()? {
         return Ok(false);
     }
     if !module.functions.is_empty() {
@@ -48,8 +46,7 @@ fn may_start(loaded: &Loaded<'_>) -> Result<bool> {
     }
     if errors > 0 && run.options.format.is_prose() {
         let errors = counted(errors, "error");
-        let list = if loaded.is_for_editor() { "the Problems panel" } else { "--check" };
-        say(&format!("warning: {} has {errors}; running until a fault is reached (see {list})", input.name));
+        say(&format!("warning: {} has {errors}; running until a fault is reached (see --check)", input.name));
     }
     Ok(true)
 }
@@ -64,12 +61,7 @@ pub fn execute<'a>(
 ) -> Result<Executed> {
     let limits = how.patience.limits();
     let mut machine = Machine::new(program, limits, inputs).context("there is no entry function")?;
-    let ending = if let Some(path) = loaded.run.child.as_ref().and_then(|child| child.profile.as_ref()) {
-        let mut profiler = Profiler::new(program);
-        let ending = drive::run(&mut machine, outputs, Some(&mut profiler));
-        output::write(path, &serde_json::to_vec(&profiler.finish(program, &ending))?)?;
-        ending
-    } else if let Some(trace) = &how.trace {
+    let ending = if let Some(trace) = &how.trace {
         let mut tracer =
             Tracer::new(selection(trace, program)?, trace.format == TraceFormat::Json, io::stderr());
         drive::run(&mut machine, outputs, Some(&mut tracer as &mut dyn Watcher<'a>))

@@ -28,17 +28,9 @@ impl<'a> Loaded<'a> {
         self.input.report(&self.run.options, &self.module)
     }
 
-    /// Whether the output goes to an editor, whose user has no flags to give.
-    pub fn is_for_editor(&self) -> bool {
-        self.run.child.as_ref().is_some_and(|child| child.profile.is_some())
-    }
-
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::new(io::stdin().lock());
         inputs.arguments.clone_from(&self.run.arguments);
-        if self.is_for_editor() && self.run.child.as_ref().is_some_and(|child| !child.writes_files) {
-            inputs.advice_on_writing = Some("the setting `nyllvm.run.writeFiles` lets a run write files");
-        }
         inputs
     }
 }

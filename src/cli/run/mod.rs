@@ -8,7 +8,7 @@ mod loaded;
 
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::command::{Run, Way};
 use super::input::Input;
@@ -22,13 +22,10 @@ use loaded::Loaded;
 
 pub fn run(run: &Run) -> Result<ExitCode> {
     let loaded = Loaded::new(run, Input::open(&run.options, &run.input)?);
-    if !run.arguments.is_empty() && run.child.is_none() && loaded.input.compiled_from.is_none() {
+    if !run.arguments.is_empty() && loaded.input.compiled_from.is_none() {
         arguments::warn_if_lost(&loaded.module);
     }
     untyped::warn_of_division(&run.options, &loaded.module);
-    if let Some(folder) = run.child.as_ref().and_then(|child| child.folder.as_ref()) {
-        std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
-    }
     match &run.way {
         Way::Compiled(level) => compiled(&loaded, environment::opt_level(*level)?),
         Way::Interpreted(how) => interpret::run(&loaded, how),
@@ -38,19 +35,16 @@ pub fn run(run: &Run) -> Result<ExitCode> {
 }
 
 fn compiled(loaded: &Loaded<'_>, level: OptLevel) -> Result<ExitCode> {
-    let Run { arguments, child, .. } = loaded.run;
-    let has_errors = child.is_none() && loaded.report()?;
+    let Run { arguments, .. } = loaded.run;
+    let has_errors = loaded.report()?;
     let (Some(program), false) = (loaded.module.program(), has_errors) else {
         return Ok(Status::NotStarted.into());
     };
     if !program.functions.is_empty() {
         runs::require_entry(program.index)?;
     }
-    if child.is_none() {
-        dumps::phi_trace(&program, false)?;
-    }
-    let replicas = child.as_ref().and_then(|child| child.replicas.clone());
-    SETTING.get_or_init(|| Setting { arguments: arguments.clone(), replicas });
+    dumps::phi_trace(&program, false)?;
+    SETTING.get_or_init(|| Setting { arguments: arguments.clone(), replicas: None });
     let mut options = EmitOptions { level, ..EmitOptions::default() };
     options.program.passes_argv = environment::passes_argv() || !arguments.is_empty();
     Ok(ExitCode::from(jit::run(&program, &options)? as u8))

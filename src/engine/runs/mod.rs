@@ -1,11 +1,9 @@
 //! Runs of checked modules, and comparisons of two runs. Nothing here prints, or knows of a flag.
 
-mod compiled;
 mod party;
 mod side_by_side;
 mod stop;
 
-pub use compiled::{Interpreted, Repetition};
 pub use party::{Party, Patience, require_entry};
 pub use side_by_side::{Agreement, Comparison, Finding, nothing_to_run, side_by_side};
 pub use stop::{Stopped, headline};

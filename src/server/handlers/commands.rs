@@ -18,6 +18,7 @@ use crate::server::protocol::{APPLY_EDIT, EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW, Vi
 use crate::server::request::Request;
 use crate::server::scratch::Scratch;
 use crate::server::session::Shared;
+use crate::server::threads::{ANSWERS, OPTIMISERS};
 use crate::server::uri::file_path;
 
 pub fn names(abilities: Abilities) -> Vec<String> {
@@ -30,9 +31,8 @@ pub async fn execute(session: &Shared, scratch: &Scratch, params: ExecuteCommand
         EMIT_OBJECT => {
             let (uri, out): (Uri, Option<PathBuf>) = arguments(params, 2, "[uri, outPath?]")?;
             let input = file_path(&uri);
-            Ok(json!(
-                session.demand(&uri, move |request| object::emit(request, input.as_deref(), out)).await?
-            ))
+            let emit = move |request: &Request| object::emit(request, input.as_deref(), out);
+            Ok(json!(session.demand_in(&OPTIMISERS, &uri, emit).await?))
         }
         SHOW_VIEW => {
             let (uri, kind, function): (Uri, ViewKind, Option<String>) =
@@ -44,12 +44,13 @@ pub async fn execute(session: &Shared, scratch: &Scratch, params: ExecuteCommand
                 function,
                 fold: None,
             };
-            show(session, &uri, path, move |request| Ok(views::view(request, &params)?.text)).await
+            show(session, path, views::view(session, params).await?.text).await
         }
         SHOW_GRAPH => {
             let (uri, function): (Uri, String) = arguments(params, 2, "[uri, function]")?;
             let path = place(scratch, &uri, Some(&function), "dot")?;
-            show(session, &uri, path, move |request| graph::dot(request, &function)).await
+            show(session, path, session.demand(&uri, move |request| graph::dot(request, &function)).await?)
+                .await
         }
         APPLY_EDIT => {
             let (edit,): (WorkspaceEdit,) = arguments(params, 1, "[edit]")?;
@@ -84,14 +85,9 @@ fn place(scratch: &Scratch, uri: &Uri, function: Option<&str>, extension: &str) 
 }
 
 /// Writes a view to `path`, and opens it. A client that cannot be asked to is told where it is.
-async fn show(
-    session: &Shared,
-    document: &Uri,
-    path: PathBuf,
-    text: impl FnOnce(&Request) -> anyhow::Result<String> + Send + 'static,
-) -> Result<Value> {
+async fn show(session: &Shared, path: PathBuf, text: String) -> Result<Value> {
     let (destination, editor) = (path.clone(), session.editor());
-    session.demand(document, move |request| output::write(&destination, text(request)?.as_bytes())).await?;
+    ANSWERS.run(move |_| output::write(&destination, text.as_bytes())).await?.map_err(failed)?;
     let is_shown = match Uri::from_file_path(&path) {
         Some(uri) if editor.abilities.show_document => {
             let params = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };

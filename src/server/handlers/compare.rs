@@ -3,25 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow, bail};
-use serde::Deserialize;
+use anyhow::{Context as _, Result, bail};
 use tower_lsp::jsonrpc;
-use tower_lsp::ls_types as lsp;
 
-use super::run::{MAX_MEMORY, MAX_OUTPUT, folder_flag};
-use crate::compiler::{Compiler, is_source};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{BlockId, Span};
-use crate::output;
-use crate::run::child::Job;
+use super::run::confined;
+use crate::compiler::{Compiler, Outcome, is_source};
+use crate::diagnostic::Diagnostic;
 use crate::server::access::{compiling_is_off, failed};
-use crate::server::positions::{Encoding, Positions};
 use crate::server::protocol::{CompareParams, CompareResult, Refusal, Remedy, Verdict};
 use crate::server::request::Request;
 use crate::server::session::Shared;
 use crate::server::settings::Comparison;
 use crate::server::state::closed::read_regular;
+use crate::server::threads::RUNS;
 use crate::server::uri::{file_name, file_path, stem};
+use crate::worker::{self, Module, Reply, Task};
 
 pub async fn compare(session: &Shared, params: CompareParams) -> jsonrpc::Result<CompareResult> {
     let uri = params.text_document.uri.clone();
@@ -35,7 +31,7 @@ pub async fn compare(session: &Shared, params: CompareParams) -> jsonrpc::Result
         failed(Refusal(message, Remedy { needs_source: Some(true), ..Remedy::default() }).into())
     })?;
     let compiler = session.lock().compiler_for(&source);
-    let outcome = session.demand(&uri, move |request| {
+    let outcome = session.demand_in(&RUNS, &uri, move |request| {
         let source_text =
             read_regular(&source).with_context(|| format!("cannot read {}", source.display()))?.text;
         let (result, difference) = run(request, &source, compiler, &params)?;
@@ -58,48 +54,29 @@ fn source_beside(mir: &Path) -> Option<PathBuf> {
 fn run(
     request: &Request,
     source: &Path,
-    compiler: Option<Compiler>,
+    compiler: Option<(Compiler, PathBuf)>,
     params: &CompareParams,
 ) -> Result<(CompareResult, Option<Diagnostic>)> {
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let mut reference = source.to_owned();
-    if is_source(source) {
-        let tree = compiler.ok_or_else(compiling_is_off)?.syntax_tree(source, &|| request.is_cancelled())?;
-        let tree = tree.map_err(|rejected| {
-            anyhow!(
-                "{} did not compile: {}",
-                source.display(),
-                rejected.fault.map(|it| it.message).unwrap_or_default()
-            )
-        })?;
-        reference = std::path::absolute(folder.path().join(format!("{}.ast.json", stem(source))))?;
-        output::write(&reference, tree.text.as_bytes())?;
-    }
-    let flags =
-        ["--run", "--as-child", "--format=json", request.document.options.mode_flag()].map(str::to_owned);
-    let limit = params.max_steps.map(|steps| format!("--max-steps={steps}"));
-    let job = Job {
-        file_name: &file_name(&request.document.uri),
-        text: request.snapshot.as_str(),
-        flags: flags
-            .into_iter()
-            .chain([format!("--against={}", reference.display())])
-            .chain(limit)
-            .chain(folder_flag(request))
-            .collect(),
-        arguments: &[],
-        stdin: b"",
-        max_output: MAX_OUTPUT,
-        max_memory: Some(MAX_MEMORY),
+    let text = if is_source(source) {
+        let (compiler, folder) = compiler.ok_or_else(compiling_is_off)?;
+        match compiler.syntax_tree(source, &folder, &request.cancellation)? {
+            Outcome::Compiled(tree) => tree.text,
+            Outcome::Rejected(rejection) => {
+                bail!("{} did not compile: {}", source.display(), rejection.message)
+            }
+            Outcome::Crashed(crash) => bail!("{} did not compile: {}", source.display(), crash.cause),
+        }
+    } else {
+        read_regular(source)?.text
     };
-    let finished = job.run(|| request.is_cancelled())?;
-    let status = finished.status.context("the comparison was cancelled")?;
-    let Ok(Printed { diagnostics }) = serde_json::from_slice(&finished.stderr.bytes) else {
-        match String::from_utf8_lossy(&finished.stderr.bytes).trim().trim_start_matches("error: ") {
-            "" => bail!("the comparison's process ended with {status}"),
-            complaint => bail!("{complaint}"),
+    let reference = Module { name: source.display().to_string(), text, mode: request.document.options.mode };
+    let (task, mut verdict) = (Task::Compare { reference, steps: params.max_steps.map(Into::into) }, None);
+    let on_reply = |reply| {
+        if let Reply::Verdict(found) = reply {
+            verdict = Some(found);
         }
     };
+    confined(request, task, on_reply, |_, _| {})?.succeeded().context("the comparison failed")?;
     let result = |verdict, message| CompareResult {
         uri: request.uri(),
         verdict,
@@ -107,73 +84,19 @@ fn run(
         diagnostic: None,
         function: None,
     };
-    Ok(match diagnostics.into_iter().next() {
-        None => (result(Verdict::Same, "the MIR does what its source says".to_owned()), None),
-        Some(found) if found.code == Code::RunsDiffer.name() && found.file == job.file_name => {
-            let (function, difference) = (found.function.clone(), found.into_diagnostic(request));
-            let diagnostic = Some(request.converter().convert(&difference));
+    Ok(match verdict.context("the comparison gave no verdict")? {
+        worker::Verdict::Same => {
+            (result(Verdict::Same, "the MIR does what its source says".to_owned()), None)
+        }
+        worker::Verdict::Different(found) => {
+            let diagnostic = Some(request.converter().convert(&found));
+            let function = found.place.function.as_ref().map(ToString::to_string);
             (
-                CompareResult {
-                    diagnostic,
-                    function,
-                    ..result(Verdict::Different, difference.message.clone())
-                },
-                Some(difference),
+                CompareResult { diagnostic, function, ..result(Verdict::Different, found.message.clone()) },
+                Some(*found),
             )
         }
-        Some(found) if found.code == Code::RunsDiffer.name() => {
-            (result(Verdict::Different, found.message), None)
-        }
-        Some(found) => (result(Verdict::Unknown, found.message), None),
+        worker::Verdict::ReferenceDiffers(message) => (result(Verdict::Different, message), None),
+        worker::Verdict::Unknown(message) => (result(Verdict::Unknown, message), None),
     })
-}
-
-/// What `--format json` prints.
-#[derive(Deserialize)]
-struct Printed {
-    diagnostics: Vec<Finding>,
-}
-
-#[derive(Deserialize)]
-struct Finding {
-    file: String,
-    code: String,
-    function: Option<String>,
-    block: Option<u32>,
-    index: Option<u32>,
-    message: String,
-    start: Point,
-    end: Point,
-    related: Vec<Remark>,
-    path: Vec<u32>,
-    notes: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Remark {
-    message: String,
-    start: Point,
-    end: Point,
-}
-
-/// Both count from 1, and the column counts characters.
-#[derive(Clone, Copy, Deserialize)]
-struct Point {
-    line: u32,
-    column: u32,
-}
-
-impl Finding {
-    fn into_diagnostic(self, request: &Request) -> Diagnostic {
-        let positions = Positions::new(&request.snapshot.text, Encoding::Utf32);
-        let offset = |Point { line, column }| positions.offset(lsp::Position::new(line - 1, column - 1));
-        let span = |start, end| Span { start: offset(start), end: offset(end) };
-        // The notes come worded, and the label is shown where they would be.
-        let mut found = Diagnostic::new(Code::RunsDiffer, span(self.start, self.end), self.message)
-            .label(self.notes.join("\n"));
-        found.place.function = self.function.map(Into::into);
-        (found.place.block, found.place.index) = (self.block.map(BlockId), self.index);
-        found.path = self.path.into_iter().map(BlockId).collect();
-        self.related.into_iter().fold(found, |found, it| found.related(span(it.start, it.end), it.message))
-    }
 }

@@ -27,8 +27,8 @@ pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Re
         bail!(Refusal(message, Remedy { location: Some(location), ..Remedy::default() }));
     }
     ensure!(request.snapshot.program().is_some(), "no object was written: the file has errors");
-    let object = native::object(&request.snapshot, || request.is_cancelled())?;
-    ensure!(!request.is_cancelled(), "cancelled");
+    let object = native::object(request.document.for_worker(), &request.cancellation)?;
+    request.cancellation.check()?;
     output::write(&path, &object)?;
 
     let repaired = || request.snapshot.functions.iter().filter_map(|entry| entry.unit.repaired());

@@ -1,24 +1,56 @@
 //! `nyllvm/view` and `nyllvm/explain`.
 
-use anyhow::Result;
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
 use ropey::Rope;
 use tower_lsp::jsonrpc;
 use tower_lsp::ls_types as lsp;
 
 use crate::diagnostic::Code;
-use crate::ide::{self, Wanted};
+use crate::ide::{self, Listing, Wanted};
+use crate::server::access::{failed, not_mir};
 use crate::server::positions::Positions;
 use crate::server::protocol::{ExplainParams, Explanation, FaultMapping, Mapping, ViewParams, ViewResult};
 use crate::server::request::Request;
+use crate::server::session::Shared;
 
-pub fn view(request: &Request, params: &ViewParams) -> Result<ViewResult> {
+/// A request that waits for LLVM holds no thread meanwhile.
+pub async fn view(session: &Shared, params: ViewParams) -> jsonrpc::Result<ViewResult> {
+    let (uri, params) = (params.text_document.uri.clone(), Arc::new(params));
+    let (document, mut listing) = (session.program(&uri).await?, None);
+    loop {
+        let asked = Arc::clone(&params);
+        let attempt = session.handle(Arc::clone(&document), move |request| render(request, &asked, listing));
+        match attempt.await?.ok_or_else(|| not_mir(&uri))? {
+            Err(error) if error.is::<NeedsListing>() => {
+                let compiled = Arc::clone(&document);
+                let made = document.listings.get(params.kind, move || compiled.last_readable());
+                listing = Some(made.await.map_err(failed)?);
+            }
+            answer => return answer.map_err(failed),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct NeedsListing;
+
+impl fmt::Display for NeedsListing {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the module has not been optimised yet")
+    }
+}
+
+fn render(request: &Request, params: &ViewParams, listing: Option<Arc<Listing>>) -> Result<ViewResult> {
     let wanted = Wanted {
         kind: params.kind,
         function: params.function.as_deref(),
         is_folded: params.fold == Some(true),
     };
-    let listing = || request.document.listings.get(&request.snapshot, params.kind, || request.is_cancelled());
-    let view = ide::view(&request.snapshot, &request.diagnostics(), wanted, listing)?;
+    let view =
+        ide::view(&request.snapshot, &request.diagnostics(), wanted, || listing.context(NeedsListing))?;
     let text = Rope::from_str(&view.text);
     let (in_document, in_view) = (request.positions(), Positions::new(&text, request.abilities().encoding));
     let map = view.map.iter().map(|mapping| Mapping {

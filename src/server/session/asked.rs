@@ -82,7 +82,7 @@ impl Session {
     }
 
     /// Nothing unless the settings allow that the compiler is started.
-    pub fn compiler_for(&self, source: &Path) -> Option<Compiler> {
+    pub fn compiler_for(&self, source: &Path) -> Option<(Compiler, PathBuf)> {
         let settings = &self.projects.settings.compiler;
         settings.is_enabled.then(|| compiler_for(source, settings, &self.folders))
     }

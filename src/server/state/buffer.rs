@@ -16,7 +16,7 @@ use crate::server::document::Document;
 use crate::server::positions::{Encoding, Positions, is_same_text};
 use crate::server::report::Report;
 use crate::server::settings::Options;
-use crate::server::threads::off_thread;
+use crate::server::threads::ANSWERS;
 use crate::server::uri::{file_name, file_path};
 
 pub struct Buffer {
@@ -110,7 +110,7 @@ impl Feed {
         loop {
             let document = Arc::clone(&self.0.borrow_and_update());
             let (checked, versions) = (Arc::clone(&document), self.clone());
-            let report = off_thread(move |_| checked.check(abilities, || versions.is_latest())).await;
+            let report = ANSWERS.run(move |_| checked.check(abilities, || versions.is_latest())).await;
             let failure = |message| Some(document.empty_report().of_failure(message));
             if let Some(mut report) = report.unwrap_or_else(|panic| failure(panic.message.into())) {
                 recompiled.append(&mut report.recompiled);

@@ -8,10 +8,11 @@ use anyhow::{Context as _, Result};
 use ropey::Rope;
 use tower_lsp::ls_types::{self as lsp, DiagnosticSeverity, Uri};
 
-use crate::compiler::{Compiled, Compiler};
+use crate::compiler::{self, Compiled, Compiler};
 use crate::engine::Draft;
 use crate::engine::discover::Claim;
 use crate::output;
+use crate::process::Cancellation;
 use crate::server::abilities::Abilities;
 use crate::server::diagnostics::{Converter, Origin, failure};
 use crate::server::document::Document;
@@ -33,7 +34,7 @@ pub enum Outcome {
 pub struct Build {
     pub uri: Uri,
     pub path: PathBuf,
-    pub compiler: Compiler,
+    pub compiler: (Compiler, PathBuf),
     pub options: Arc<Options>,
     pub abilities: Abilities,
     /// Where the MIR goes, under the name of the source.
@@ -45,32 +46,33 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn run(&self, is_cancelled: &(dyn Fn() -> bool + Sync)) -> (Outcome, Report) {
+    pub fn run(&self, cancellation: &Cancellation) -> (Outcome, Report) {
         let started = Instant::now();
-        let outcome = self.compile(is_cancelled);
+        let outcome = self.compile(cancellation);
         let outcome =
             outcome.unwrap_or_else(|error| Outcome::Failed(Arc::new(failure(format!("{error:#}")))));
         let report = outcome.report(&self.uri, &self.options, self.abilities);
         (outcome, Report { started, ..report })
     }
 
-    fn compile(&self, is_cancelled: &dyn Fn() -> bool) -> Result<Outcome> {
+    fn compile(&self, cancellation: &Cancellation) -> Result<Outcome> {
         if self.is_last_current
             && let Some(last) = &self.last
         {
             return Ok(Outcome::Done(last.with_options(Arc::clone(&self.options))));
         }
-        tracing::info!("compiling {} with {}", self.path.display(), self.compiler.program.display());
-        let Compiled { mir, map, refusal } = match self.compiler.compile(&self.path, is_cancelled)? {
-            Ok(compiled) => compiled,
-            Err(rejected) => {
-                let (text, fault) =
-                    (Rope::from_str(&rejected.text), rejected.fault.context("no MIR was written")?);
-                return Ok(Outcome::Failed(Arc::new(
-                    Converter::new(&self.uri, &text, self.abilities).convert(&fault),
-                )));
-            }
+        let ((compiler, folder), text) = (&self.compiler, super::closed::read_regular(&self.path)?.text);
+        tracing::info!("compiling {} with {}", self.path.display(), compiler.program.display());
+        let failed = |fault| {
+            let fault = Converter::new(&self.uri, &Rope::from_str(&text), self.abilities).convert(&fault);
+            Ok(Outcome::Failed(Arc::new(fault)))
         };
+        let Compiled { mir, map, refusal } =
+            match compiler.compile(&self.path, &text, folder, cancellation)? {
+                compiler::Outcome::Compiled(compiled) => compiled,
+                compiler::Outcome::Rejected(rejection) => return failed(rejection.diagnostic(&text)),
+                compiler::Outcome::Crashed(crash) => return failed(crash.diagnostic()),
+            };
         if let Some(fault) = mir.fault {
             anyhow::bail!("cannot read the compiler's output: {}", fault.message);
         }

@@ -4,28 +4,22 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 use tokio::task::AbortHandle;
 use tower_lsp::ls_types::Uri;
 
 use super::build::{Build, Outcome};
 use super::closed::read_regular;
 use super::projects::Projects;
-use crate::compiler::{Compiler, Remedies};
+use crate::compiler::{Compiler, Remedies, working_folder};
 use crate::server::diagnostics::failure;
 use crate::server::document::Document;
 use crate::server::editor::Editor;
 use crate::server::report::Report;
 use crate::server::scratch::Scratch;
 use crate::server::settings::{CompilerSettings, Options};
-use crate::server::threads::off_thread;
+use crate::server::threads::COMPILERS;
 use crate::server::uri::file_name;
-
-/// Further compiles wait their turn.
-static COMPILERS: Semaphore = Semaphore::const_new(2);
-
-/// Where the compiler finds the modules that `using` names.
-const MANIFESTS: [&str; 2] = ["hako.toml", "nyash.toml"];
 
 const REMEDIES: Remedies = Remedies {
     program: "the setting `nyllvm.compiler.path`",
@@ -215,9 +209,9 @@ fn start(
 ) -> AbortHandle {
     let progress = editor.begin_progress(format!("Compiling {}", file_name(&build.uri)), 1);
     let task = editor.runtime.spawn(async move {
-        let (_turn, _progress) = (COMPILERS.acquire().await, progress);
+        let _progress = progress;
         let (uri, abilities) = (build.uri.clone(), build.abilities);
-        let built = off_thread(move |cancellation| build.run(&|| cancellation.is_cancelled())).await;
+        let built = COMPILERS.run(move |cancellation| build.run(&cancellation)).await;
         let (outcome, report) = built.unwrap_or_else(|panic| {
             let outcome = Outcome::Failed(Arc::new(failure(panic.message.into())));
             (outcome.clone(), outcome.report(&uri, &inputs.options, abilities))
@@ -227,18 +221,19 @@ fn start(
     task.abort_handle()
 }
 
-/// It starts where its user would start it: in the workspace's folder, or else in the nearest one with a manifest.
-pub fn compiler_for(source: &Path, settings: &CompilerSettings, folders: &BTreeSet<PathBuf>) -> Compiler {
+/// With the folder in which it starts.
+pub fn compiler_for(
+    source: &Path,
+    settings: &CompilerSettings,
+    folders: &BTreeSet<PathBuf>,
+) -> (Compiler, PathBuf) {
     let workspace = folders.iter().rev().find(|folder| source.starts_with(folder)).map(PathBuf::as_path);
-    let has_manifest = |folder: &&Path| MANIFESTS.iter().any(|name| folder.join(name).is_file());
-    let folder = workspace.into_iter().chain(source.ancestors().skip(1)).find(has_manifest);
-    let mut compiler = Compiler::new(settings.path.as_deref());
-    // A bare name is looked up on `PATH`. Any other must not depend on where the compiler starts.
-    if compiler.program.components().count() > 1 {
-        let base = workspace.or(folders.first().map(PathBuf::as_path)).unwrap_or(Path::new(""));
-        let program = if settings.path.is_some() { base.join(&compiler.program) } else { compiler.program };
-        compiler.program = std::path::absolute(&program).unwrap_or(program);
-    }
-    let folder = folder.or(workspace).or(source.parent()).map(Path::to_owned);
-    Compiler { folder, patience: settings.timeout, remedies: REMEDIES, ..compiler }
+    let base = workspace.or(folders.first().map(PathBuf::as_path)).unwrap_or(Path::new(""));
+    let named = settings
+        .path
+        .as_ref()
+        .map(|path| if path.components().count() > 1 { base.join(path) } else { path.clone() });
+    let compiler =
+        Compiler { patience: settings.timeout, remedies: REMEDIES, ..Compiler::new(named.as_deref()) };
+    (compiler, working_folder(source, workspace.or(source.parent()).unwrap_or(source)).to_owned())
 }
