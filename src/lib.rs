@@ -18,6 +18,7 @@ mod engine;
 #[doc(hidden)]
 pub mod fuzzing;
 mod ide;
+mod imports;
 mod lower;
 mod mir;
 mod output;

@@ -10,6 +10,12 @@ macro_rules! examples {
     ("internal") => {
         ""
     };
+    ("source-syntax") => {
+        ""
+    };
+    ("import-failed") => {
+        ""
+    };
     ("compile-failed") => {
         ""
     };
@@ -91,6 +97,8 @@ codes! {
     PhiEmpty "phi-empty" Error,
     PhiInEntry "phi-in-entry" Error,
     PhiNotFirst "phi-not-first" Error,
+    SourceSyntax "source-syntax" Error,
+    ImportFailed "import-failed" Error,
     CompileFailed "compile-failed" Error,
     CompilerCrashed "compiler-crashed" Error,
     RunsDiffer "runs-differ" Error,

@@ -15,6 +15,8 @@ fn codes() -> Vec<String> {
     let list = run("--explain").stdout;
     let without_fixture = [
         "internal",
+        "source-syntax",
+        "import-failed",
         "compile-failed",
         "compiler-crashed",
         "runs-differ",
