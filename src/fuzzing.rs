@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use inkwell::context::Context;
 
-use crate::cli::report::human;
+use crate::cli::report::{Sheets, Texts, human};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CheckedModule, Draft, Mode, Revision, discover};
 use crate::ide::{self, Format, ViewKind, Wanted};
 use crate::lower::{ProgramOptions, lower_program};
-use crate::read::{Lines, Source, read_module};
+use crate::read::{Source, read_module};
 use crate::repair::{Policy, apply_edits, fix_all};
 
 /// Any bytes can be read, and their faults can be printed safely.
@@ -65,11 +65,12 @@ fn assert_fixable(text: &str, module: &CheckedModule) {
 }
 
 fn assert_printable(text: &str, diagnostics: &[Diagnostic]) {
-    let lines = Lines::new(text);
+    let texts = Texts { name: "file", text, ..Texts::default() };
+    let sheets = Sheets::new(&texts);
     for diagnostic in diagnostics.iter().take(8) {
         let mut spans = diagnostic.related.iter().map(|related| related.span).chain([diagnostic.span]);
         assert!(spans.all(|span| text.get(span.range()).is_some()), "{diagnostic:#?}");
-        let report = human::render("file", &lines, diagnostic, false);
+        let report = human::render(&sheets, diagnostic, false);
         assert!(!report.contains(|c: char| c.is_control() && c != '\n'), "{report:?}");
     }
 }

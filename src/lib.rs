@@ -19,6 +19,7 @@ mod engine;
 pub mod fuzzing;
 mod ide;
 mod imports;
+mod interrupt;
 mod lower;
 mod mir;
 mod output;

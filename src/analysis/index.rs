@@ -91,32 +91,28 @@ impl ModuleIndex {
         }
     }
 
-    /// The position of the one function that `wanted` is the name of, a part of the name of, or a glob for.
-    pub fn position_named_by_user(&self, wanted: &str) -> Result<usize> {
+    /// The position of the one function that `wanted` is the name or a part of the name of, or of all that it is a glob for.
+    pub fn positions_named_by_user(&self, wanted: &str) -> Result<Vec<usize>> {
         let unnamed = match self.named_by_user(wanted) {
-            Ok(&(position, _)) => return Ok(position),
+            Ok(&(position, _)) => return Ok(vec![position]),
             Err(error) => error,
         };
-        let pattern = if wanted.contains(['*', '?', '[']) {
-            wanted.to_owned()
-        } else {
-            format!("*{}*", globset::escape(wanted))
-        };
+        let is_glob = wanted.contains(['*', '?', '[']);
+        let pattern = if is_glob { wanted.to_owned() } else { format!("*{}*", globset::escape(wanted)) };
         let Ok(glob) = GlobBuilder::new(&pattern).case_insensitive(true).build() else { return Err(unnamed) };
         let glob = glob.compile_matcher();
         let mut found: Vec<_> = (self.functions.iter())
             .filter(|(name, _)| glob.is_match(name.as_str()) || glob.is_match(split_arity(name).0))
             .map(|(name, &(position, _))| (name, position))
             .collect();
-        found.sort_unstable();
-        match found[..] {
-            [] => Err(unnamed),
-            [(_, position)] => Ok(position),
-            _ => {
-                let names: String =
-                    found.iter().map(|(name, _)| format!("\n  {}", Printable(name))).collect();
-                bail!("`{wanted}` is ambiguous; it matches {} functions:{names}", found.len())
-            }
+        found.sort_unstable_by_key(|&(_, position)| position);
+        match found.len() {
+            0 => Err(unnamed),
+            2.. if !is_glob => bail!(
+                "`{wanted}` is ambiguous: it is a part of {}; the glob `{pattern}` means them all",
+                wording::listed(found.iter().map(|(name, _)| Printable(name)))
+            ),
+            _ => Ok(found.into_iter().map(|(_, position)| position).collect()),
         }
     }
 

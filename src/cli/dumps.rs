@@ -1,11 +1,9 @@
 //! The dumps and traces that the old backend's variables ask for.
 
 use std::fmt::Write as _;
-use std::fs::OpenOptions;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use inkwell::context::Context;
 use serde_json::json;
 
@@ -16,13 +14,13 @@ use crate::analysis::Wiring;
 use crate::diagnostic::wording::counted;
 use crate::emit::{Compilation, EmitOptions};
 use crate::lower::{Program, Style};
-use crate::output;
+use crate::output::{self, Guard};
 
 const VERBOSE_IR_DUMP: &str = "tmp/nyash_harness.ll";
 
-pub fn input(input: &Input) -> Result<()> {
+pub fn input(guard: &Guard, input: &Input) -> Result<()> {
     let bytes = || input.source.encode(&input.source.text);
-    environment::input_dump().map_or(Ok(()), |path| output::write(&path, &bytes()))
+    environment::input_dump().map_or(Ok(()), |path| guard.write(&path, &bytes()))
 }
 
 pub fn ir_path(object: &Path) -> Option<PathBuf> {
@@ -36,7 +34,7 @@ pub fn ir_path(object: &Path) -> Option<PathBuf> {
 }
 
 /// Writes the readable, unoptimised IR of the program that is about to become `object`.
-pub fn ir(program: &Program<'_>, options: &EmitOptions, object: &Path) -> Result<()> {
+pub fn ir(guard: &Guard, program: &Program<'_>, options: &EmitOptions, object: &Path) -> Result<()> {
     let is_verbose = environment::is_verbose();
     if is_verbose {
         say(&format!(
@@ -48,7 +46,7 @@ pub fn ir(program: &Program<'_>, options: &EmitOptions, object: &Path) -> Result
     let Some(path) = ir_path(object) else { return Ok(()) };
     let mut options = options.clone();
     options.program.style = Style::Readable;
-    output::write(&path, Compilation::new(&Context::create(), program, &options)?.linkable_ir().as_bytes())?;
+    guard.write(&path, Compilation::new(&Context::create(), program, &options)?.linkable_ir().as_bytes())?;
     if is_verbose {
         say(&format!("[nyllvm-lsp] IR written: {}", path.display()));
     }
@@ -57,7 +55,7 @@ pub fn ir(program: &Program<'_>, options: &EmitOptions, object: &Path) -> Result
 
 /// One JSON line for each wired PHI input. They go to standard output, as the old backend's did,
 /// unless that is taken.
-pub fn phi_trace(program: &Program<'_>, is_stdout_free: bool) -> Result<()> {
+pub fn phi_trace(guard: &Guard, program: &Program<'_>, is_stdout_free: bool) -> Result<()> {
     if !environment::traces_phis() {
         return Ok(());
     }
@@ -79,9 +77,7 @@ pub fn phi_trace(program: &Program<'_>, is_stdout_free: bool) -> Result<()> {
         }
     }
     match environment::trace_file() {
-        Some(path) => (OpenOptions::new().create(true).append(true).open(&path))
-            .and_then(|mut file| file.write_all(lines.as_bytes()))
-            .with_context(|| format!("cannot write {}", path.display())),
+        Some(path) => guard.append(&path, lines.as_bytes()),
         None if is_stdout_free => print(&lines),
         None => {
             say(&lines);

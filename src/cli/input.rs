@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use super::command::{Options, is_stdin};
-use super::interrupt;
 use super::report::{FileReport, Reporter, Texts};
 use super::terminal::say;
 use crate::compiler::{self, Compiled, Outcome, SourceMap};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{CheckedModule, Config, Levels, discover};
-use crate::output;
+use crate::interrupt;
+use crate::output::Guard;
 use crate::read::{Source, looks_like_mir};
 
 pub struct Input {
@@ -88,7 +88,12 @@ impl Input {
 
     pub fn texts(&self) -> Texts<'_> {
         let compiled_from = self.compiled_from.as_ref().map(|(name, map)| (name.as_str(), map));
-        Texts { name: &self.name, text: &self.source.text, compiled_from }
+        Texts { name: &self.name, text: &self.source.text, compiled_from, ..Texts::default() }
+    }
+
+    /// Keeps writes away from all that was read for it.
+    pub fn guard(&self) -> Guard {
+        Guard::default().sparing([&*self.path, Path::new("/dev/stdin")]).sparing(&self.config.file)
     }
 
     pub fn check(&self, options: &Options) -> CheckedModule {
@@ -104,7 +109,7 @@ impl Input {
     ) -> Result<()> {
         let mut reporter = Reporter::on_stderr(options.format);
         reporter.add(FileReport::new(
-            self.texts(),
+            &self.texts(),
             module.functions.len(),
             found,
             &Levels::default(),
@@ -117,7 +122,7 @@ impl Input {
     pub fn report(&self, options: &Options, module: &CheckedModule) -> Result<bool> {
         let mut reporter = Reporter::on_stderr(options.format);
         let report = FileReport::new(
-            self.texts(),
+            &self.texts(),
             module.functions.len(),
             module.diagnostics(),
             &options.levels(&self.config),
@@ -127,7 +132,7 @@ impl Input {
             return Ok(false);
         }
         reporter.add(report)?;
-        Ok(reporter.finish()?.errors > 0)
+        reporter.finish()
     }
 }
 
@@ -145,9 +150,4 @@ fn ask_compiler<T>(
         Outcome::Crashed(crash) => crash.diagnostic(),
     });
     Ok(Err(source))
-}
-
-/// Refuses a `destination` that is the input at `path`.
-pub fn spare(path: &Path, destination: &Path) -> Result<()> {
-    output::spare_input(if is_stdin(path) { Path::new("/dev/stdin") } else { path }, destination)
 }

@@ -2,24 +2,19 @@
 
 mod about;
 mod arguments;
-mod baseline;
 mod build;
 mod check;
 mod command;
 mod diff;
 mod dumps;
 mod environment;
-mod fix;
 mod input;
-mod interrupt;
-mod patch;
 mod progress;
 pub mod report;
 mod run;
 mod show;
 mod terminal;
 mod untyped;
-mod watch;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -28,7 +23,7 @@ use anyhow::Result;
 
 use crate::diagnostic::Severity;
 use crate::engine::Mode;
-use crate::server;
+use crate::{interrupt, server};
 use command::{Command, Misuse, Options};
 use terminal::{Status, complain, print, say};
 
@@ -37,6 +32,7 @@ pub fn main() -> ExitCode {
         Ok(command) => (perform(&command), matches!(command, Command::Run(_))),
         Err(Misuse { error, is_run }) => (Err(error), is_run),
     };
+    interrupt::yield_to_signal();
     outcome.unwrap_or_else(|error| {
         complain(&error);
         if is_run { Status::NotStarted } else { Status::Trouble }.into()
@@ -44,7 +40,10 @@ pub fn main() -> ExitCode {
 }
 
 fn perform(command: &Command) -> Result<ExitCode> {
-    command.options().into_iter().for_each(warn_of_allowed_errors);
+    if let Some(options) = command.options() {
+        interrupt::take_over();
+        warn_of_allowed_errors(options);
+    }
     let printed = |text: String| print(&text).map(|()| Status::Clean);
     let status = match command {
         Command::Bare if io::stdin().is_terminal() => printed(about::help()),
@@ -52,8 +51,8 @@ fn perform(command: &Command) -> Result<ExitCode> {
         Command::Serve(mode) => match server::serve(*mode)? {},
         Command::Explain(code) => printed(about::explain(*code)),
         Command::Completions(shell) => printed(about::completions(*shell)),
-        Command::Check(check) => check::run(check),
-        Command::Watch(check) => watch::run(check),
+        Command::Check(check) => check::once::run(check),
+        Command::Watch(check) => check::watch::run(check),
         Command::Build(build) => build::run(build),
         Command::Show(show) => show::run(show),
         Command::Diff(diff) => diff::run(diff),

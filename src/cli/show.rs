@@ -3,29 +3,33 @@
 use anyhow::Result;
 
 use super::command::{Excerpt, Show, View};
+use super::dumps;
 use super::input::Input;
 use super::terminal::{Status, print};
-use super::{dumps, input};
 use crate::engine::CheckedModule;
 use crate::ide::{self, Graph, Placed};
-use crate::output;
+use crate::output::{self, Guard};
 
 pub fn run(show: &Show) -> Result<Status> {
-    show.excerpt.path.iter().try_for_each(|path| input::spare(&show.input, path))?;
     let input = Input::open(&show.options, &show.input)?;
-    dumps::input(&input)?;
+    let guard = input.guard();
+    dumps::input(&guard, &input)?;
     let module = input.check(&show.options);
     let has_errors = input.report(&show.options, &module)?;
     if !(has_errors && module.functions.is_empty()) {
-        write_text(&show.excerpt, &describe(show, &input, &module)?)?;
+        write_text(&guard, &show.excerpt, &describe(show, &input, &module)?)?;
     }
     Ok(Status::failing_if(has_errors))
 }
 
 fn describe(show: &Show, input: &Input, module: &CheckedModule) -> Result<String> {
     let wanted = show.excerpt.function.as_deref();
-    let only = wanted.map(|name| module.index.position_named_by_user(name)).transpose()?;
-    let entries = only.map_or(&module.functions[..], |position| &module.functions[position..=position]);
+    let entries = match wanted {
+        Some(name) => {
+            module.index.positions_named_by_user(name)?.iter().map(|&at| &module.functions[at]).collect()
+        }
+        None => Vec::from_iter(&module.functions),
+    };
     let placed =
         |is_folded| Vec::from_iter(entries.iter().map(|entry| Placed::of(entry).folded_if(is_folded)));
     let levels = show.options.levels(&input.config);
@@ -42,9 +46,9 @@ fn describe(show: &Show, input: &Input, module: &CheckedModule) -> Result<String
     })
 }
 
-pub fn write_text(excerpt: &Excerpt, text: &str) -> Result<()> {
+pub fn write_text(guard: &Guard, excerpt: &Excerpt, text: &str) -> Result<()> {
     match excerpt.path.as_deref().filter(|path| !output::is_stdout(path)) {
-        Some(path) => output::write(path, text.as_bytes()),
+        Some(path) => guard.write(path, text.as_bytes()),
         None => print(text),
     }
 }

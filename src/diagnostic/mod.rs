@@ -6,6 +6,7 @@ pub mod flood;
 #[cfg(test)]
 mod manual;
 mod note;
+mod subject;
 pub mod wording;
 
 pub use code::Code;
@@ -35,6 +36,8 @@ pub struct Diagnostic {
     pub related: Vec<Related>,
     pub notes: Vec<Note>,
     pub place: Place,
+    /// What it is about, in words that survive a recompile: a callee, a field, an operator or a variable.
+    pub subject: Option<Name>,
     /// The blocks of a path that avoids a definition, or of the edge on which a PHI took a wrong value.
     pub path: Vec<BlockId>,
 }
@@ -83,6 +86,7 @@ impl Diagnostic {
             related: Vec::new(),
             notes: Vec::new(),
             place: Place::default(),
+            subject: None,
             path: Vec::new(),
         }
     }
@@ -126,11 +130,17 @@ impl Diagnostic {
         self.place.index = Some(function[site].index);
         self.place.site = Some(site);
         self.label = quoted(function, site);
+        self.subject = self.subject.or_else(|| subject::of(&function[site].op));
         self.in_block(function, site.block)
     }
 
     pub fn about(mut self, value: ValueId) -> Self {
         self.place.value = Some(value);
+        self
+    }
+
+    pub fn with_subject(mut self, subject: impl Into<Name>) -> Self {
+        self.subject = Some(subject.into());
         self
     }
 

@@ -18,6 +18,10 @@ impl Levels {
         self.codes.extend(denied.iter().map(|&code| (code, Some(Severity::Error))));
     }
 
+    pub fn hides(&self, diagnostic: &Diagnostic) -> bool {
+        !diagnostic.is_error() && self.codes.get(&diagnostic.code) == Some(&None)
+    }
+
     /// An error cannot be hidden or softened: the MIR has no meaning, so nothing can be built from it.
     pub fn apply(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
         if !diagnostic.is_error() {

@@ -1,6 +1,6 @@
 //! The pipeline that the command line and the server share, so that they cannot disagree.
 
-mod baseline;
+pub mod baseline;
 mod config;
 pub mod discover;
 mod disk;

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use tempfile::NamedTempFile;
 
+use crate::interrupt;
+
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -19,17 +21,28 @@ pub enum Kind {
 
 /// Calls `may_proceed` at the last moment at which the file is still untouched.
 pub fn replace(path: &Path, bytes: &[u8], kind: Kind, may_proceed: impl Fn() -> Result<()>) -> Result<()> {
+    fs::create_dir_all(folder_of(&behind_links(path)?))?;
+    // Only now can a link at `absent/../link` be seen.
     let path = behind_links(path)?;
-    let existing = fs::metadata(&path).ok();
+    interrupt::after(|_| replace_in_folder(&path, bytes, kind, may_proceed))
+}
+
+fn replace_in_folder(
+    path: &Path,
+    bytes: &[u8],
+    kind: Kind,
+    may_proceed: impl Fn() -> Result<()>,
+) -> Result<()> {
+    let existing = fs::metadata(path).ok();
     if let Some(existing) = &existing {
         ensure!(!existing.is_dir(), "it is a folder");
         ensure!(!existing.permissions().readonly(), "it is read-only");
     }
-    let staged = stage(&path, bytes, kind, existing.as_ref());
+    let staged = stage(path, bytes, kind, existing.as_ref());
     let Some(existing) = existing else {
         let staged = staged?;
         may_proceed()?;
-        staged.persist(&path).map_err(io::Error::from)?;
+        staged.persist(path).map_err(io::Error::from)?;
         return Ok(());
     };
     // A rename is atomic, but it makes another file: one without the other links, and of our own.
@@ -37,7 +50,7 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind, may_proceed: impl Fn() -> 
     let _copy = match staged {
         Ok(staged) if existing.nlink() == 1 => {
             may_proceed()?;
-            match staged.persist(&path) {
+            match staged.persist(path) {
                 Ok(_) => return Ok(()),
                 // The file is a mount point, as in a container.
                 Err(refusal) if refusal.error.kind() == ErrorKind::ResourceBusy => Some(refusal.file),
@@ -48,7 +61,7 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind, may_proceed: impl Fn() -> 
         Err(error) if error.kind() == ErrorKind::PermissionDenied => None,
         Err(error) => return Err(error.into()),
     };
-    let file = File::options().write(true).open(&path)?;
+    let file = File::options().write(true).open(path)?;
     if permissions(&existing, kind) != existing.permissions() {
         file.set_permissions(permissions(&existing, kind))?;
     }
@@ -57,7 +70,7 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind, may_proceed: impl Fn() -> 
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.
-fn behind_links(path: &Path) -> Result<PathBuf> {
+pub fn behind_links(path: &Path) -> Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
@@ -67,10 +80,12 @@ fn behind_links(path: &Path) -> Result<PathBuf> {
     bail!("it is a loop of symbolic links")
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// A complete file beside `path`, with the owner and permissions of the one that is there.
 fn stage(path: &Path, bytes: &[u8], kind: Kind, existing: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
     let mode = match (existing, kind) {
         (Some(_), _) => 0o600,
         (None, Kind::Data) => 0o666,
@@ -79,7 +94,7 @@ fn stage(path: &Path, bytes: &[u8], kind: Kind, existing: Option<&Metadata>) -> 
     let mut staged = tempfile::Builder::new()
         .prefix(".nyllvm-")
         .permissions(Permissions::from_mode(mode))
-        .tempfile_in(folder)?;
+        .tempfile_in(folder_of(path))?;
     staged.as_file_mut().write_all(bytes)?;
     if let Some(existing) = existing {
         let (file, owner) = (staged.as_file(), |file: &Metadata| (file.uid(), file.gid()));

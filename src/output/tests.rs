@@ -1,8 +1,9 @@
-use std::fs::Permissions;
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, chown, symlink};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 use std::path::PathBuf;
 use std::process::Command;
 
+use anyhow::Result;
 use tempfile::TempDir;
 
 use super::*;
@@ -41,7 +42,22 @@ fn hard_links_stay_one_file_as_it_grows_and_shrinks() {
         assert_eq!(fs::read_to_string(&link).unwrap(), content);
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-    assert_refused(spare_input(&path, &link), "would replace the input");
+    assert_refused(Guard::default().sparing([path]).write(&link, b"new"), "would replace the input");
+}
+
+#[test]
+fn an_input_is_known_behind_folders_that_are_yet_to_be_made() {
+    let (folder, path) = folder();
+    symlink("a", folder.path().join("link")).unwrap();
+    symlink("absent/../a", folder.path().join("dangling")).unwrap();
+    let guard = Guard::default().sparing([&path]);
+    for name in ["absent/../a", "absent/deeper/../../link", "dangling"] {
+        assert_refused(guard.write(&folder.path().join(name), b"new"), "would replace the input");
+    }
+    assert_refused(guard.append(&path, b"more"), "would replace the input");
+    assert_eq!((fs::read(&path).unwrap(), folder.path().join("absent").exists()), (b"old".to_vec(), false));
+    guard.write(&folder.path().join("absent/../b"), b"new").unwrap();
+    assert_eq!(fs::read(folder.path().join("absent/../b")).unwrap(), b"new");
 }
 
 #[test]
@@ -78,7 +94,7 @@ fn a_link_to_a_missing_file_is_followed() {
 fn an_executable_can_be_run_whatever_was_there() {
     let (_folder, path) = folder();
     fs::set_permissions(&path, Permissions::from_mode(0o640)).unwrap();
-    write_executable(&path, b"new").unwrap();
+    Guard::default().write_executable(&path, b"new").unwrap();
     assert_eq!(fs::metadata(&path).unwrap().mode() & 0o777, 0o750);
 }
 
@@ -90,7 +106,7 @@ fn a_pipe_gets_an_executable_and_is_never_rewritten() {
     assert_refused(rewrite(&pipe, b"", b"new"), "a pipe or a device");
     std::thread::scope(|scope| {
         let reader = scope.spawn(|| fs::read(&pipe).unwrap());
-        write_executable(&pipe, b"new").unwrap();
+        Guard::default().write_executable(&pipe, b"new").unwrap();
         assert_eq!(reader.join().unwrap(), b"new");
     });
     assert!(fs::metadata(&pipe).unwrap().file_type().is_fifo());

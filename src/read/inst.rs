@@ -153,7 +153,7 @@ fn typeop(inst: Fields<'_>) -> Read<Op> {
 
 fn unknown_op(name: Spanned<&str>) -> Diagnostic {
     let message = format!("there is no op `{}`", wording::abridged(Printable(name.node)));
-    let fault = Diagnostic::new(Code::UnknownOp, name.span, message);
+    let fault = Diagnostic::new(Code::UnknownOp, name.span, message).with_subject(name.node);
     match spelling::nearest_op(name.node) {
         Some(op) => fault.help(format!("did you mean `{op}`?")),
         None => fault,

@@ -17,7 +17,7 @@ const DEEPEST_INDENT: usize = 20;
 pub struct Selection {
     pub every_instruction: bool,
     /// A position in the module.
-    pub function: Option<usize>,
+    pub functions: Option<Vec<usize>>,
     pub blocks: Vec<BlockId>,
     /// Each is a value's id, as in `v3`, or the name of a variable of the source.
     pub values: Vec<String>,
@@ -47,7 +47,7 @@ impl Selection {
             }
         }
         let is_named = |&value: &ValueId| self.values.iter().any(|word| Self::names(word, function, value));
-        self.function.is_none_or(|only| only == frame.function())
+        self.functions.as_ref().is_none_or(|only| only.binary_search(&frame.function()).is_ok())
             && (self.blocks.is_empty()
                 || blocks.iter().any(|&block| self.blocks.contains(&function[block].label.id)))
             && (self.values.is_empty() || values.iter().any(is_named))

@@ -66,6 +66,7 @@ pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
         }
     });
     runtime.shutdown_timeout(TIME_TO_TIDY);
+    crate::interrupt::tidy_up();
     scratch.remove();
     transport.flush(TIME_TO_TIDY);
     lifetime.exit(signal)

@@ -10,6 +10,7 @@ use super::protocol::{Compile, Format, Project, Status};
 use super::settings::Options;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::CheckedModule;
+use crate::engine::baseline::Files;
 use crate::mir::Name;
 use crate::read::Syntax;
 
@@ -53,7 +54,9 @@ impl Report {
     pub fn of_module(self, module: &CheckedModule, shown: &[Diagnostic], converter: &Converter<'_>) -> Self {
         let mut new = shown.to_vec();
         let baseline = self.options.baseline.as_ref();
-        let known = baseline.map_or_else(Vec::new, |(baseline, file)| baseline.take_known(file, &mut new));
+        let known = baseline.map_or_else(Vec::new, |(baseline, file)| {
+            baseline.take_known(Files { checked: file, imported: &[] }, &mut new)
+        });
         let count = |severity| new.iter().filter(|diagnostic| diagnostic.severity == severity).count();
         Self {
             format: Some(if module.root.syntax == Syntax::Dump { Format::Dump } else { Format::Json }),

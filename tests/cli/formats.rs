@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, VALID, faulty, module, text};
+use crate::support::{Outcome, Project, VALID, faulty, module, text};
 
 #[test]
 fn json_has_the_documented_shape() {
@@ -13,15 +13,16 @@ fn json_has_the_documented_shape() {
         "diagnostics": [{
             "file": "a.json", "code": "use-before-def", "severity": "error",
             "message": "v1 is used before it is defined",
-            "function": "main", "block": 0, "index": 0, "value": 1,
+            "function": "main", "subject": "(+)", "block": 0, "index": 0, "value": 1,
             "start": {"line": 4, "column": 58}, "end": {"line": 4, "column": 59},
             "related": [{
-                "message": "defined later in bb0: `v1 = 7`",
+                "message": "defined later in bb0: `v1 = 7`", "file": "a.json",
                 "start": {"line": 5, "column": 30}, "end": {"line": 5, "column": 31},
             }],
             "path": [], "notes": null,
         }],
-        "summary": {"files": 2, "functions": 2, "errors": 1, "warnings": 0},
+        "validation": [],
+        "summary": {"files": 2, "functions": 2, "errors": 1, "warnings": 0, "hints": {}, "complete": true},
     });
     assert_eq!(report, expected);
 }
@@ -55,6 +56,48 @@ fn sarif_gives_the_rule_the_place_and_the_evidence() {
     let log = project.run(&format!("--check {} --format sarif", project.path("out").display())).json();
     let location = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert!(location["artifactLocation"]["uri"].as_str().unwrap().starts_with("file:///"));
+}
+
+#[test]
+fn a_report_says_when_the_run_could_not_do_all_that_was_asked() {
+    let project = Project::with("a.json", VALID).and("empty/keep", "");
+    for (paths, is_complete) in [("a.json", true), ("a.json absent.json", false), ("empty", false)] {
+        let run = |format| project.run(&format!("--check {paths} --format {format}"));
+        assert_eq!(run("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], is_complete);
+        assert_eq!(run("json").json()["summary"]["complete"], is_complete);
+        assert_eq!(run("github").stdout.starts_with("::error"), !is_complete);
+    }
+    let log = project.run("--check absent.json --format sarif").json();
+    let notice = &log["runs"][0]["invocations"][0]["toolExecutionNotifications"][0];
+    assert!(
+        notice["level"] == "error" && text(&notice["message"]["text"]).contains("cannot read absent.json")
+    );
+}
+
+#[test]
+fn a_sarif_uri_never_climbs() {
+    let project =
+        Project::with("here/deep/a.json", faulty("not-dominated")).and("b.json", faulty("not-dominated"));
+    let mut command = project.command("--check deep/../deep/./a.json ../b.json --format sarif");
+    let log = Outcome::of(command.current_dir(project.path("here"))).json();
+    let uri = |at: usize| {
+        text(&log["runs"][0]["results"][at]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"])
+    };
+    assert_eq!(uri(0), "deep/a.json");
+    assert_eq!(uri(1), format!("file://{}", project.path("b.json").canonicalize().unwrap().display()));
+}
+
+#[test]
+fn hidden_hints_are_counted_and_a_missed_update_is_not_among_them() {
+    let project =
+        Project::with("a.json", faulty("unreachable-block")).and("b.json", faulty("break-misses-update"));
+    assert_eq!(project.findings("."), ["./b.json warning break-misses-update"]);
+    assert!(project.run("--check .").stdout.contains("would show: 1 unreachable-block\n"));
+    assert_eq!(
+        project.run("--check . --format json").json()["summary"]["hints"],
+        json!({"unreachable-block": 1})
+    );
+    assert!(!project.run("--check . --allow unreachable-block").stdout.contains("would show"));
 }
 
 #[test]

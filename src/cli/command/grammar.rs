@@ -118,7 +118,7 @@ pub struct Args {
     /// Add a global `i64(i64...)` wrapper for a function
     #[arg(long, help_heading = "Emitting", value_name = "NAME")]
     pub export: Vec<String>,
-    /// Print, trace or compare only this function: its name, a part of that, or a glob
+    /// Print, trace or compare only this function: its name, a part of that, or a glob for several
     #[arg(long, help_heading = "Emitting", value_name = "NAME")]
     pub function: Option<String>,
     /// With --emit mir or dot: leave out copies, and show constants where they are used

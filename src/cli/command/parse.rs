@@ -105,7 +105,11 @@ impl Args {
             Emit::Obj => binary(path.unwrap_or(DEFAULT_OBJECT.into()), None),
             Emit::Exe => binary(
                 path.context("--emit exe needs --out or -o")?,
-                Some(Linking { runtime: self.nyrt.clone(), libs: self.libs.clone().unwrap_or_default() }),
+                Some(Linking {
+                    runtime: self.nyrt.clone(),
+                    libs: self.libs.clone().unwrap_or_default(),
+                    leaves_object: self.out.is_some(),
+                }),
             ),
         };
         let (target, exports) = (self.target.clone().unwrap_or_default(), self.export.clone());

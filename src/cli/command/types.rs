@@ -68,7 +68,7 @@ pub struct Binary {
     pub path: PathBuf,
     /// For an executable.
     pub linking: Option<Linking>,
-    /// Whether it was asked for with the flags of `ny-llvmc`, whose callers count on its ways.
+    /// Whether it was asked for with a flag of `ny-llvmc`, whose words are then used.
     pub is_as_ny_llvmc: bool,
 }
 
@@ -76,6 +76,8 @@ pub struct Linking {
     /// The folder of Hakorune's runtime.
     pub runtime: Option<PathBuf>,
     pub libs: String,
+    /// `ny-llvmc` leaves the object beside its `--out`, and its callers look for it there.
+    pub leaves_object: bool,
 }
 
 /// Which functions to print, and where.

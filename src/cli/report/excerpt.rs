@@ -21,6 +21,9 @@ pub struct Excerpt {
     rows: Vec<Row>,
 }
 
+/// One for each file that a diagnostic marks.
+pub struct Excerpts(pub Vec<Excerpt>);
+
 struct Row {
     /// Where the row is in the excerpt.
     range: Range<usize>,
@@ -99,33 +102,33 @@ impl Excerpt {
     }
 }
 
-impl<'a> Files<'a> for Excerpt {
-    type FileId = ();
+impl<'a> Files<'a> for Excerpts {
+    type FileId = usize;
     type Name = &'a str;
     type Source = &'a str;
 
-    fn name(&'a self, (): ()) -> Result<&'a str, Error> {
-        Ok(&self.name)
+    fn name(&'a self, id: usize) -> Result<&'a str, Error> {
+        Ok(&self.0[id].name)
     }
 
-    fn source(&'a self, (): ()) -> Result<&'a str, Error> {
-        Ok(&self.text)
+    fn source(&'a self, id: usize) -> Result<&'a str, Error> {
+        Ok(&self.0[id].text)
     }
 
-    fn line_index(&'a self, (): (), offset: usize) -> Result<usize, Error> {
-        Ok(self.rows.partition_point(|row| row.range.start <= offset) - 1)
+    fn line_index(&'a self, id: usize, offset: usize) -> Result<usize, Error> {
+        Ok(self.0[id].rows.partition_point(|row| row.range.start <= offset) - 1)
     }
 
-    fn line_range(&'a self, (): (), index: usize) -> Result<Range<usize>, Error> {
-        Ok(self.row(index)?.range.clone())
+    fn line_range(&'a self, id: usize, index: usize) -> Result<Range<usize>, Error> {
+        Ok(self.0[id].row(index)?.range.clone())
     }
 
-    fn line_number(&'a self, (): (), index: usize) -> Result<usize, Error> {
-        Ok(self.row(index)?.line)
+    fn line_number(&'a self, id: usize, index: usize) -> Result<usize, Error> {
+        Ok(self.0[id].row(index)?.line)
     }
 
-    fn column_number(&'a self, (): (), index: usize, offset: usize) -> Result<usize, Error> {
-        let row = self.row(index)?;
-        Ok(row.column + self.text[row.range.start..offset].chars().count())
+    fn column_number(&'a self, id: usize, index: usize, offset: usize) -> Result<usize, Error> {
+        let row = self.0[id].row(index)?;
+        Ok(row.column + self.0[id].text[row.range.start..offset].chars().count())
     }
 }

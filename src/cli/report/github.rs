@@ -1,26 +1,33 @@
 //! `--format github`: the workflow commands that GitHub Actions shows as annotations.
 
-use super::{Rendered, Summary, joined, short};
+use super::format::{Rendered, joined};
+use super::short;
+use super::summary::Summary;
+use super::texts::Sheets;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::counted;
 use crate::mir::Printable;
-use crate::read::Lines;
 
 /// GitHub shows this many errors of a step, and as many warnings. It drops the rest in silence.
 const MAX_ANNOTATIONS: usize = 10;
 
-pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String {
-    let (start, end) = (lines.position(diagnostic.span.start), lines.position(diagnostic.span.end));
+pub fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic) -> String {
+    let (file, (start, end)) = (sheets.name(diagnostic.file), sheets.ends(diagnostic.file, diagnostic.span));
     // GitHub takes columns only within one line.
     let columns = match start.line == end.line {
         true => format!(",col={},endColumn={}", start.column, end.column),
         false => String::new(),
     };
     // The job's log shows the message alone, so that repeats the place.
-    let mut message = short::render(file, lines, diagnostic);
+    let mut message = short::render(sheets, diagnostic);
     for related in &diagnostic.related {
-        message +=
-            &format!("line {}: {}\n", lines.position(related.span.start).line, Printable(&related.message));
+        let line = sheets.ends(related.file, related.span).0.line;
+        let place = if related.file == diagnostic.file {
+            format!("line {line}")
+        } else {
+            format!("{}:{line}", Printable(sheets.name(related.file)))
+        };
+        message += &format!("{place}: {}\n", Printable(&related.message));
     }
     message.extend(diagnostic.notes.iter().map(|note| format!("{}\n", Printable(&note.to_string()))));
     format!(
@@ -34,17 +41,14 @@ pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String 
     )
 }
 
-/// Keeps those that GitHub would show, the errors first.
-pub fn keep_shown<T>(found: &mut Vec<T>, is_error: impl Fn(&T) -> bool) {
-    let (errors, warnings): (Vec<_>, Vec<_>) = found.drain(..).partition(is_error);
-    found.extend([errors, warnings].into_iter().flat_map(|alike| alike.into_iter().take(MAX_ANNOTATIONS)));
-}
-
-/// The annotations of a whole run, and a count of those that there is no room for.
-pub fn document(annotations: &[Rendered], summary: Summary) -> String {
-    let mut shown = Vec::from_iter(annotations);
-    keep_shown(&mut shown, |annotation| annotation.is_error);
-    let mut text = joined(shown, "");
+/// The annotations of a whole run, its failures and errors first, and a count of those that there is no room for.
+pub fn document(annotations: &[Rendered], summary: &Summary, failures: &[String]) -> String {
+    let shown = |is_error| annotations.iter().filter(move |it| it.is_error == is_error).take(MAX_ANNOTATIONS);
+    let failure = |message: &String| {
+        format!("::error title=nyllvm-lsp::{}\n", escape_message(&Printable(message).to_string()))
+    };
+    let mut text =
+        String::from_iter(failures.first().map(failure)) + &joined(shown(true).chain(shown(false)), "");
     let rest = [(summary.errors, "more error"), (summary.warnings, "more warning")];
     let rest = rest.into_iter().filter(|&(count, _)| count > MAX_ANNOTATIONS);
     let rest: Vec<_> = rest.map(|(count, noun)| counted(count - MAX_ANNOTATIONS, noun)).collect();
@@ -53,6 +57,9 @@ pub fn document(annotations: &[Rendered], summary: Summary) -> String {
         text += &format!(
             "::notice title=nyllvm-lsp::{rest} not shown, as GitHub takes {MAX_ANNOTATIONS} of each; `--format json` lists them all\n"
         );
+    }
+    for remark in summary.proofs().into_iter().chain(summary.omissions()) {
+        text += &format!("::notice title=nyllvm-lsp::{}\n", escape_message(&remark));
     }
     text
 }

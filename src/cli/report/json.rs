@@ -2,30 +2,31 @@
 
 use serde_json::{Value, json};
 
-use super::{Rendered, Summary, joined};
+use super::format::{Rendered, joined};
+use super::summary::Summary;
+use super::texts::Sheets;
+use super::verdicts::Row;
 use crate::diagnostic::Diagnostic;
-use crate::read::Lines;
 
-pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String {
+pub(super) fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic) -> String {
     let related = diagnostic.related.iter().map(|related| {
-        json!({
-            "message": related.message,
-            "start": lines.position(related.span.start),
-            "end": lines.position(related.span.end),
-        })
+        let (start, end) = sheets.ends(related.file, related.span);
+        json!({"message": related.message, "file": sheets.name(related.file), "start": start, "end": end})
     });
+    let (start, end) = sheets.ends(diagnostic.file, diagnostic.span);
     let place = &diagnostic.place;
     let object = json!({
-        "file": file,
+        "file": sheets.name(diagnostic.file),
         "code": diagnostic.code.name(),
         "severity": diagnostic.severity.name(),
         "message": diagnostic.message,
         "function": place.function.as_deref(),
+        "subject": diagnostic.subject.as_deref(),
         "block": place.block.map(|block| block.0),
         "index": place.index,
         "value": place.value.map(|value| value.0),
-        "start": lines.position(diagnostic.span.start),
-        "end": lines.position(diagnostic.span.end),
+        "start": start,
+        "end": end,
         "related": related.collect::<Vec<_>>(),
         "path": diagnostic.path.iter().map(|block| block.0).collect::<Vec<_>>(),
         "notes": Vec::from_iter(diagnostic.notes.iter().map(ToString::to_string)),
@@ -45,6 +46,11 @@ pub fn printable(value: &Value) -> String {
     text
 }
 
-pub(super) fn document(diagnostics: &[Rendered], summary: Summary) -> String {
-    format!("{{\"diagnostics\":[{}],\"summary\":{}}}\n", joined(diagnostics, ",\n"), json!(summary))
+pub(super) fn document(diagnostics: &[Rendered], verdicts: &[Row], summary: &Summary) -> String {
+    let diagnostics = joined(diagnostics, ",\n");
+    let verdicts = Vec::from_iter(verdicts.iter().map(|row| printable(&json!(row)))).join(",\n");
+    format!(
+        "{{\"diagnostics\":[{diagnostics}],\"validation\":[{verdicts}],\"summary\":{}}}\n",
+        json!(summary)
+    )
 }

@@ -1,18 +1,20 @@
 //! `--format sarif`: SARIF 2.1.0, which code scanning services read.
 
 use std::hash::Hasher;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use fnv::FnvHasher;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::format::{Rendered, joined};
 use super::json::printable;
-use super::{Rendered, joined};
+use super::summary::Summary;
+use super::texts::Sheets;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::mir::{Name, Span};
-use crate::read::Lines;
+use crate::engine::discover::real_path;
+use crate::mir::Span;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -24,45 +26,39 @@ const MAX_RESULTS: usize = 24_999;
 
 /// Names each result of a file in a way that outlives a recompile, which changes every id and line.
 #[derive(Default)]
-pub struct Fingerprints(FxHashMap<(Option<Name>, Code), usize>);
+pub struct Fingerprints(FxHashMap<u64, usize>);
 
 impl Fingerprints {
-    /// A hash of the file, the function and the code, and then the result's number among those alike.
+    /// A hash of the file, the function, the code and the subject, and then the result's number among those alike.
     fn next(&mut self, uri: &str, diagnostic: &Diagnostic) -> String {
-        let function = &diagnostic.place.function;
+        let function = diagnostic.place.function.as_deref().unwrap_or_default();
+        let parts = [uri, function, diagnostic.code.name()].into_iter().chain(diagnostic.subject.as_deref());
         let mut hasher = FnvHasher::default();
-        hasher.write(
-            [uri, function.as_deref().unwrap_or_default(), diagnostic.code.name()].join("\0").as_bytes(),
-        );
-        let count = self.0.entry((function.clone(), diagnostic.code)).or_default();
+        hasher.write(Vec::from_iter(parts).join("\0").as_bytes());
+        let count = self.0.entry(hasher.finish()).or_default();
         *count += 1;
         format!("{:016x}:{count}", hasher.finish())
     }
 }
 
-pub fn render(
-    file: &str,
-    lines: &Lines<'_>,
-    diagnostic: &Diagnostic,
-    fingerprints: &mut Fingerprints,
-) -> String {
-    let uri = uri(file);
-    let physical = |span: Span| {
-        let (start, end) = (lines.position(span.start), lines.position(span.end));
+pub fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic, fingerprints: &mut Fingerprints) -> String {
+    let uri = |file| uri(sheets.name(file));
+    let physical = |file, span: Span| {
+        let (start, end) = sheets.ends(file, span);
         json!({
-            "artifactLocation": {"uri": uri},
+            "artifactLocation": {"uri": uri(file)},
             "region": {
                 "startLine": start.line, "startColumn": start.column,
                 "endLine": end.line, "endColumn": end.column,
             },
         })
     };
-    let mut location = json!({"physicalLocation": physical(diagnostic.span)});
+    let mut location = json!({"physicalLocation": physical(diagnostic.file, diagnostic.span)});
     if let Some(name) = &diagnostic.place.function {
         location["logicalLocations"] = json!([{"name": name.as_str(), "kind": "function"}]);
     }
     let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
-        json!({"id": id, "physicalLocation": physical(related.span), "message": message(&unlinked(&related.message))})
+        json!({"id": id, "physicalLocation": physical(related.file, related.span), "message": message(&unlinked(&related.message))})
     });
     // A related location is shown only where the message links to it.
     let links = diagnostic.related.iter().enumerate().map(|(id, related)| {
@@ -77,32 +73,38 @@ pub fn render(
         "message": message(&paragraphs.join("\n")),
         "locations": [location],
         // GitHub reads no other key.
-        "partialFingerprints": {"primaryLocationLineHash": fingerprints.next(&uri, diagnostic)},
+        "partialFingerprints": {"primaryLocationLineHash": fingerprints.next(&uri(diagnostic.file), diagnostic)},
         "relatedLocations": related.collect::<Vec<_>>(),
     }))
 }
 
-pub fn document(results: &[Rendered]) -> String {
+pub fn document(results: &[Rendered], summary: &Summary, failures: &[String]) -> String {
     let tool = json!({"driver": {
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
         "rules": Code::ALL.iter().copied().map(rule).collect::<Vec<_>>(),
     }});
     let mut results = Vec::from_iter(results);
-    let mut invocations = String::new();
+    let mut overflow = None;
     if results.len() > MAX_RESULTS {
         results.sort_by_key(|result| !result.is_error);
-        let text = format!(
+        overflow = Some(format!(
             "{} more not shown; `--format json` lists them all",
             results.split_off(MAX_RESULTS).len()
-        );
-        let notifications = json!([{"level": "warning", "message": message(&text)}]);
-        let invocation = json!({"executionSuccessful": true, "toolExecutionNotifications": notifications});
-        invocations = format!(r#""invocations":[{invocation}],"#);
+        ));
     }
+    let remarks = [("warning", overflow), ("warning", summary.omissions()), ("note", summary.proofs())];
+    let remarks = remarks.iter().filter_map(|(level, text)| Some((*level, text.as_ref()?)));
+    let notifications = (failures.iter().map(|text| ("error", text)).chain(remarks))
+        .map(|(level, text)| json!({"level": level, "message": message(&unlinked(text))}));
+    let invocation = printable(&json!({
+        "executionSuccessful": summary.complete,
+        "toolExecutionNotifications": Vec::from_iter(notifications),
+    }));
     let results = joined(results, ",\n");
-    let run =
-        format!(r#"{{"tool":{tool},"columnKind":"unicodeCodePoints",{invocations}"results":[{results}]}}"#);
+    let run = format!(
+        r#"{{"tool":{tool},"columnKind":"unicodeCodePoints","invocations":[{invocation}],"results":[{results}]}}"#
+    );
     format!(r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{run}]}}"#) + "\n"
 }
 
@@ -135,8 +137,15 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
-/// A relative path stays relative, so that a service can find it in the repository.
+/// A relative path stays relative, so that a service can find it in the repository. SARIF forbids `..`.
 fn uri(file: &str) -> String {
-    let scheme = if Path::new(file).is_absolute() { "file://" } else { "" };
-    format!("{scheme}{}", utf8_percent_encode(file.trim_start_matches("./"), ESCAPED_IN_PATH))
+    let mut path = Path::new(file).to_owned();
+    if path.components().any(|part| part == Component::ParentDir) {
+        let here = real_path(Path::new("."));
+        let real = real_path(&here.join(&path));
+        path = if path.is_relative() { real.strip_prefix(here).unwrap_or(&real).to_owned() } else { real };
+    }
+    let path = PathBuf::from_iter(path.components().filter(|&part| part != Component::CurDir));
+    let scheme = if path.is_absolute() { "file://" } else { "" };
+    format!("{scheme}{}", utf8_percent_encode(&path.to_string_lossy(), ESCAPED_IN_PATH))
 }

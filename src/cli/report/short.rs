@@ -1,11 +1,13 @@
 //! `--format short`: `file:line:column: severity[code]: message`.
 
+use super::texts::Sheets;
 use crate::diagnostic::Diagnostic;
 use crate::mir::Printable;
-use crate::read::{Lines, Position};
+use crate::read::Position;
 
-pub fn render(file: &str, lines: &Lines<'_>, diagnostic: &Diagnostic) -> String {
-    let Position { line, column } = lines.position(diagnostic.span.start);
+pub fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic) -> String {
+    let (Position { line, column }, _) = sheets.ends(diagnostic.file, diagnostic.span);
+    let file = sheets.name(diagnostic.file);
     let (severity, code) = (diagnostic.severity.name(), diagnostic.code);
     format!("{}:{line}:{column}: {severity}[{code}]: {}\n", Printable(file), Printable(&diagnostic.message))
 }

@@ -69,6 +69,6 @@ pub fn status(comparison: &Comparison) -> u8 {
 }
 
 /// All that an agreement rests on.
-pub fn extent(Agreement { status, lines, .. }: &Agreement) -> String {
-    format!("{} of output, exit status {status}", counted(*lines, "line"))
+pub fn extent(Agreement { status, lines, coverage, .. }: &Agreement) -> String {
+    format!("{} of output, exit status {status}; {coverage} ran", counted(*lines, "line"))
 }

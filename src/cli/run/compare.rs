@@ -12,9 +12,10 @@ use super::loaded::Loaded;
 use crate::cli::command::Interpretation;
 use crate::cli::input::Input;
 use crate::cli::terminal::{Status, say};
-use crate::cli::{interrupt, untyped};
+use crate::cli::untyped;
 use crate::emit::OptLevel;
-use crate::engine::runs::{self, Agreement, Comparison};
+use crate::engine::runs::{self, Agreement, Comparison, Coverage};
+use crate::interrupt;
 use crate::run::compare::{Expected, MAX_OUTPUT, Recorded};
 use crate::run::drive::Outputs;
 use crate::run::interpret::Inputs;
@@ -23,7 +24,7 @@ use crate::worker::{self, Interpreted, Module};
 /// What became of one stage.
 #[derive(Clone, Copy)]
 enum Outcome {
-    Same { status: u8 },
+    Same { status: u8, coverage: Coverage },
     Different,
     Unknown(Status),
 }
@@ -35,7 +36,7 @@ pub fn run(mir: &Loaded<'_>, how: &Interpretation, level: OptLevel) -> Result<Ex
     }
     let source = Loaded::new(mir.run, Input::syntax_tree(&mir.run.options, &mir.input.path)?);
     let (front, can_go_on) = match against::compare([mir, &source], how.patience, &inputs, false)? {
-        Comparison::Same(Agreement { status, .. }) => (Outcome::Same { status }, true),
+        Comparison::Same(Agreement { status, coverage, .. }) => (Outcome::Same { status, coverage }, true),
         Comparison::Different { has_ended, .. } => {
             (Outcome::Different, has_ended && mir.module.program().is_some())
         }
@@ -55,7 +56,7 @@ pub fn run(mir: &Loaded<'_>, how: &Interpretation, level: OptLevel) -> Result<Ex
         [("source → MIR:", front, blame), ("MIR → compiled code:", back, "so nyllvm-lsp went wrong")]
     {
         let finding = match outcome {
-            Outcome::Same { .. } => "they agree".to_owned(),
+            Outcome::Same { coverage, .. } => format!("they agree, in {coverage}"),
             Outcome::Different => format!("they differ, {blame}"),
             Outcome::Unknown(_) => "cannot compare".to_owned(),
         };
@@ -93,7 +94,7 @@ fn with_compiled_code(
     let mut stdout = Recorded::new(io::stdout(), MAX_OUTPUT);
     let mut stderr = Recorded::new(io::stderr(), MAX_OUTPUT);
     let started = Instant::now();
-    let Executed { ending, changes } =
+    let Executed { ending, coverage, changes } =
         interpret::execute(mir, how, &program, inputs, Outputs { stdout: &mut stdout, stderr: &mut stderr })?;
     if let Some(halt) = ending.halt() {
         if !halt.cause.is_run_time_error() {
@@ -118,6 +119,9 @@ fn with_compiled_code(
     }
     let lines = memchr::memchr_iter(b'\n', &stdout.record.bytes).count();
     let first = if stdout.record.is_truncated { "the first " } else { "" };
-    say(&format!("{both} agree: {first}{}", against::extent(&Agreement { status, lines, error: None })));
-    Ok(Outcome::Same { status })
+    say(&format!(
+        "{both} agree: {first}{}",
+        against::extent(&Agreement { status, lines, coverage, error: None })
+    ));
+    Ok(Outcome::Same { status, coverage })
 }

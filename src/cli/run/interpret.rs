@@ -10,13 +10,14 @@ use super::loaded::Loaded;
 use crate::cli::command::{Interpretation, Trace, TraceFormat};
 use crate::cli::terminal::{Status, say};
 use crate::diagnostic::wording::counted;
-use crate::engine::runs::{self, Stopped};
+use crate::engine::runs::{self, Coverage, Stopped};
 use crate::run::drive::{self, Outputs, Watcher};
 use crate::run::interpret::{Changes, Ending, Inputs, Machine, Program};
 use crate::run::trace::{Selection, Tracer};
 
 pub struct Executed {
     pub ending: Ending,
+    pub coverage: Coverage,
     pub changes: Changes,
 }
 
@@ -28,7 +29,10 @@ pub fn run(loaded: &Loaded<'_>, how: &Interpretation) -> Result<ExitCode> {
         return Ok(Status::Clean.into());
     }
     let outputs = Outputs { stdout: &mut io::stdout(), stderr: &mut io::stderr() };
-    Ok(execute(loaded, how, &loaded.module.interpreted(), &loaded.inputs(), outputs)?.ending.status().into())
+    Ok(execute(loaded, how, &loaded.module.interpreted(), &loaded.inputs().for_one_run(), outputs)?
+        .ending
+        .status()
+        .into())
 }
 
 /// Errors inside functions are no obstacle, since the program may never reach them.
@@ -68,19 +72,26 @@ pub fn execute<'a>(
     } else {
         drive::run(&mut machine, outputs, None)
     };
-    let changes = machine.into_changes();
+    let (coverage, changes) = (Coverage::of(&machine), machine.into_changes());
     if let Some(halt) = ending.halt() {
         halt::report(loaded, &Stopped { module: &loaded.module, program, limits, inputs, halt })?;
     }
-    Ok(Executed { ending, changes })
+    Ok(Executed { ending, coverage, changes })
 }
 
 /// A value or a block that is nowhere would give an empty trace, which reads as "never ran".
 fn selection(trace: &Trace, program: &Program<'_>) -> Result<Selection> {
     let only =
-        trace.function.as_deref().map(|name| program.index.position_named_by_user(name)).transpose()?;
-    let traced = only.map_or(&program.functions[..], |only| &program.functions[only..=only]);
-    let place = if only.is_some() { "that function" } else { "any function" };
+        trace.function.as_deref().map(|name| program.index.positions_named_by_user(name)).transpose()?;
+    let traced = match &only {
+        Some(positions) => positions.iter().map(|&position| program.functions[position]).collect(),
+        None => program.functions.clone(),
+    };
+    let place = match only.as_deref() {
+        None => "any function",
+        Some([_]) => "that function",
+        Some(_) => "those functions",
+    };
     let has_value = |word: &str| {
         let mut functions = traced.iter().map(|analysis| &analysis.function);
         functions
@@ -95,7 +106,7 @@ fn selection(trace: &Trace, program: &Program<'_>) -> Result<Selection> {
     }
     Ok(Selection {
         every_instruction: trace.has_instructions || !trace.values.is_empty() || !trace.blocks.is_empty(),
-        function: only,
+        functions: only,
         blocks: trace.blocks.clone(),
         values: trace.values.clone(),
     })

@@ -43,7 +43,7 @@ fn compiled(loaded: &Loaded<'_>, level: OptLevel) -> Result<ExitCode> {
     if !program.functions.is_empty() {
         runs::require_entry(program.index)?;
     }
-    dumps::phi_trace(&program, false)?;
+    dumps::phi_trace(&loaded.input.guard(), &program, false)?;
     SETTING.get_or_init(|| Setting { arguments: arguments.clone(), replicas: None });
     let mut options = EmitOptions { level, ..EmitOptions::default() };
     options.program.passes_argv = environment::passes_argv() || !arguments.is_empty();

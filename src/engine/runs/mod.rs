@@ -4,6 +4,6 @@ mod party;
 mod side_by_side;
 mod stop;
 
-pub use party::{Party, Patience, require_entry};
+pub use party::{Coverage, Party, Patience, require_entry};
 pub use side_by_side::{Agreement, Comparison, Finding, nothing_to_run, side_by_side};
 pub use stop::{Stopped, headline};

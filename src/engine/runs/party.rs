@@ -1,13 +1,16 @@
 //! A module that is to be run, and for how long.
 
+use std::fmt;
+
 use anyhow::{Result, ensure};
 
 use crate::analysis::{Analysis, ENTRY_NAMES, ModuleIndex};
+use crate::diagnostic::wording::counted;
 use crate::engine::entry::FunctionEntry;
 use crate::engine::module::CheckedModule;
 use crate::mir::{Constant, Op};
 use crate::read::Syntax;
-use crate::run::interpret::{Limits, Program};
+use crate::run::interpret::{Limits, Machine, Program};
 
 #[derive(Clone, Copy)]
 pub struct Party<'a> {
@@ -52,6 +55,26 @@ impl Patience {
             steps: self.steps.unwrap_or(Limits::DEFAULT.steps),
             depth: self.depth.unwrap_or(Limits::DEFAULT.depth),
         }
+    }
+}
+
+/// How much of a module a run has entered. That two runs agree says nothing of the rest.
+#[derive(Clone, Copy, Debug)]
+pub struct Coverage {
+    pub entered: usize,
+    pub functions: usize,
+}
+
+impl Coverage {
+    pub fn of(machine: &Machine<'_>) -> Self {
+        let entered = machine.entered();
+        Self { entered: entered.iter().filter(|&&is_entered| is_entered).count(), functions: entered.len() }
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {}", self.entered, counted(self.functions, "function"))
     }
 }
 

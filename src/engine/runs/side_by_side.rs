@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::{Context as _, Result};
 
-use super::party::{Party, Patience, require_entry};
+use super::party::{Coverage, Party, Patience, require_entry};
 use super::stop::headline;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic};
@@ -31,6 +31,8 @@ pub enum Comparison {
 pub struct Agreement {
     pub status: u8,
     pub lines: usize,
+    /// Of the first program.
+    pub coverage: Coverage,
     /// The run-time error that stopped both.
     pub error: Option<String>,
 }
@@ -79,7 +81,8 @@ pub fn side_by_side(
         Verdict::Same(_) if let Some(side) = idle => return Ok(Comparison::NothingToRun(side)),
         Verdict::Same(ending) => {
             let error = ending.halt().map(|halt| headline(&programs[0], halt));
-            return Ok(Comparison::Same(Agreement { status: ending.status(), lines, error }));
+            let coverage = Coverage::of(&lockstep.machines[0]);
+            return Ok(Comparison::Same(Agreement { status: ending.status(), lines, coverage, error }));
         }
         Verdict::Unknown(side, halt) => {
             return Ok(Comparison::Unknown(finding(side, cannot_compare(&programs[side], &halt, lines))));

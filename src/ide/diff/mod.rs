@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 
@@ -47,16 +47,22 @@ pub struct Diff {
 }
 
 impl Diff {
-    /// `function` narrows it to one, as the user names it.
+    /// `function` narrows it to those that the user means.
     pub fn new(before: &CheckedModule, after: &CheckedModule, function: Option<&str>) -> Result<Self> {
         let only = function.map(|wanted| {
-            let name = |module: &CheckedModule| {
-                Ok(name_of(&module.functions[module.index.position_named_by_user(wanted)?]).clone())
+            let names = |module: &CheckedModule| -> Result<FxHashSet<_>> {
+                let positions = module.index.positions_named_by_user(wanted)?;
+                Ok(positions.iter().map(|&position| name_of(&module.functions[position]).clone()).collect())
             };
-            name(after).or_else(|error: anyhow::Error| name(before).map_err(|_| error))
+            match (names(after), names(before)) {
+                (Ok(new), Ok(old)) if wanted.contains(['*', '?', '[']) => Ok(&new | &old),
+                (Ok(names), _) | (_, Ok(names)) => Ok(names),
+                (error, _) => error,
+            }
         });
         let only = only.transpose()?;
-        let is_wanted = |entry: &&FunctionEntry| only.as_ref().is_none_or(|name| name == name_of(entry));
+        let is_wanted =
+            |entry: &&FunctionEntry| only.as_ref().is_none_or(|names| names.contains(name_of(entry)));
         // Of several functions with one name, the first goes with the first.
         let mut unmatched: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (position, entry) in

@@ -225,7 +225,8 @@ impl Reader<'_, '_> {
 
 fn unknown_op(word: Spanned<&str>) -> Diagnostic {
     let fault =
-        Diagnostic::new(Code::UnknownOp, word.span, format!("there is no op `{}`", abridged(word.node)));
+        Diagnostic::new(Code::UnknownOp, word.span, format!("there is no op `{}`", abridged(word.node)))
+            .with_subject(word.node);
     match nearest(word.node, OPS.iter().copied()) {
         Some(op) => fault.help(format!("did you mean `{op}`?")),
         None => fault,

@@ -43,6 +43,8 @@ pub struct Machine<'a> {
     /// Whether a frame goes on showing the objects that it will not read again. They then take memory.
     pub keeps_dead_values: bool,
     steps: u64,
+    /// For each function, whether it has been called.
+    entered: Vec<bool>,
     host: Host<'a>,
     frame: Frame<'a>,
     callers: Vec<Frame<'a>>,
@@ -73,6 +75,7 @@ impl<'a> Machine<'a> {
             limits,
             keeps_dead_values: false,
             steps: 0,
+            entered: vec![false; program.code.len()],
             host,
             frame,
             callers,
@@ -100,6 +103,11 @@ impl<'a> Machine<'a> {
     /// The number of steps taken.
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    /// For each function, whether it has been called.
+    pub fn entered(&self) -> &[bool] {
+        &self.entered
     }
 
     /// The effect of the step that has just `Acted`.
@@ -350,6 +358,7 @@ impl<'a> Machine<'a> {
     /// Missing arguments are null, and extra ones are dropped.
     fn bind_parameters(&mut self) {
         let Frame { code, base, .. } = self.frame;
+        self.entered[code.position] = true;
         self.slots.resize_with(base + code.slot_count(), || None);
         let mut args = self.args.drain(..);
         for &param in &code.params {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::counted;
-use crate::output;
+use crate::output::Guard;
 use crate::server::native;
 use crate::server::protocol::{EmitResult, Refusal, Remedy};
 use crate::server::request::Request;
@@ -29,7 +29,7 @@ pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Re
     ensure!(request.snapshot.program().is_some(), "no object was written: the file has errors");
     let object = native::object(request.document.for_worker(), &request.cancellation)?;
     request.cancellation.check()?;
-    output::write(&path, &object)?;
+    Guard::default().write(&path, &object)?;
 
     let repaired = || request.snapshot.functions.iter().filter_map(|entry| entry.unit.repaired());
     let repairs = repaired().map(|function| function.repairs.len()).sum();
@@ -62,6 +62,6 @@ fn object_path(input: Option<&Path>, out: Option<PathBuf>) -> Result<PathBuf> {
         (Some(input), Some(out)) => input.with_file_name(out),
         (Some(input), None) => input.with_file_name(format!("{}.o", stem(input))),
     };
-    input.map_or(Ok(()), |input| output::spare_input(input, &path))?;
+    Guard::default().sparing(input).permit(&path)?;
     Ok(path)
 }

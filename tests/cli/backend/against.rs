@@ -177,12 +177,12 @@ fn a_source_is_set_beside_its_mir_and_its_compiled_code() {
             .and("app.hako", include_str!("../../../fixtures/sources/last-odd.hako"))
             .and("hakorune", compiler);
         std::fs::set_permissions(project.path("hakorune"), PermissionsExt::from_mode(0o755)).unwrap();
-        project.run(&format!("--run --compiler ./hakorune -O0 {flags}"))
+        project.run(&format!("--run --compiler ./hakorune {flags}"))
     };
-    run(&[], "app.hako --compare")
-        .failed(3, "source → MIR:        they agree\nMIR → compiled code: they agree\n");
+    run(&[], "app.hako --compare -O0")
+        .failed(3, "source → MIR:        they agree, in 1 of 1 function\nMIR → compiled code: they agree, in 1 of 1 function\n");
     let lost = [("[%8, bb3]", "[%3, bb3]")];
-    let verdict = "source → MIR:        they differ, so Hakorune's compiler went wrong\nMIR → compiled code: they agree\n";
-    run(&lost, "app.hako --compare").failed(71, verdict);
+    let verdict = "source → MIR:        they differ, so Hakorune's compiler went wrong\nMIR → compiled code: they agree";
+    run(&lost, "app.hako --compare -O0").failed(71, verdict);
     run(&lost, "app.hako --against app.hako").failed(71, "`last` should be 1 after turn 2");
 }

@@ -58,7 +58,9 @@ fn the_fast_lane_links_at_a_fixed_address() {
     const TYPE_IN_HEADER: usize = 16;
     let project = Project::empty().with_small_runtime();
     let args = [&fixture("loop"), "--emit", "exe", "-o", "app", "--nyrt", "."];
+    project.write("app.o", "mine");
     project.run_with(&[("NYASH_LLVM_FAST", "1")], &args).succeeded();
+    assert_eq!(project.read("app.o"), b"mine");
     assert_eq!(u16::from(project.read("app")[TYPE_IN_HEADER]), libc::ET_EXEC);
     assert_eq!(project.execute("app", &[]).status, 45);
 }

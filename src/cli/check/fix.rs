@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::command::{Check, Repair, is_stdin};
-use super::input::Input;
 use super::patch;
-use super::report::MAX_SHOWN;
+use crate::cli::command::{Check, Repair, is_stdin};
+use crate::cli::input::Input;
+use crate::cli::report::MAX_SHOWN;
 use crate::diagnostic::wording::counted;
 use crate::engine::{CheckedModule, Mode};
 use crate::mir::Printable;

@@ -9,10 +9,11 @@ use anyhow::{Context as _, Result, bail};
 use rayon::prelude::*;
 
 use super::baseline::Baselines;
-use super::command::{Check, is_stdin};
-use super::input::Input;
-use super::report::{FileReport, Reporter, Style};
-use super::terminal::{Status, complain, print, say};
+use super::examine::Examiner;
+use crate::cli::command::{Check, is_stdin};
+use crate::cli::input::Input;
+use crate::cli::report::{FileReport, Obstacle, Reporter};
+use crate::cli::terminal::{Status, print, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::watch::{Changed, Watcher};
 use crate::engine::{Config, Configs, DiskFile, discover};
@@ -99,8 +100,12 @@ impl Watch<'_> {
         }
         let baselines = &Baselines::new(self.check);
         let style = Reporter::on_stdout(self.check.options.format).style();
-        let checker =
-            Checker { check: self.check, arguments: &self.arguments, named: &self.named, baselines, style };
+        let checker = Checker {
+            check: self.check,
+            arguments: &self.arguments,
+            named: &self.named,
+            examiner: Examiner { check: self.check, baselines, style },
+        };
         let checked = batch.into_par_iter().with_max_len(1).filter_map(|(config, path, mut file)| {
             file.recompiled = 0;
             file.outcome =
@@ -120,13 +125,13 @@ impl Watch<'_> {
             print(CLEAR_SCREEN)?;
         }
         let mut reporter = Reporter::on_stdout(self.check.options.format);
-        // A faulty configuration gives the same error for each of its files.
-        let mut errors = BTreeSet::new();
         for outcome in self.files.values().filter_map(|file| file.outcome.as_ref()) {
             match outcome {
                 Ok(report) => reporter.add(report.clone())?,
-                Err(error) if errors.insert(error.to_string()) => complain(error),
-                Err(_) => {}
+                Err(error) => {
+                    reporter.fail(error);
+                    reporter.leave_out(Obstacle::Trouble, 1);
+                }
             }
         }
         reporter.finish()?;
@@ -143,8 +148,7 @@ struct Checker<'a> {
     check: &'a Check,
     arguments: &'a BTreeMap<PathBuf, &'a Path>,
     named: &'a BTreeSet<PathBuf>,
-    baselines: &'a Baselines<'a>,
-    style: Style,
+    examiner: Examiner<'a>,
 }
 
 impl Checker<'_> {
@@ -161,7 +165,7 @@ impl Checker<'_> {
         let Some(read) = read else { return Ok(None) };
         let (module, recompiled) = file.disk.check(read, self.check.options.mode(&input.config));
         file.recompiled = recompiled.len();
-        self.baselines.report(&input, module.functions.len(), module.diagnostics(), self.style).map(Some)
+        self.examiner.report(&input, &module).map(Some)
     }
 
     /// The path as a plain `--check` with the same arguments would show it.

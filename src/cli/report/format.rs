@@ -1,0 +1,40 @@
+//! The formats of a report.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// With source excerpts and evidence
+    #[default]
+    Human,
+    /// One line each
+    Short,
+    /// One JSON document
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub(super) format: Format,
+    pub(super) has_color: bool,
+}
+
+/// A diagnostic in some format.
+#[derive(Clone)]
+pub(super) struct Rendered {
+    pub is_error: bool,
+    pub text: String,
+}
+
+impl Format {
+    /// Whether it is for people, who may be told more on standard error. The others are one document each.
+    pub fn is_prose(self) -> bool {
+        matches!(self, Format::Human | Format::Short)
+    }
+}
+
+pub(super) fn joined<'a>(rendered: impl IntoIterator<Item = &'a Rendered>, separator: &str) -> String {
+    Vec::from_iter(rendered.into_iter().map(|rendered| rendered.text.as_str())).join(separator)
+}
