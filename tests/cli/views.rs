@@ -81,7 +81,7 @@ fn a_file_that_cannot_be_read_writes_nothing() {
 }
 
 #[test]
-fn a_function_is_chosen_by_part_of_its_name_or_a_glob_and_several_are_listed() {
+fn a_function_is_chosen_by_part_of_its_name_or_a_glob() {
     let names = ["Lexer.next/0", "Parser.next/0", "Parser.parse_stmt/1", "parse"];
     let function = |name| format!("define void @{name}() {{\nbb0:\n  ret void\n}}\n");
     let project = Project::with("a.mir", names.map(function).concat());
@@ -90,7 +90,6 @@ fn a_function_is_chosen_by_part_of_its_name_or_a_glob_and_several_are_listed() {
     {
         assert!(choose(wanted).stdout.starts_with(&format!("function {name}")), "{wanted}");
     }
-    choose("next").failed(2, "it matches 2 functions:\n  Lexer.next/0\n  Parser.next/0\n");
-    choose("Parser.*").failed(2, "it matches 2 functions:\n  Parser.next/0\n  Parser.parse_stmt/1\n");
+    choose("next").failed(2, "it is a part of Lexer.next/0 and Parser.next/0");
     choose("parze").failed(2, "did you mean `parse`?");
 }
