@@ -1,19 +1,23 @@
 //! A file named on the command line, or standard input.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::command::{Options, is_stdin};
-use super::report::{FileReport, Reporter, Texts};
+use super::report::{FileReport, Reporter, SourceText, Texts};
 use super::terminal::say;
-use crate::compiler::{self, Compiled, Outcome, SourceMap};
+use crate::compiler::{self, Outcome};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{CheckedModule, Config, Levels, discover};
+use crate::engine::{CheckedModule, Compiled, Config, Levels, Origin, Setup, SourceUnit, discover};
+use crate::imports::Loader;
 use crate::interrupt;
 use crate::output::Guard;
-use crate::read::{Source, looks_like_mir};
+use crate::read::{ReadModule, Source, looks_like_mir};
+
+/// How often a source is compiled, if its files are written while the compiler reads them.
+const ATTEMPTS: usize = 3;
 
 pub struct Input {
     /// What reports call it.
@@ -22,8 +26,10 @@ pub struct Input {
     pub path: PathBuf,
     pub source: Source,
     pub config: Arc<Config>,
+    /// If it is a `.hako` file, whether or not that compiled.
+    pub unit: Option<Arc<SourceUnit>>,
     /// If `source` is what the compiler made of a `.hako` file: that file's name, and the way back to it.
-    pub compiled_from: Option<(String, SourceMap)>,
+    pub compiled_from: Option<(String, Origin)>,
 }
 
 impl Input {
@@ -45,59 +51,73 @@ impl Input {
             !compiler::is_source(&path) || looks_like_mir(&source.text),
             "standard input is not MIR, and the compiler reads only files; name {name} in place of `-`"
         );
-        Ok(Self { name, path, source, config, compiled_from: None })
+        Ok(Self { name, path, source, config, unit: None, compiled_from: None })
     }
 
     fn compile(options: &Options, path: &Path, config: Arc<Config>) -> Result<Self> {
-        let name = path.display().to_string();
-        let compile = |file: &Path, text: &str, folder: &Path| {
-            interrupt::after(|signal| options.compiler.compile(file, text, folder, signal))
+        let (name, mut attempts) = (path.display().to_string(), 1..ATTEMPTS);
+        let (unit, build) = loop {
+            let unit = load(options, path)?;
+            let build = interrupt::after(|signal| unit.compile(signal));
+            let build = build.with_context(|| format!("cannot compile {name}"))?;
+            if !unit.dependencies.were_touched() {
+                break (unit, build);
+            }
+            ensure!(attempts.next().is_some(), "cannot compile {name}: its files keep changing");
         };
-        Ok(match ask_compiler(path, compile)? {
-            Ok(Compiled { mir, map, refusal }) => {
-                if !refusal.is_empty() && options.format.is_prose() {
-                    let words = refusal.join("\n  ");
+        let (name, source, compiled_from) = match build.into_result(&unit) {
+            Ok(Compiled { mir, origin }) => {
+                if !origin.refusal.is_empty() && options.format.is_prose() {
+                    let words = origin.refusal.join("\n  ");
                     say(&format!(
                         "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}"
                     ));
                 }
-                Self {
-                    name: format!("{name} (MIR)"),
-                    path: path.to_owned(),
-                    source: mir,
-                    config,
-                    compiled_from: Some((name, map)),
-                }
+                (format!("{name} (MIR)"), mir, Some((name, origin)))
             }
-            Err(source) => Self { name, path: path.to_owned(), source, config, compiled_from: None },
-        })
+            Err(fault) => (name, faulty(&unit, *fault), None),
+        };
+        Ok(Self { name, path: path.to_owned(), source, config, unit: Some(unit), compiled_from })
     }
 
     /// What the compiler's parser makes of a `.hako` file.
     pub fn syntax_tree(options: &Options, path: &Path) -> Result<Self> {
-        let parse = |file: &Path, _: &str, folder: &Path| {
-            interrupt::after(|signal| options.compiler.syntax_tree(file, folder, signal))
-        };
-        let (name, source) = match ask_compiler(path, parse)? {
-            Ok(tree) => (format!("{} (syntax tree)", path.display()), tree),
-            Err(source) => (path.display().to_string(), source),
+        let (unit, name) = (load(options, path)?, path.display().to_string());
+        let tree = interrupt::after(|signal| options.compiler.syntax_tree(&unit.path, &unit.folder, signal));
+        let (name, source) = match tree.with_context(|| format!("cannot compile {name}"))? {
+            Outcome::Compiled(tree) => (format!("{name} (syntax tree)"), tree),
+            Outcome::Rejected(rejection) => (name, faulty(&unit, rejection.diagnostic(unit.text()))),
+            Outcome::Crashed(crash) => (name, faulty(&unit, crash.diagnostic())),
         };
         let config = Arc::new(Config::for_path(path)?);
-        Ok(Self { path: path.to_owned(), name, source, config, compiled_from: None })
+        Ok(Self { path: path.to_owned(), name, source, config, unit: Some(unit), compiled_from: None })
+    }
+
+    pub fn read(&self) -> ReadModule {
+        match &self.compiled_from {
+            Some((_, origin)) => origin.read(&self.source),
+            None => discover::read_source(&self.source),
+        }
     }
 
     pub fn texts(&self) -> Texts<'_> {
-        let compiled_from = self.compiled_from.as_ref().map(|(name, map)| (name.as_str(), map));
-        Texts { name: &self.name, text: &self.source.text, compiled_from, ..Texts::default() }
+        let compiled_from = self.compiled_from.as_ref().map(|(name, origin)| (name.as_str(), &origin.map));
+        let unit = self.unit.as_deref().filter(|_| compiled_from.is_none());
+        let sources = unit.map_or_else(Vec::new, |unit| source_texts(unit, &self.path));
+        Texts { name: &self.name, text: &self.source.text, sources, compiled_from, ..Texts::default() }
     }
 
     /// Keeps writes away from all that was read for it.
     pub fn guard(&self) -> Guard {
-        Guard::default().sparing([&*self.path, Path::new("/dev/stdin")]).sparing(&self.config.file)
+        let read = self.unit.iter().flat_map(|unit| unit.dependencies.paths()).filter(|path| path.is_file());
+        Guard::default()
+            .sparing([&*self.path, Path::new("/dev/stdin")])
+            .sparing(&self.config.file)
+            .sparing(read)
     }
 
     pub fn check(&self, options: &Options) -> CheckedModule {
-        CheckedModule::new(discover::read_source(&self.source), options.mode(&self.config))
+        CheckedModule::new(self.read(), options.mode(&self.config))
     }
 
     /// Prints what a run has found, which no level can hide, on standard error.
@@ -136,18 +156,26 @@ impl Input {
     }
 }
 
-/// Gives the source itself, with its `fault`, if the compiler made nothing of it.
-fn ask_compiler<T>(
-    path: &Path,
-    ask: impl FnOnce(&Path, &str, &Path) -> Result<Outcome<T>>,
-) -> Result<Result<T, Source>> {
-    let mut source = Source::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (file, home) = (std::path::absolute(path)?, std::env::current_dir()?);
-    let outcome = ask(&file, &source.text, compiler::working_folder(&file, &home));
-    source.fault = Some(match outcome.with_context(|| format!("cannot compile {}", path.display()))? {
-        Outcome::Compiled(made) => return Ok(Ok(made)),
-        Outcome::Rejected(rejection) => rejection.diagnostic(&source.text),
-        Outcome::Crashed(crash) => crash.diagnostic(),
+/// A source, for a user who is in the current folder.
+pub fn load(options: &Options, path: &Path) -> Result<Arc<SourceUnit>> {
+    static LOADER: LazyLock<Loader> = LazyLock::new(Loader::default);
+    let home = std::env::current_dir().context("cannot find the current folder")?;
+    SourceUnit::load(path, &Setup { home, compiler: Some(options.compiler.clone()) }, &LOADER)
+}
+
+/// The main file goes by its `written` path, and the others by theirs from the current folder.
+fn source_texts<'a>(unit: &'a SourceUnit, written: &Path) -> Vec<SourceText<'a>> {
+    let texts = unit.program.iter().map(|(id, file)| {
+        let below = file.path.strip_prefix(&unit.setup.home).unwrap_or(&file.path);
+        let name = if id == unit.program.main() { written } else { below }.display().to_string();
+        SourceText { name, path: &file.path, text: &file.text }
     });
-    Ok(Err(source))
+    texts.collect()
+}
+
+/// Stands in for the MIR of a source that has none.
+fn faulty(unit: &SourceUnit, fault: Diagnostic) -> Source {
+    let mut source = Source::decode(unit.text().into());
+    source.fault = Some(fault);
+    source
 }

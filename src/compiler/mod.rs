@@ -16,6 +16,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::de::IgnoredAny;
 
+use crate::imports::MANIFESTS;
 use crate::process::Cancellation;
 use crate::read::{Source, looks_like_dump};
 use crash::Cause;
@@ -23,9 +24,6 @@ use run::Run;
 
 /// The slowest real programs take about a quarter of this.
 pub const PATIENCE_SECONDS: u64 = 60;
-
-/// Where the compiler finds the modules that `using` names. It reads the first that its folder has.
-pub const MANIFESTS: [&str; 3] = ["hako.toml", "hakorune.toml", "nyash.toml"];
 
 /// No more of the compiler's complaint is passed on than its last lines.
 const MAX_COMPLAINT_LINES: usize = 40;
@@ -42,7 +40,11 @@ pub fn is_source(path: &Path) -> bool {
 /// the source that has one. Both paths are absolute.
 pub fn working_folder<'a>(source: &'a Path, home: &'a Path) -> &'a Path {
     let has_manifest = |folder: &&Path| MANIFESTS.iter().any(|name| folder.join(name).is_file());
-    [home].into_iter().chain(source.ancestors().skip(1)).find(has_manifest).unwrap_or(home)
+    possible_folders(source, home).find(has_manifest).unwrap_or(home)
+}
+
+pub fn possible_folders<'a>(source: &'a Path, home: &'a Path) -> impl Iterator<Item = &'a Path> {
+    [home].into_iter().chain(source.ancestors().skip(1))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -32,7 +32,7 @@ impl CheckedModule {
     }
 
     /// Checks `read`, keeping what is known of the functions that have not changed.
-    pub(super) fn followed_by_module(&self, mut read: ReadModule, mode: Mode) -> Self {
+    pub fn followed_by_module(&self, mut read: ReadModule, mode: Mode) -> Self {
         if *TOLERATES_NULL {
             Arc::make_mut(&mut read.declarations).tolerates_null = true;
         }

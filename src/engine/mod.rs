@@ -13,6 +13,8 @@ mod relocate;
 mod revision;
 pub mod runs;
 mod snapshot;
+mod source;
+mod stamp;
 #[cfg(test)]
 mod tests;
 mod unit;
@@ -27,4 +29,5 @@ pub use levels::Levels;
 pub use module::CheckedModule;
 pub use revision::{Draft, Revision};
 pub use snapshot::Snapshot;
+pub use source::{Compiled, Dependencies, Origin, Setup, SourceUnit};
 pub use unit::Mode;

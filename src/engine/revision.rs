@@ -62,6 +62,12 @@ impl Draft {
 }
 
 impl Revision {
+    /// One that has been checked already.
+    pub fn of(snapshot: Snapshot) -> Arc<Self> {
+        let (text, mode, history) = (snapshot.text.clone(), snapshot.mode, Mutex::default());
+        Arc::new(Self { text, mode, claim: Claim::Named, history, snapshot: Some(Arc::new(snapshot)).into() })
+    }
+
     pub fn text(&self) -> &Rope {
         &self.text
     }

@@ -17,6 +17,7 @@ mod navigation;
 mod outline;
 mod phi;
 mod rename;
+mod source_outline;
 mod view;
 
 pub use completion::{Completion, CompletionKind, completions};
@@ -30,6 +31,7 @@ pub use navigation::{Reference, calls, definitions, functions_at, highlights, re
 pub use outline::{Symbol, outline};
 pub use phi::Status as PhiStatus;
 pub use rename::{prepare_rename, rename};
+pub use source_outline::{Item, ItemKind, source_outline};
 pub use view::{Level, Listing, ViewKind, Wanted, mir_view, view};
 
 use crate::analysis::Analysis;

@@ -15,7 +15,7 @@ use super::session::Shared;
 use super::state::build::Outcome;
 use super::state::closed::read_regular;
 use super::threads::{ANSWERS, Lane};
-use super::uri::{file_name, file_path, source_path};
+use super::uri::{file_name, file_path, source_behind, source_path, subject_path};
 
 /// The protocol's code for a request that was well formed, but could not be met.
 const REQUEST_FAILED: i64 = -32803;
@@ -72,8 +72,8 @@ impl Shared {
 
     /// The newest version of a program: its buffer, unless the file has been rewritten under that.
     pub async fn program(&self, uri: &Uri) -> Result<Arc<Document>> {
-        if let Some(path) = source_path(uri) {
-            return self.compiled(uri, path).await.map_err(failed);
+        if let Some((source, path)) = source_behind(uri).zip(subject_path(uri)) {
+            return self.compiled(&source, path).await.map_err(failed);
         }
         let (buffer, path) = (self.lock().buffer(uri), file_path(uri));
         let on_disk = ANSWERS.run(move |_| {
@@ -98,7 +98,12 @@ impl Shared {
         loop {
             match outcomes.borrow_and_update().clone() {
                 Outcome::Done(mir) => return Ok(mir),
-                Outcome::Failed(fault) => bail!("{} did not compile: {}", file_name(uri), fault.message),
+                Outcome::NotStarted(reason) => bail!("{} was not compiled: {reason}", file_name(uri)),
+                Outcome::Failed(_, fault) => {
+                    let lines = fault.notes.iter().flat_map(|note| &note.listing);
+                    let words: String = lines.map(|line| format!("\n{line}")).collect();
+                    bail!("{} did not compile: {}{words}", file_name(uri), fault.message)
+                }
                 Outcome::Off => return Err(compiling_is_off()),
                 Outcome::Running => {}
             }

@@ -15,7 +15,7 @@ use super::configure::Configurator;
 use super::editor::Editor;
 use super::handlers::{
     calls, code_actions, commands, compare, completion, diff, graph, hover, inlay_hints, lenses, navigation,
-    run, symbols, views,
+    run, symbols, typed, views,
 };
 use super::lifetime::Lifetime;
 use super::protocol::{self as ours, Method};
@@ -51,6 +51,7 @@ pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket
         Backend { session, configurator, scratch, lifetime, initial_folders: OnceLock::new() }
     })
     .custom_method(ours::ViewParams::NAME, Backend::view)
+    .custom_method(ours::MirParams::NAME, Backend::mir)
     .custom_method(ours::CfgParams::NAME, Backend::cfg)
     .custom_method(ours::FunctionsParams::NAME, Backend::functions)
     .custom_method(ours::ExplainParams::NAME, Backend::explain)
@@ -64,6 +65,10 @@ pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket
 impl Backend {
     async fn view(&self, params: ours::ViewParams) -> Result<ours::ViewResult> {
         views::view(&self.session, params).await
+    }
+
+    async fn mir(&self, params: ours::MirParams) -> Result<ours::Mir> {
+        self.session.demand(&params.text_document.uri, |request| Ok(views::mir(request))).await
     }
 
     async fn cfg(&self, params: ours::CfgParams) -> Result<ours::Cfg> {
@@ -189,6 +194,10 @@ impl LanguageServer for Backend {
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
         let at = params.text_document_position_params;
+        let (source, abilities) = self.session.typed(&at.text_document.uri);
+        if let Some(source) = source {
+            return ANSWERS.run(move |_| typed::definition(&source, at.position, abilities)).await;
+        }
         self.session
             .query(&at.text_document.uri, move |request| navigation::definition(request, at.position))
             .await
@@ -227,6 +236,10 @@ impl LanguageServer for Backend {
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        let (source, abilities) = self.session.typed(&params.text_document.uri);
+        if let Some(source) = source {
+            return ANSWERS.run(move |_| typed::symbols(&source, abilities)).await;
+        }
         let Ok(document) = self.session.mir(&params.text_document.uri).await else { return Ok(None) };
         self.session.handle(document, symbols::symbols).await
     }
@@ -262,12 +275,8 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let of_source = self.session.lock().profile_of_source(&params.text_document.uri);
-        self.session
-            .query(&params.text_document.uri, move |request| {
-                Some(inlay_hints::inlay_hints(request, params.range, request.profile().or(of_source)))
-            })
-            .await
+        let hints = move |request: &_| Some(inlay_hints::inlay_hints(request, params.range));
+        self.session.query(&params.text_document.uri, hints).await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {

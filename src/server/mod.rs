@@ -5,6 +5,7 @@
 
 mod abilities;
 mod access;
+mod alignment;
 mod backend;
 mod capabilities;
 mod configure;
@@ -22,6 +23,7 @@ mod request;
 mod scratch;
 mod session;
 mod settings;
+mod source_files;
 mod state;
 mod threads;
 mod transport;

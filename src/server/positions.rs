@@ -1,7 +1,7 @@
 //! Byte offsets as the protocol's lines and columns, and back.
 
 use ropey::Rope;
-use tower_lsp::ls_types::{Position, PositionEncodingKind, Range};
+use tower_lsp::ls_types::{Position, PositionEncodingKind, Range, TextDocumentContentChangeEvent};
 
 use crate::mir::Span;
 
@@ -76,6 +76,11 @@ impl<'a> Positions<'a> {
     pub fn span(self, range: Range) -> Span {
         let (start, end) = (self.offset(range.start), self.offset(range.end));
         Span { start: start.min(end), end: start.max(end) }
+    }
+
+    /// The bytes in place of which a change puts its text.
+    pub fn replaced_by(self, change: &TextDocumentContentChangeEvent) -> std::ops::Range<usize> {
+        change.range.map_or(0..self.text.len_bytes(), |range| self.span(range).range())
     }
 
     fn units_before(self, char: usize) -> usize {

@@ -1,5 +1,6 @@
 //! What the client is told about one version of a file.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -8,11 +9,10 @@ use tower_lsp::ls_types::{self as lsp, Uri};
 use super::diagnostics::{self, Converter};
 use super::protocol::{Compile, Format, Project, Status};
 use super::settings::Options;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, FileId, Severity};
 use crate::engine::CheckedModule;
 use crate::engine::baseline::Files;
 use crate::mir::Name;
-use crate::read::Syntax;
 
 pub struct Report {
     pub uri: Uri,
@@ -21,6 +21,8 @@ pub struct Report {
     pub started: Instant,
     pub format: Option<Format>,
     pub diagnostics: Vec<lsp::Diagnostic>,
+    /// A source's, by the files that they lie in.
+    pub in_source: BTreeMap<FileId, Vec<lsp::Diagnostic>>,
     pub errors: usize,
     pub warnings: usize,
     pub known: usize,
@@ -40,6 +42,7 @@ impl Report {
             started: Instant::now(),
             format: None,
             diagnostics: Vec::new(),
+            in_source: BTreeMap::new(),
             errors: 0,
             warnings: 0,
             known: 0,
@@ -52,21 +55,29 @@ impl Report {
 
     /// `shown` are the module's diagnostics at the user's levels.
     pub fn of_module(self, module: &CheckedModule, shown: &[Diagnostic], converter: &Converter<'_>) -> Self {
+        Self {
+            format: Some(Format::of(module)),
+            functions: module.functions.len(),
+            ..self.of_diagnostics(shown, converter)
+        }
+    }
+
+    pub fn of_diagnostics(mut self, shown: &[Diagnostic], converter: &Converter<'_>) -> Self {
         let mut new = shown.to_vec();
         let baseline = self.options.baseline.as_ref();
         let known = baseline.map_or_else(Vec::new, |(baseline, file)| {
-            baseline.take_known(Files { checked: file, imported: &[] }, &mut new)
+            let files =
+                converter.files.map_or(&[][..], |files| &files.unit.program.files[..files.main().index()]);
+            let imported = Vec::from_iter(files.iter().map(|file| file.path.as_path()));
+            baseline.take_known(Files { checked: file, imported: &imported }, &mut new)
         });
         let count = |severity| new.iter().filter(|diagnostic| diagnostic.severity == severity).count();
-        Self {
-            format: Some(if module.root.syntax == Syntax::Dump { Format::Dump } else { Format::Json }),
-            errors: count(Severity::Error),
-            warnings: count(Severity::Warning),
-            known: known.len(),
-            functions: module.functions.len(),
-            diagnostics: converter.convert_all(new, known),
-            ..self
+        (self.errors, self.warnings, self.known) =
+            (count(Severity::Error), count(Severity::Warning), known.len());
+        for (file, found) in converter.convert_all(new, known) {
+            file.map_or(&mut self.diagnostics, |file| self.in_source.entry(file).or_default()).push(found);
         }
+        self
     }
 
     /// Stands in for the diagnostics of a file that could not be checked.

@@ -6,7 +6,7 @@ use tower_lsp::ls_types as lsp;
 
 use super::abilities::Abilities;
 use super::diagnostics::Converter;
-use super::document::Document;
+use super::document::{Document, Origin};
 use super::editor::Editor;
 use super::positions::Positions;
 use super::settings::Settings;
@@ -42,7 +42,8 @@ impl Request {
 
     /// What the last `nyllvm/run` counted, unless the text has changed since.
     pub fn profile(&self) -> Option<Arc<Profile>> {
-        lock(&self.document.profile).clone()
+        let mut documents = [&self.document].into_iter().chain(&self.document.twin);
+        documents.find_map(|document| lock(&document.profile).clone())
     }
 
     pub fn positions(&self) -> Positions<'_> {
@@ -57,8 +58,8 @@ impl Request {
     ///
     /// What the compiler has added is left out. Of `main` and `Main.main/0`, the one that runs is kept.
     pub fn declarations(&self) -> Vec<(lsp::Range, &str)> {
-        let Some(origin) = self.document.origin() else { return Vec::new() };
-        let positions = Positions::new(&origin.text, self.abilities().encoding);
+        let Some(Origin { files, compile: origin }) = &self.document.origin else { return Vec::new() };
+        let positions = Positions::new(files.text(files.main()), self.abilities().encoding);
         let declared = self.snapshot.functions.iter().filter_map(|entry| {
             let name = entry.function().name.node.as_str();
             let (line, own_name) = (origin.map.declaration(name)?, split_arity(name).0.rsplit('.').next()?);
@@ -73,6 +74,7 @@ impl Request {
 
     pub fn converter(&self) -> Converter<'_> {
         Converter::new(&self.document.uri, &self.snapshot.text, self.abilities())
+            .with(self.document.source_files())
     }
 
     pub fn workspace_edit(&self, edits: impl IntoIterator<Item = TextEdit>) -> lsp::WorkspaceEdit {

@@ -1,7 +1,8 @@
 //! The user's settings, which `docs/protocol.md` lists.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,12 +12,18 @@ use serde_json::Value;
 
 use super::positions::is_same_text;
 use super::protocol::ModeSource;
-use crate::compiler::PATIENCE_SECONDS;
+use super::source_files::SourceFiles;
+use crate::compiler::{Compiler, PATIENCE_SECONDS, Remedies};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::engine::{Baseline, CheckedModule, Config, Levels, Mode};
+use crate::engine::{Baseline, CheckedModule, Config, Dependencies, Levels, Mode, Setup};
 
 /// The section of the client's configuration that is ours.
 pub const SECTION: &str = "nyllvm";
+
+const REMEDIES: Remedies = Remedies {
+    program: "the setting `nyllvm.compiler.path`",
+    patience: "the setting `nyllvm.compiler.timeout`",
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -29,6 +36,8 @@ pub struct Settings {
     pub inlay_hints: InlayHints,
     pub code_lens: bool,
     pub status: bool,
+    /// Whether the client shows a source's MIR from `nyllvm/mir`, so that it needs no file.
+    pub mir_views: bool,
     pub compiler: CompilerSettings,
 }
 
@@ -47,17 +56,24 @@ pub struct InlayHints {
     pub run: bool,
 }
 
-/// Where a run of some MIR parted from a run of its source. It holds for as long as both texts are the same.
-#[derive(Debug, PartialEq)]
+/// Where some MIR differs from its source. It holds for as long as that text and those files are the same.
 pub struct Comparison {
     pub text: Rope,
-    pub source: PathBuf,
-    pub source_text: String,
-    pub diagnostic: Diagnostic,
+    pub dependencies: Arc<Dependencies>,
+    /// Those of the source, unless that is a syntax tree.
+    pub files: Option<Arc<SourceFiles>>,
+    /// They lie in the MIR.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl PartialEq for Comparison {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// How one file is checked.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Options {
     pub mode: Mode,
     pub mode_source: ModeSource,
@@ -73,10 +89,9 @@ impl Options {
     /// A module's diagnostics, as the user has chosen to see them.
     pub fn shown(&self, module: &CheckedModule, text: &Rope) -> Vec<Diagnostic> {
         let mut all = module.diagnostics();
-        if let Some(Comparison { diagnostic, .. }) =
-            self.comparison.as_deref().filter(|it| is_same_text(&it.text, text))
-        {
-            all.insert(all.partition_point(|other| other.span <= diagnostic.span), diagnostic.clone());
+        if let Some(comparison) = self.comparison.as_deref().filter(|it| is_same_text(&it.text, text)) {
+            all.extend_from_slice(&comparison.diagnostics);
+            all.sort_by_key(|found| found.span);
         }
         all.into_iter().filter_map(|found| self.levels.apply(found)).collect()
     }
@@ -93,6 +108,7 @@ impl Default for Settings {
             inlay_hints: InlayHints { predecessors: true, kinds: true, run: true },
             code_lens: true,
             status: false,
+            mir_views: false,
             compiler: CompilerSettings {
                 is_enabled: false,
                 path: None,
@@ -122,6 +138,7 @@ impl Settings {
         reader.read_with("inlayHints.run", &mut self.inlay_hints.run, Ok);
         reader.read_with("codeLens", &mut self.code_lens, Ok);
         reader.read_with("status", &mut self.status, Ok);
+        reader.read_with("mirViews", &mut self.mir_views, Ok);
         reader.read_with("compiler.enabled", &mut self.compiler.is_enabled, Ok);
         reader.read_with("compiler.path", &mut self.compiler.path, |path: String| {
             Ok((!path.is_empty()).then(|| path.into()))
@@ -129,6 +146,22 @@ impl Settings {
         let seconds = |seconds: NonZeroU32| Ok(Duration::from_secs(seconds.get().into()));
         reader.read_with("compiler.timeout", &mut self.compiler.timeout, seconds);
         reader.complaints
+    }
+
+    /// For a source, the user is in the workspace's folder that holds it, or else in its own.
+    pub fn setup(&self, source: &Path, folders: &BTreeSet<PathBuf>) -> Setup {
+        let workspace = folders.iter().rev().find(|folder| source.starts_with(folder));
+        let named = self.compiler.path.as_ref().map(|path| match workspace.or(folders.first()) {
+            Some(base) if path.components().count() > 1 => base.join(path),
+            _ => path.clone(),
+        });
+        let compiler = Compiler {
+            patience: self.compiler.timeout,
+            remedies: REMEDIES,
+            ..Compiler::new(named.as_deref())
+        };
+        let home = workspace.map(PathBuf::as_path).or(source.parent()).unwrap_or(source).to_owned();
+        Setup { home, compiler: self.compiler.is_enabled.then_some(compiler) }
     }
 
     /// The editor's settings win over the project's `nyllvm.toml`.

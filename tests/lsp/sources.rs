@@ -37,14 +37,21 @@ fn trusting() -> (Client, Document) {
 
 /// The diagnostics and the status at the end of the next compile.
 #[track_caller]
-fn outcome(client: &mut Client, source: &Document) -> (Vec<Value>, Value) {
-    let published = client.notification("textDocument/publishDiagnostics", |it| it["uri"] == source.uri);
-    let status = client
-        .notification("nyllvm/status", |it| it["uri"] == source.uri && it["compile"]["state"] != "running");
+pub fn outcome(client: &mut Client, source: &Document) -> (Vec<Value>, Value) {
+    let mut published = Value::Null;
+    let status = loop {
+        let mut params = client.wait_for(|message| message["params"]["uri"] == source.uri)["params"].take();
+        if params["diagnostics"].is_array() {
+            published = params;
+        } else if params["compile"]["state"] != "running" {
+            break params.take();
+        }
+    };
     (published["diagnostics"].as_array().unwrap().clone(), status)
 }
 
-fn save(client: &mut Client, source: &Document) {
+pub fn save(client: &mut Client, source: &Document) {
+    fs::write(source.uri.strip_prefix("file://").unwrap(), &source.text).unwrap();
     client.notify("textDocument/didSave", json!({"textDocument": source.id()}));
 }
 

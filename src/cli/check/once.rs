@@ -65,7 +65,8 @@ fn check_file(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {
     fix::ensure_possible(check, &candidate.path)?;
     let mut input = Input::with_config(&check.options, &candidate.path, Arc::clone(&candidate.config))?;
     let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
-    let Some(read) = claim.read_source(&input.source) else { return Ok(None) };
+    let read = if claim == Claim::Named { Some(input.read()) } else { claim.read_source(&input.source) };
+    let Some(read) = read else { return Ok(None) };
     let (module, fixed) = if check.repair.is_some() {
         fix::run(check, &candidate.path, &mut input, read)?
     } else {

@@ -16,7 +16,7 @@ use crate::cli::report::{FileReport, Obstacle, Reporter};
 use crate::cli::terminal::{Status, print, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::watch::{Changed, Watcher};
-use crate::engine::{Config, Configs, DiskFile, discover};
+use crate::engine::{Config, Configs, DiskFile};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
@@ -159,7 +159,7 @@ impl Checker<'_> {
         }
         let input = Input::with_config(&self.check.options, &self.as_written(path), config)?;
         let read = match is_named {
-            true => Some(discover::read_source(&input.source)),
+            true => Some(input.read()),
             false => file.disk.read_if_mir(path, &input.source),
         };
         let Some(read) = read else { return Ok(None) };

@@ -19,4 +19,4 @@ pub use reporter::Reporter;
 pub use summary::Obstacle;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use texts::Sheets;
-pub use texts::Texts;
+pub use texts::{SourceText, Texts};

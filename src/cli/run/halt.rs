@@ -14,7 +14,7 @@ pub fn report(loaded: &Loaded<'_>, stopped: &Stopped<'_>) -> Result<()> {
     let lines = Lines::new(&input.source.text);
     let locate = |there: &Diagnostic| match &input.compiled_from {
         // The compiler's MIR is in no file that the user could open.
-        Some((source, map)) => format!("near {source}:{}", map.place(there).line),
+        Some((source, origin)) => format!("near {source}:{}", origin.map.place(there).line),
         None => {
             let at = lines.position(there.span.start);
             format!("at {}:{}:{}", input.name, at.line, at.column)

@@ -3,35 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::Bound;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::events::{Notifier, Purpose};
 use crate::engine::config::Config;
 use crate::engine::discover;
+use crate::engine::stamp::Stamp;
 
 /// Files that have appeared, changed or gone.
 pub type Changed = BTreeSet<PathBuf>;
-
-/// Differs after a file has been written or replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    inode: u64,
-    size: u64,
-    changed: (i64, i64),
-}
-
-impl Stamp {
-    /// Only a regular file has one: reading a pipe or a device might never end.
-    pub fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-        Some(Self {
-            inode: metadata.ino(),
-            size: metadata.len(),
-            changed: (metadata.ctime(), metadata.ctime_nsec()),
-        })
-    }
-}
 
 #[derive(Default)]
 pub struct Inventory {

@@ -16,10 +16,11 @@ use std::time::{Duration, Instant};
 
 use events::{Notifier, Purpose, Signal};
 pub use inventory::Changed;
-use inventory::{Inventory, Stamp};
+use inventory::Inventory;
 
 use super::config::Config;
 use super::discover::real_path;
+use super::stamp::Stamp;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 

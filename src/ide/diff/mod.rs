@@ -91,6 +91,19 @@ impl Diff {
         })
     }
 
+    /// Whether the diff would be empty. Only a function whose instructions differ is compared, and only one need be.
+    pub fn is_none(before: &CheckedModule, after: &CheckedModule) -> bool {
+        let is_kept = |new: &FunctionEntry| {
+            before.function_named(name_of(new)).is_some_and(|old| {
+                old.unit.key() == new.unit.key()
+                    || FunctionDiff::new(Some(analysis_of(old)), Some(analysis_of(new))).is_none()
+            })
+        };
+        before.root.declarations == after.root.declarations
+            && before.functions.len() == after.functions.len()
+            && after.functions.par_iter().all(is_kept)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.functions.is_empty() && self.tables.is_empty()
     }

@@ -19,7 +19,7 @@ use crate::server::request::Request;
 use crate::server::scratch::Scratch;
 use crate::server::session::Shared;
 use crate::server::threads::{ANSWERS, OPTIMISERS};
-use crate::server::uri::file_path;
+use crate::server::uri::subject_path;
 
 pub fn names(abilities: Abilities) -> Vec<String> {
     let for_old_clients = (!abilities.code_action_literals && abilities.apply_edit).then_some(APPLY_EDIT);
@@ -30,7 +30,7 @@ pub async fn execute(session: &Shared, scratch: &Scratch, params: ExecuteCommand
     match params.command.as_str() {
         EMIT_OBJECT => {
             let (uri, out): (Uri, Option<PathBuf>) = arguments(params, 2, "[uri, outPath?]")?;
-            let input = file_path(&uri);
+            let input = subject_path(&uri);
             let emit = move |request: &Request| object::emit(request, input.as_deref(), out);
             Ok(json!(session.demand_in(&OPTIMISERS, &uri, emit).await?))
         }

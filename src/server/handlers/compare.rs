@@ -7,8 +7,9 @@ use anyhow::{Context as _, Result, bail};
 use tower_lsp::jsonrpc;
 
 use super::run::confined;
-use crate::compiler::{Compiler, Outcome, is_source};
+use crate::compiler::{Outcome, is_source};
 use crate::diagnostic::Diagnostic;
+use crate::engine::{Dependencies, Setup};
 use crate::server::access::{compiling_is_off, failed};
 use crate::server::protocol::{CompareParams, CompareResult, Refusal, Remedy, Verdict};
 use crate::server::request::Request;
@@ -21,22 +22,22 @@ use crate::worker::{self, Module, Reply, Task};
 
 pub async fn compare(session: &Shared, params: CompareParams) -> jsonrpc::Result<CompareResult> {
     let uri = params.text_document.uri.clone();
-    let path = file_path(&uri);
-    let known = path.as_deref().and_then(|path| session.lock().source_of(path));
+    let known = session.lock().source_of(&uri);
     let source =
-        params.source.as_ref().and_then(file_path).or(known).or_else(|| source_beside(path.as_deref()?));
+        params.source.as_ref().and_then(file_path).or(known).or_else(|| source_beside(&file_path(&uri)?));
     let source = source.ok_or_else(|| {
         let message =
             format!("there is no `.hako` or `.ast.json` beside {} with the same name", file_name(&uri));
         failed(Refusal(message, Remedy { needs_source: Some(true), ..Remedy::default() }).into())
     })?;
-    let compiler = session.lock().compiler_for(&source);
+    let setup = session.lock().setup_for(&source);
     let outcome = session.demand_in(&RUNS, &uri, move |request| {
-        let source_text =
-            read_regular(&source).with_context(|| format!("cannot read {}", source.display()))?.text;
-        let (result, difference) = run(request, &source, compiler, &params)?;
-        let text = request.snapshot.text.clone();
-        let comparison = difference.map(|diagnostic| Comparison { text, source, source_text, diagnostic });
+        let mut dependencies = Dependencies::from_now();
+        dependencies.add(&source);
+        let (result, difference) = run(request, &source, setup, &params)?;
+        let (text, dependencies) = (request.snapshot.text.clone(), Arc::new(dependencies));
+        let comparison =
+            difference.map(|found| Comparison { text, dependencies, files: None, diagnostics: vec![found] });
         Ok((result, comparison.map(Arc::new)))
     });
     let (result, comparison) = outcome.await?;
@@ -54,11 +55,11 @@ fn source_beside(mir: &Path) -> Option<PathBuf> {
 fn run(
     request: &Request,
     source: &Path,
-    compiler: Option<(Compiler, PathBuf)>,
+    setup: Setup,
     params: &CompareParams,
 ) -> Result<(CompareResult, Option<Diagnostic>)> {
     let text = if is_source(source) {
-        let (compiler, folder) = compiler.ok_or_else(compiling_is_off)?;
+        let (compiler, folder) = (setup.compiler.ok_or_else(compiling_is_off)?, setup.home);
         match compiler.syntax_tree(source, &folder, &request.cancellation)? {
             Outcome::Compiled(tree) => tree.text,
             Outcome::Rejected(rejection) => {

@@ -1,14 +1,11 @@
 //! `textDocument/inlayHint`.
 
-use std::sync::Arc;
-
 use tower_lsp::ls_types::{InlayHint, InlayHintKind, InlayHintLabel, Range};
 
 use crate::ide::{self, HintKind};
-use crate::run::profile::Profile;
 use crate::server::request::Request;
 
-pub fn inlay_hints(request: &Request, range: Range, profile: Option<Arc<Profile>>) -> Vec<InlayHint> {
+pub fn inlay_hints(request: &Request, range: Range) -> Vec<InlayHint> {
     let (positions, wanted) = (request.positions(), request.settings.inlay_hints);
     let range = positions.span(range);
     let mut hints = Vec::new();
@@ -19,7 +16,7 @@ pub fn inlay_hints(request: &Request, range: Range, profile: Option<Arc<Profile>
         hints.extend(ide::kind_hints(&request.snapshot, range));
     }
     if wanted.run
-        && let Some(profile) = profile
+        && let Some(profile) = request.profile()
     {
         hints.extend(ide::run_hints(&request.snapshot, range, &profile));
     }

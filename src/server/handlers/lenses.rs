@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tower_lsp::ls_types::{CodeLens, Command, Range, Uri};
 
-use crate::server::diagnostics::Origin;
+use crate::server::document::Origin;
 use crate::server::protocol::{EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW};
 use crate::server::request::Request;
 
@@ -17,7 +17,7 @@ pub fn lenses(request: &Request) -> Vec<CodeLens> {
     if !request.settings.code_lens {
         return Vec::new();
     }
-    request.document.origin().map_or_else(|| in_mir(request), |origin| in_source(request, origin))
+    request.document.origin.as_ref().map_or_else(|| in_mir(request), |origin| in_source(request, origin))
 }
 
 /// Lenses on one line cannot be told apart, so the module's views stand in for functions that share a line.
@@ -49,7 +49,7 @@ fn in_mir(request: &Request) -> Vec<CodeLens> {
 
 fn in_source(request: &Request, origin: &Origin) -> Vec<CodeLens> {
     let declared = request.declarations();
-    let mut lenses = Lenses { uri: &origin.uri, all: Vec::new() };
+    let mut lenses = Lenses { uri: origin.uri(), all: Vec::new() };
     if declared.first().is_none_or(|(range, _)| range.start.line > 0) {
         lenses.add_module_views(Range::default());
     }

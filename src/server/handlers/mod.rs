@@ -14,4 +14,5 @@ pub mod navigation;
 pub mod object;
 pub mod run;
 pub mod symbols;
+pub mod typed;
 pub mod views;

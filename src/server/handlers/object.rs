@@ -21,7 +21,10 @@ pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Re
     let errors: Vec<_> =
         diagnostics.iter().filter(|found| found.is_error() && found.code != Code::RunsDiffer).collect();
     if let Some(first) = errors.first() {
-        let location = request.converter().onto(request.document.origin()).location(first);
+        let in_source =
+            first.related.first().filter(|it| it.file.is_some() && request.document.origin.is_some());
+        let (file, span) = in_source.map_or((None, first.span), |related| (related.file, related.span));
+        let location = request.converter().location(file, span);
         let (count, line) = (counted(errors.len(), "error"), location.range.start.line + 1);
         let message = format!("no object was written: {count}; on line {line}, {}", first.message);
         bail!(Refusal(message, Remedy { location: Some(location), ..Remedy::default() }));
@@ -29,7 +32,8 @@ pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Re
     ensure!(request.snapshot.program().is_some(), "no object was written: the file has errors");
     let object = native::object(request.document.for_worker(), &request.cancellation)?;
     request.cancellation.check()?;
-    Guard::default().write(&path, &object)?;
+    let read = request.document.source_files().into_iter().flat_map(|files| files.unit.dependencies.paths());
+    Guard::default().sparing(read.filter(|path| path.is_file())).write(&path, &object)?;
 
     let repaired = || request.snapshot.functions.iter().filter_map(|entry| entry.unit.repaired());
     let repairs = repaired().map(|function| function.repairs.len()).sum();

@@ -72,7 +72,8 @@ pub fn confined(
 
 /// The program's paths count from the folder of the document, or of its source.
 fn folder(request: &Request) -> Option<PathBuf> {
-    let path = file_path(request.document.origin().map_or(&request.document.uri, |origin| &origin.uri))?;
+    let path =
+        file_path(request.document.origin.as_ref().map_or(&request.document.uri, |origin| origin.uri()))?;
     path.parent().filter(|folder| folder.is_dir()).map(Path::to_owned)
 }
 

@@ -24,18 +24,26 @@ const FUNCTION: SymbolKind = SymbolKind::FUNCTION;
 const BLOCK: SymbolKind = SymbolKind::NAMESPACE;
 
 pub fn symbols(request: &Request) -> DocumentSymbolResponse {
-    let functions = ide::outline(&request.snapshot);
+    let symbols =
+        ide::outline(&request.snapshot).into_iter().map(|symbol| nested(request, symbol, FUNCTION)).collect();
     if request.abilities().nested_symbols {
-        return DocumentSymbolResponse::Nested(
-            functions.into_iter().map(|symbol| nested(request, symbol, FUNCTION)).collect(),
-        );
+        DocumentSymbolResponse::Nested(symbols)
+    } else {
+        flattened(symbols, &request.document.uri)
     }
-    let mut symbols = Vec::new();
-    for function in &functions {
-        symbols.push(flat(request, function, None));
-        symbols.extend(function.children.iter().map(|block| flat(request, block, Some(function))));
+}
+
+/// For a client that knows no nesting.
+pub fn flattened(symbols: Vec<DocumentSymbol>, uri: &Uri) -> DocumentSymbolResponse {
+    let flat = |symbol: &DocumentSymbol, container| {
+        information(symbol.name.clone(), symbol.kind, Location::new(uri.clone(), symbol.range), container)
+    };
+    let mut all = Vec::new();
+    for parent in &symbols {
+        all.push(flat(parent, None));
+        all.extend(parent.children.iter().flatten().map(|child| flat(child, Some(parent.name.clone()))));
     }
-    DocumentSymbolResponse::Flat(symbols)
+    DocumentSymbolResponse::Flat(all)
 }
 
 #[expect(deprecated, reason = "the struct cannot be built without its `deprecated` field")]
@@ -51,12 +59,6 @@ fn nested(request: &Request, symbol: Symbol, kind: SymbolKind) -> DocumentSymbol
         selection_range: request.positions().range(symbol.name_span),
         children: (!children.is_empty()).then_some(children),
     }
-}
-
-fn flat(request: &Request, symbol: &Symbol, function: Option<&Symbol>) -> SymbolInformation {
-    let (kind, container) =
-        function.map_or((FUNCTION, None), |function| (BLOCK, Some(function.name.clone())));
-    information(symbol.name.clone(), kind, request.location(symbol.span), container)
 }
 
 #[expect(deprecated, reason = "the struct cannot be built without its `deprecated` field")]

@@ -1,4 +1,4 @@
-//! `nyllvm/view` and `nyllvm/explain`.
+//! `nyllvm/view`, `nyllvm/mir` and `nyllvm/explain`.
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,7 +12,9 @@ use crate::diagnostic::Code;
 use crate::ide::{self, Listing, Wanted};
 use crate::server::access::{failed, not_mir};
 use crate::server::positions::Positions;
-use crate::server::protocol::{ExplainParams, Explanation, FaultMapping, Mapping, ViewParams, ViewResult};
+use crate::server::protocol::{
+    ExplainParams, Explanation, FaultMapping, Format, Mapping, Mir, ViewParams, ViewResult,
+};
 use crate::server::request::Request;
 use crate::server::session::Shared;
 
@@ -73,6 +75,10 @@ fn render(request: &Request, params: &ViewParams, listing: Option<Arc<Listing>>)
         faults: faults.collect(),
         text: view.text,
     })
+}
+
+pub fn mir(request: &Request) -> Mir {
+    Mir { text: request.snapshot.text.to_string(), format: Format::of(&request.snapshot) }
 }
 
 pub fn explain(params: &ExplainParams) -> jsonrpc::Result<Explanation> {

@@ -38,6 +38,10 @@ impl Method for ViewParams {
     const NAME: &str = "nyllvm/view";
 }
 
+impl Method for MirParams {
+    const NAME: &str = "nyllvm/mir";
+}
+
 impl Method for CfgParams {
     const NAME: &str = "nyllvm/cfg";
 }

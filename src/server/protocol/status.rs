@@ -4,7 +4,8 @@ use serde::Serialize;
 use tower_lsp::ls_types::Uri;
 use ts_rs::TS;
 
-use crate::engine;
+use crate::engine::{self, CheckedModule};
+use crate::read::Syntax;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -37,6 +38,12 @@ pub enum Format {
     Json,
     Dump,
     Source,
+}
+
+impl Format {
+    pub fn of(module: &CheckedModule) -> Self {
+        if module.root.syntax == Syntax::Dump { Self::Dump } else { Self::Json }
+    }
 }
 
 #[derive(Clone, Copy, Serialize, TS)]
@@ -78,7 +85,7 @@ pub struct Compile {
     pub state: CompileState,
     /// Why it failed.
     pub message: Option<String>,
-    /// The file that holds the MIR, when it is done.
+    /// The file or the view that holds the MIR, when it is done.
     #[ts(type = "string | null")]
     pub mir: Option<Uri>,
 }

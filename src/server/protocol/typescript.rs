@@ -49,6 +49,7 @@ fn generate() -> String {
     types.visit::<Remedy>();
     let requests = [
         types.request::<ViewParams, ViewResult>(),
+        types.request::<MirParams, Mir>(),
         types.request::<CfgParams, Cfg>(),
         types.request::<FunctionsParams, Functions>(),
         types.request::<ExplainParams, Explanation>(),

@@ -1,9 +1,10 @@
-//! `nyllvm/view` and `nyllvm/functions`.
+//! `nyllvm/view`, `nyllvm/mir` and `nyllvm/functions`.
 
 use serde::{Deserialize, Serialize};
 use tower_lsp::ls_types::{Diagnostic, Range, TextDocumentIdentifier, Uri};
 use ts_rs::TS;
 
+use super::status::Format;
 use crate::ide::{Level, ViewKind};
 
 #[derive(Deserialize, TS)]
@@ -48,6 +49,19 @@ pub struct FaultMapping {
     pub source: Range,
     #[ts(type = "Range")]
     pub target: Range,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct MirParams {
+    #[ts(type = "TextDocumentIdentifier")]
+    pub text_document: TextDocumentIdentifier,
+}
+
+#[derive(Serialize, TS)]
+pub struct Mir {
+    pub text: String,
+    pub format: Format,
 }
 
 #[derive(Deserialize, TS)]

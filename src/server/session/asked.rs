@@ -8,18 +8,14 @@ use tokio::sync::watch;
 use tower_lsp::ls_types::Uri;
 
 use super::{Session, is_open};
-use crate::compiler::{Compiler, is_source};
-use crate::engine::Draft;
+use crate::compiler::is_source;
 use crate::engine::discover::{Claim, real_path};
-use crate::run::profile::Profile;
+use crate::engine::{Draft, Setup};
 use crate::server::document::Document;
-use crate::server::positions::is_same_text;
 use crate::server::state::buffer::{Buffer, Freshness};
 use crate::server::state::build::Outcome;
 use crate::server::state::closed::FunctionPlaces;
-use crate::server::state::sources::compiler_for;
-use crate::server::uri::file_path;
-use crate::sync::lock;
+use crate::server::uri::{source_path, subject_path};
 
 /// How many closed files keep their analysis, and their counts from a run, between requests.
 const MAX_LOADED: usize = 8;
@@ -56,7 +52,7 @@ impl Session {
         document
     }
 
-    /// The outcomes of a source's compiles, from that of its present text on.
+    /// The outcomes of a source's compiles, from that of its present files on.
     pub fn outcomes(&mut self, uri: &Uri, path: PathBuf) -> watch::Receiver<Outcome> {
         let outcomes = self.sources.track(uri.clone(), path).outcome.subscribe();
         self.refresh_sources();
@@ -65,31 +61,22 @@ impl Session {
 
     /// The MIR of a source, if that is known without waiting.
     pub fn mir_of(&self, uri: &Uri) -> Option<Arc<Document>> {
-        self.sources.get(uri)?.mir()
+        self.sources.get(&source_path(uri)?)?.mir()
     }
 
-    /// What the last run of a source counted, if `uri` is a buffer that shows the MIR which ran.
-    pub fn profile_of_source(&self, uri: &Uri) -> Option<Arc<Profile>> {
-        let buffer = self.buffers.get(uri)?;
-        let mir = self.sources.mir_at(self.projects.source_of(buffer.path.as_deref()?)?)?;
-        let profile = lock(&mir.profile).clone()?;
-        is_same_text(mir.text(), buffer.document().text()).then_some(profile)
+    /// The source that a document is, or that we have compiled it from.
+    pub fn source_of(&self, uri: &Uri) -> Option<PathBuf> {
+        let path = subject_path(uri)?;
+        self.projects.source_of(&path).or(is_source(&path).then_some(&path)).map(Path::to_owned)
     }
 
-    /// The source that a file is, or that we have compiled it from.
-    pub fn source_of(&self, path: &Path) -> Option<PathBuf> {
-        self.projects.source_of(path).or(is_source(path).then_some(path)).map(Path::to_owned)
-    }
-
-    /// Nothing unless the settings allow that the compiler is started.
-    pub fn compiler_for(&self, source: &Path) -> Option<(Compiler, PathBuf)> {
-        let settings = &self.projects.settings.compiler;
-        settings.is_enabled.then(|| compiler_for(source, settings, &self.folders))
+    pub fn setup_for(&self, source: &Path) -> Setup {
+        self.projects.settings.setup(source, &self.folders)
     }
 
     /// The MIR that a file held, or that a source gave, before it was `text`.
     pub fn previous_version(&self, uri: &Uri, text: &Rope) -> Option<Rope> {
-        self.versions.before(&real_path(&file_path(uri)?), text).cloned()
+        self.versions.before(&real_path(&subject_path(uri)?), text).cloned()
     }
 
     /// The open documents, and the functions of the other files that have been checked.

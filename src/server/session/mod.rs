@@ -4,6 +4,7 @@
 //! back to a method here. Only they publish, so the client hears of changes in the order of their making.
 
 mod asked;
+mod sources;
 mod told;
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
@@ -15,19 +16,22 @@ use rayon::prelude::*;
 use ropey::Rope;
 use tower_lsp::ls_types::Uri;
 
+use super::abilities::Abilities;
 use super::document::Document;
 use super::editor::{Editor, Progress};
 use super::report::Report;
 use super::scratch::Scratch;
 use super::settings::Settings;
+use super::state::board::Board;
 use super::state::buffer::{Buffer, Freshness};
 use super::state::closed::Visit;
 use super::state::files::Files;
 use super::state::observer::{Change, Observer, Order, Sighting};
 use super::state::projects::Projects;
-use super::state::sources::{Context, Finished, Sources};
+use super::state::sources::Sources;
+use super::state::typing::{Typed, Typing};
 use super::state::versions::Versions;
-use super::uri::{file_path, source_path};
+use super::uri::{file_path, source_path, subject_path};
 use crate::compiler::is_source;
 use crate::engine::discover::real_path;
 use crate::sync::lock;
@@ -48,6 +52,8 @@ pub struct Session {
     buffers: HashMap<Uri, Buffer>,
     files: Files,
     sources: Sources,
+    typing: Typing,
+    board: Board,
     versions: Versions,
     /// The closed files that requests have been about, the latest first.
     loaded: VecDeque<Arc<Document>>,
@@ -71,7 +77,7 @@ impl Shared {
     pub fn start(editor: Editor, background: ThreadPool, scratch: Arc<Scratch>) -> Self {
         Self(Arc::new_cyclic(|session| {
             let way_back = WayBack(Weak::clone(session));
-            let from_compiler = way_back.clone();
+            let (from_compiler, from_parser, loader) = (way_back.clone(), way_back.clone(), Arc::default());
             Mutex::new(Session {
                 way_back: way_back.clone(),
                 editor,
@@ -85,9 +91,13 @@ impl Shared {
                 watched: BTreeSet::new(),
                 buffers: HashMap::new(),
                 files: Files::default(),
-                sources: Sources::new(scratch, move |finished| {
-                    from_compiler.enter(|session| session.compiled(finished))
+                sources: Sources::new(scratch, Arc::clone(&loader), move |news| {
+                    from_compiler.enter(|session| session.built(news))
                 }),
+                typing: Typing::new(loader, move |typed, faults| {
+                    from_parser.enter(|session| session.parsed(&typed, faults))
+                }),
+                board: Board::default(),
                 versions: Versions::default(),
                 loaded: VecDeque::new(),
                 is_visiting: false,
@@ -102,6 +112,12 @@ impl Shared {
 
     pub fn editor(&self) -> Editor {
         self.lock().editor.clone()
+    }
+
+    /// The buffer of a source, if that is open.
+    pub fn typed(&self, uri: &Uri) -> (Option<Arc<Typed>>, Abilities) {
+        let session = self.lock();
+        (source_path(uri).and_then(|path| session.typing.get(&path).cloned()), session.editor.abilities)
     }
 
     pub fn settings(&self) -> Arc<Settings> {
@@ -120,9 +136,10 @@ impl Session {
 
     fn sighted(&mut self, Sighting { changes, is_scan, warning }: Sighting) {
         warning.into_iter().for_each(|warning| self.editor.warn(warning));
-        let (mut has_new_options, mut has_new_source) = (false, false);
+        let is_watched_alone = |change: &Change| self.watched.contains(&change.path);
+        let mut has_new_source = changes.iter().any(is_watched_alone);
+        let mut has_new_options = has_new_source && self.projects.outdate_comparisons();
         for Change { path, real_path, is_listed, is_watched } in changes {
-            has_new_options |= self.projects.outdate_comparisons(&path);
             if self.projects.depends_on(&path) {
                 self.projects.changed(&path, real_path, is_watched, &self.editor);
                 has_new_options = true;
@@ -151,14 +168,6 @@ impl Session {
             self.refresh_sources();
         }
         self.catch_up();
-    }
-
-    fn compiled(&mut self, finished: Finished) {
-        if let Some(source) = self.sources.finish(finished, &self.editor)
-            && let Some(mir) = source.mir()
-        {
-            self.versions.note(&real_path(&source.path), mir.text().clone(), true);
-        }
     }
 
     fn visited(&mut self, visits: Vec<Visit>) {
@@ -212,19 +221,11 @@ impl Session {
     }
 
     fn refresh_options(&mut self) {
-        for buffer in self.buffers.values() {
-            buffer.set_options(self.projects.options(buffer.path.as_deref()));
+        for (uri, buffer) in &self.buffers {
+            buffer.set_options(self.projects.options(subject_path(uri).as_deref()));
         }
         self.files.reconsider();
         self.refresh_sources();
-    }
-
-    fn refresh_sources(&mut self) {
-        let context = Context { projects: &mut self.projects, editor: &self.editor, folders: &self.folders };
-        for dropped in self.sources.refresh(&self.followed, context) {
-            self.versions.release(&real_path(&dropped));
-        }
-        self.catch_up();
     }
 
     fn watch_folders(&self) {
@@ -234,8 +235,9 @@ impl Session {
 
     fn watch_files(&mut self) {
         let open = self.buffers.values().filter_map(|buffer| buffer.path.clone());
-        let asked_for = self.followed.iter().filter_map(file_path).chain(self.sources.paths());
-        let wanted: BTreeSet<_> = open.chain(asked_for).chain(self.projects.paths()).collect();
+        let used = self.sources.dependencies().chain(self.typing.dependencies()).chain(self.projects.paths());
+        let wanted: BTreeSet<_> =
+            open.chain(self.followed.iter().filter_map(file_path)).chain(used.cloned()).collect();
         if wanted != self.watched {
             self.observer.order(Order::Files(wanted.clone()));
             self.watched = wanted;

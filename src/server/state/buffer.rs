@@ -58,8 +58,7 @@ impl Buffer {
         let old = self.document();
         let mut draft = old.revision.draft();
         for change in changes {
-            let (positions, whole) = (Positions::new(draft.text(), encoding), 0..draft.text().len_bytes());
-            draft.replace(change.range.map_or(whole, |range| positions.span(range).range()), &change.text);
+            draft.replace(Positions::new(draft.text(), encoding).replaced_by(&change), &change.text);
         }
         self.freshness = Freshness::Unknown;
         self.latest.send_replace(Document::new(
@@ -74,6 +73,13 @@ impl Buffer {
         let old = self.document();
         if options != old.options {
             self.latest.send_replace(old.with_options(options));
+        }
+    }
+
+    /// `compiled` is the MIR of the source that this buffer is said to show.
+    pub fn set_twin(&self, compiled: Option<Arc<Document>>) {
+        if let Some(next) = self.document().with_twin(compiled) {
+            self.latest.send_replace(next);
         }
     }
 

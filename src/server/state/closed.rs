@@ -18,7 +18,7 @@ use crate::server::report::Report;
 use crate::server::settings::Options;
 
 /// Under which of its names a file is checked, and how.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Plan {
     pub path: PathBuf,
     pub uri: Uri,

@@ -15,7 +15,7 @@ use crate::server::editor::Editor;
 use crate::server::positions::{Encoding, Positions};
 use crate::server::report::Report;
 use crate::server::settings::{Comparison, Options, Settings};
-use crate::server::uri::file_path;
+use crate::server::uri::subject_path;
 
 #[derive(Default)]
 pub struct Projects {
@@ -62,12 +62,9 @@ impl Projects {
         };
     }
 
-    /// Forgets what was found against an earlier text of this file, and says whether there was any.
-    pub fn outdate_comparisons(&mut self, source: &Path) -> bool {
-        let is_outdated = |_: &_, found: &mut Arc<Comparison>| {
-            found.source == source && !read_regular(source).is_ok_and(|now| now.text == found.source_text)
-        };
-        self.comparisons.extract_if(is_outdated).count() > 0
+    /// Forgets what was found against earlier texts of sources, and says whether there was any.
+    pub fn outdate_comparisons(&mut self) -> bool {
+        self.comparisons.extract_if(|_, found| found.dependencies.have_changed()).count() > 0
     }
 
     /// The source that the file at `path` is the MIR of, if we have compiled it.
@@ -76,8 +73,8 @@ impl Projects {
     }
 
     /// The files that must be watched besides each `nyllvm.toml`.
-    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.baselines.keys().chain(self.comparisons.values().map(|found| &found.source)).cloned()
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.baselines.keys().chain(self.comparisons.values().flat_map(|found| found.dependencies.paths()))
     }
 
     pub fn depends_on(&self, path: &Path) -> bool {
@@ -90,7 +87,7 @@ impl Projects {
     }
 
     pub fn empty_report(&mut self, uri: Uri) -> Report {
-        let options = self.options(file_path(&uri).as_deref());
+        let options = self.options(subject_path(&uri).as_deref());
         Report::empty(uri, options)
     }
 

@@ -1,6 +1,6 @@
 //! The `.hako` files that are open or asked about, each with the outcome of its last compile.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,232 +8,225 @@ use tokio::sync::watch;
 use tokio::task::AbortHandle;
 use tower_lsp::ls_types::Uri;
 
+use super::board::{Board, postings};
 use super::build::{Build, Outcome};
-use super::closed::read_regular;
+use super::job::{Built, Job, Step};
 use super::projects::Projects;
-use crate::compiler::{Compiler, Remedies, working_folder};
-use crate::server::diagnostics::failure;
+use crate::engine::{Dependencies, Setup};
+use crate::imports::Loader;
 use crate::server::document::Document;
 use crate::server::editor::Editor;
 use crate::server::report::Report;
 use crate::server::scratch::Scratch;
-use crate::server::settings::{CompilerSettings, Options};
-use crate::server::threads::COMPILERS;
-use crate::server::uri::file_name;
-
-const REMEDIES: Remedies = Remedies {
-    program: "the setting `nyllvm.compiler.path`",
-    patience: "the setting `nyllvm.compiler.timeout`",
-};
+use crate::server::settings::Options;
 
 pub struct Sources {
-    by_uri: HashMap<Uri, Source>,
+    by_path: BTreeMap<PathBuf, Source>,
     scratch: Arc<Scratch>,
-    hand_in: Arc<dyn Fn(Finished) + Send + Sync>,
+    loader: Arc<Loader>,
+    hand_in: Arc<dyn Fn(News) + Send + Sync>,
 }
 
 pub struct Source {
-    pub path: PathBuf,
-    pub is_open: bool,
+    pub uri: Uri,
     pub outcome: watch::Sender<Outcome>,
-    /// What the last compile was started with.
+    /// What the last job was started with.
     inputs: Option<Arc<Inputs>>,
+    /// What it has read. Nothing while it is still reading.
+    dependencies: Option<Arc<Dependencies>>,
+    /// Whether to compile it again whatever the files hold.
+    is_due: bool,
     job: Option<AbortHandle>,
     last_mir: Option<Arc<Document>>,
 }
 
 #[derive(PartialEq)]
 struct Inputs {
-    text: Option<String>,
+    setup: Setup,
     options: Arc<Options>,
-    compiler: CompilerSettings,
+    has_mir_views: bool,
 }
 
-pub struct Finished {
+/// A step of the job that was started with `inputs`.
+pub struct News {
+    pub path: PathBuf,
     inputs: Arc<Inputs>,
-    outcome: Outcome,
-    report: Report,
+    step: Step,
 }
 
-/// The rest of the session, as far as a compile needs it.
+/// The rest of the session, as far as a source needs it.
 pub struct Context<'a> {
     pub projects: &'a mut Projects,
+    pub board: &'a mut Board,
     pub editor: &'a Editor,
     pub folders: &'a BTreeSet<PathBuf>,
 }
 
 impl Sources {
-    /// Whatever is given to `hand_in` must be brought to `finish`.
-    pub fn new(scratch: Arc<Scratch>, hand_in: impl Fn(Finished) + Send + Sync + 'static) -> Self {
-        Self { by_uri: HashMap::new(), scratch, hand_in: Arc::new(hand_in) }
+    /// Whatever is given to `hand_in` must be brought to `take_in`.
+    pub fn new(
+        scratch: Arc<Scratch>,
+        loader: Arc<Loader>,
+        hand_in: impl Fn(News) + Send + Sync + 'static,
+    ) -> Self {
+        Self { by_path: BTreeMap::new(), scratch, loader, hand_in: Arc::new(hand_in) }
     }
 
-    pub fn get(&self, uri: &Uri) -> Option<&Source> {
-        self.by_uri.get(uri)
+    pub fn get(&self, path: &Path) -> Option<&Source> {
+        self.by_path.get(path)
     }
 
-    pub fn mir_at(&self, path: &Path) -> Option<Arc<Document>> {
-        self.by_uri.values().find(|source| source.path == path)?.mir()
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.by_uri.values().map(|source| source.path.clone())
+    /// The files to watch.
+    pub fn dependencies(&self) -> impl Iterator<Item = &PathBuf> {
+        self.by_path.values().flat_map(|source| &source.dependencies).flat_map(|all| all.paths())
     }
 
     pub fn track(&mut self, uri: Uri, path: PathBuf) -> &mut Source {
-        let outcome = watch::Sender::new(Outcome::Running);
-        self.by_uri.entry(uri).or_insert(Source {
-            path,
-            is_open: false,
+        let (outcome, (inputs, dependencies, is_due, job, last_mir)) =
+            (watch::Sender::new(Outcome::Running), Default::default());
+        self.by_path.entry(path).or_insert(Source {
+            uri,
             outcome,
-            inputs: None,
-            job: None,
-            last_mir: None,
+            inputs,
+            dependencies,
+            is_due,
+            job,
+            last_mir,
         })
     }
 
-    /// Lets go of the sources that are not open, followed or waited for.
-    fn drop_unused(&mut self, followed: &[Uri], cx: &mut Context<'_>) -> Vec<PathBuf> {
-        let is_unused = |uri: &Uri, source: &mut Source| {
-            !source.is_open && !followed.contains(uri) && source.outcome.is_closed()
-        };
-        let dropped = self.by_uri.extract_if(is_unused).map(|(uri, source)| {
+    /// A save without an edit compiles too, since a wrapper script may hide that the compiler is new.
+    ///
+    /// It goes by the file's stamp, so a save that the watcher has seen first is not compiled twice.
+    pub fn saved(&mut self, path: &Path) {
+        if let Some(source) = self.by_path.get_mut(path) {
+            source.is_due |= source.dependencies.as_ref().is_some_and(|all| all.were_touched());
+        }
+    }
+
+    /// Lets go of the sources that are neither wanted nor waited for, and gives their paths.
+    pub fn drop_unused(&mut self, is_wanted: impl Fn(&Path) -> bool, cx: &mut Context<'_>) -> Vec<PathBuf> {
+        let unused =
+            self.by_path.extract_if(.., |path, source| !is_wanted(path) && source.outcome.is_closed());
+        let dropped = unused.map(|(path, mut source)| {
             source.job.iter().for_each(AbortHandle::abort);
-            store(&Outcome::Off, &self.scratch, &uri);
-            cx.editor.publish(cx.projects.empty_report(uri));
-            source.path
+            let report = cx.projects.empty_report(source.uri.clone());
+            source.settle(&path, Outcome::Off, report, &self.scratch, cx);
+            cx.board.post(&path, Vec::new(), cx.editor);
+            path
         });
         dropped.collect()
     }
 
-    /// Has `refresh` compile a source though its text is the same, and so the followed ones that may use it.
-    pub fn saved(&mut self, saved: &Uri, followed: &[Uri]) {
-        for (uri, source) in &mut self.by_uri {
-            let text = source.inputs.as_ref().and_then(|inputs| inputs.text.as_deref());
-            let may_use_it = followed.contains(uri) && text.is_some_and(|text| text.contains("using "));
-            // The watcher may have seen the same save first.
-            let is_due = if uri == saved { source.job.is_none() } else { may_use_it };
-            if is_due {
-                source.inputs = None;
-            }
-        }
-    }
-
-    /// Compiles each source whose text or settings are not what they were at its last compile.
-    ///
-    /// Gives the paths of the sources that it has let go.
-    pub fn refresh(&mut self, followed: &[Uri], mut cx: Context<'_>) -> Vec<PathBuf> {
-        let dropped = self.drop_unused(followed, &mut cx);
-        for (uri, source) in &mut self.by_uri {
-            let (options, compiler) =
-                (cx.projects.options(Some(&source.path)), cx.projects.settings.compiler.clone());
-            let text =
-                compiler.is_enabled.then(|| read_regular(&source.path).ok()).flatten().map(|read| read.text);
-            let inputs = Arc::new(Inputs { text, options, compiler });
-            if source.inputs.as_ref() == Some(&inputs) {
+    /// Builds each source whose files, compiler or settings are not what they were at its last build.
+    pub fn refresh(&mut self, cx: &mut Context<'_>) {
+        for (path, source) in &mut self.by_path {
+            let (options, settings) = (cx.projects.options(Some(path)), &cx.projects.settings);
+            let setup = settings.setup(path, cx.folders);
+            let inputs = Arc::new(Inputs { setup, options, has_mir_views: settings.mir_views });
+            let is_stale = std::mem::take(&mut source.is_due)
+                || source.dependencies.as_ref().is_some_and(|all| all.have_changed());
+            if !is_stale && source.inputs.as_ref() == Some(&inputs) {
                 continue;
             }
-            let is_same_compile =
-                |old: Arc<Inputs>| (&old.text, &old.compiler) == (&inputs.text, &inputs.compiler);
-            let is_last_current = source.inputs.replace(Arc::clone(&inputs)).is_some_and(is_same_compile)
-                && source.mir().is_some();
+            let is_same_setup =
+                source.inputs.replace(Arc::clone(&inputs)).is_some_and(|old| old.setup == inputs.setup);
+            let is_last_current = !is_stale && is_same_setup && source.mir().is_some();
             source.job.take().iter().for_each(AbortHandle::abort);
-            let finished = |outcome: Outcome| {
-                let report = outcome.report(uri, &inputs.options, cx.editor.abilities);
-                Finished { inputs: Arc::clone(&inputs), outcome, report }
-            };
-            match inputs.compiler.is_enabled.then(|| self.scratch.path(uri, "")) {
-                None => source.settle(finished(Outcome::Off), &self.scratch, cx.editor),
-                Some(Err(error)) => {
-                    let outcome = Outcome::Failed(Arc::new(failure(format!("{error:#}"))));
-                    source.settle(finished(outcome), &self.scratch, cx.editor);
+            if !is_last_current {
+                source.dependencies = None;
+            }
+            let (uri, editor) = (source.uri.clone(), cx.editor);
+            let report = |outcome: &Outcome| outcome.report(&uri, &inputs.options, editor.abilities);
+            let folder = || (!inputs.has_mir_views).then(|| self.scratch.path(path, "")).transpose();
+            let folder = match inputs.setup.compiler.is_some().then(folder) {
+                Some(Ok(folder)) => folder,
+                other => {
+                    let reason = other.and_then(Result::err).map(|error| format!("{error:#}"));
+                    let outcome = reason.map_or(Outcome::Off, Outcome::NotStarted);
+                    source.settle(path, outcome.clone(), report(&outcome), &self.scratch, cx);
+                    continue;
                 }
-                Some(Ok(folder)) => {
-                    cx.projects.configure_like(folder.clone(), source.path.clone());
-                    cx.editor.send_status(&finished(Outcome::Running).report);
-                    source.outcome.send_replace(Outcome::Running);
-                    let build = Build {
-                        uri: uri.clone(),
-                        path: source.path.clone(),
-                        compiler: compiler_for(&source.path, &inputs.compiler, cx.folders),
-                        options: Arc::clone(&inputs.options),
-                        abilities: cx.editor.abilities,
-                        folder,
-                        last: source.last_mir.clone(),
-                        is_last_current,
-                    };
-                    source.job = Some(start(build, inputs, cx.editor, Arc::clone(&self.hand_in)));
+            };
+            folder.iter().for_each(|folder| cx.projects.configure_like(folder.clone(), path.clone()));
+            editor.send_status(&report(&Outcome::Running));
+            source.outcome.send_replace(Outcome::Running);
+            let (hand_in, about, ticket) = (Arc::clone(&self.hand_in), path.clone(), Arc::clone(&inputs));
+            let job = Job {
+                path: path.clone(),
+                setup: inputs.setup.clone(),
+                loader: Arc::clone(&self.loader),
+                build: Build {
+                    uri,
+                    options: Arc::clone(&inputs.options),
+                    folder,
+                    last: source.last_mir.clone(),
+                },
+                is_last_current,
+                editor: editor.clone(),
+                tell: Box::new(move |step| {
+                    hand_in(News { path: about.clone(), inputs: Arc::clone(&ticket), step })
+                }),
+            };
+            source.job = Some(editor.runtime.spawn(job.run()).abort_handle());
+        }
+    }
+
+    /// Takes in a step, unless a newer job has begun. It may leave the source due for a `refresh`.
+    ///
+    /// Gives new MIR, and whether that is the same program as the last.
+    pub fn take_in(
+        &mut self,
+        News { path, inputs, step }: News,
+        cx: &mut Context<'_>,
+    ) -> Option<(Arc<Document>, bool)> {
+        let source = self.by_path.get_mut(&path)?;
+        source.inputs.as_ref().filter(|current| Arc::ptr_eq(current, &inputs))?;
+        match step {
+            Step::Loaded(dependencies) => source.dependencies = Some(dependencies),
+            Step::Built(built) => {
+                let Built { outcome, report, is_same_program, has_compiled } = *built;
+                let is_overtaken =
+                    |all: &Arc<Dependencies>| has_compiled && all.were_touched() || all.have_changed();
+                source.is_due |= source.dependencies.as_ref().is_some_and(is_overtaken);
+                if !source.is_due {
+                    source.settle(&path, outcome, report, &self.scratch, cx);
+                    return Some((source.mir()?, is_same_program));
                 }
             }
         }
-        dropped
-    }
-
-    /// Publishes the outcome of a compile, unless a newer one has begun. Gives the source if it was taken.
-    pub fn finish(&mut self, finished: Finished, editor: &Editor) -> Option<&Source> {
-        let source = self.by_uri.get_mut(&finished.report.uri)?;
-        source.inputs.as_ref().is_some_and(|inputs| Arc::ptr_eq(inputs, &finished.inputs)).then(|| {
-            source.settle(finished, &self.scratch, editor);
-            &*source
-        })
+        None
     }
 }
 
 impl Source {
     pub fn mir(&self) -> Option<Arc<Document>> {
-        if let Outcome::Done(mir) = &*self.outcome.borrow() { Some(Arc::clone(mir)) } else { None }
+        self.outcome.borrow().mir().cloned()
     }
 
-    fn settle(&mut self, Finished { outcome, report, .. }: Finished, scratch: &Scratch, editor: &Editor) {
-        store(&outcome, scratch, &report.uri);
-        editor.publish(report);
-        editor.refresh_decorations();
+    /// It may be outdated.
+    pub fn last_mir(&self) -> Option<Arc<Document>> {
+        self.last_mir.clone()
+    }
+
+    fn settle(
+        &mut self,
+        path: &Path,
+        outcome: Outcome,
+        mut report: Report,
+        scratch: &Scratch,
+        cx: &mut Context<'_>,
+    ) {
+        if scratch.exists()
+            && let Err(error) = scratch.path(path, "").and_then(|folder| outcome.store(&folder))
+        {
+            tracing::error!("cannot keep the MIR of {}: {error:#}", path.display());
+        }
+        let files = outcome.files().map(|files| &**files);
+        cx.board.post(path, postings(&mut report, files, outcome.mir().is_some()), cx.editor);
+        cx.editor.send_status(&report);
+        cx.editor.refresh_decorations();
         self.outcome.send_replace(outcome);
-        (self.job, self.last_mir) = (None, self.mir().or(self.last_mir.take()));
+        self.last_mir = self.mir().or(self.last_mir.take());
     }
-}
-
-fn store(outcome: &Outcome, scratch: &Scratch, uri: &Uri) {
-    if scratch.exists()
-        && let Err(error) = scratch.path(uri, "").and_then(|folder| outcome.store(&folder))
-    {
-        tracing::error!("cannot keep the MIR of {}: {error:#}", uri.as_str());
-    }
-}
-
-fn start(
-    build: Build,
-    inputs: Arc<Inputs>,
-    editor: &Editor,
-    hand_in: Arc<dyn Fn(Finished) + Send + Sync>,
-) -> AbortHandle {
-    let progress = editor.begin_progress(format!("Compiling {}", file_name(&build.uri)), 1);
-    let task = editor.runtime.spawn(async move {
-        let _progress = progress;
-        let (uri, abilities) = (build.uri.clone(), build.abilities);
-        let built = COMPILERS.run(move |cancellation| build.run(&cancellation)).await;
-        let (outcome, report) = built.unwrap_or_else(|panic| {
-            let outcome = Outcome::Failed(Arc::new(failure(panic.message.into())));
-            (outcome.clone(), outcome.report(&uri, &inputs.options, abilities))
-        });
-        hand_in(Finished { inputs, outcome, report });
-    });
-    task.abort_handle()
-}
-
-/// With the folder in which it starts.
-pub fn compiler_for(
-    source: &Path,
-    settings: &CompilerSettings,
-    folders: &BTreeSet<PathBuf>,
-) -> (Compiler, PathBuf) {
-    let workspace = folders.iter().rev().find(|folder| source.starts_with(folder)).map(PathBuf::as_path);
-    let base = workspace.or(folders.first().map(PathBuf::as_path)).unwrap_or(Path::new(""));
-    let named = settings
-        .path
-        .as_ref()
-        .map(|path| if path.components().count() > 1 { base.join(path) } else { path.clone() });
-    let compiler =
-        Compiler { patience: settings.timeout, remedies: REMEDIES, ..Compiler::new(named.as_deref()) };
-    (compiler, working_folder(source, workspace.or(source.parent()).unwrap_or(source)).to_owned())
 }

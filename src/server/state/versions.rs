@@ -41,6 +41,17 @@ impl Versions {
         }
     }
 
+    /// Takes in that `text` only spells the current version otherwise, so that the previous one stays.
+    pub fn respell(&mut self, real_path: &Path, text: Rope) {
+        match self.by_real_path.get_mut(real_path) {
+            Some((current, _)) => {
+                self.bytes = self.bytes + text.len_bytes() - current.len_bytes();
+                *current = text;
+            }
+            None => self.note(real_path, text, true),
+        }
+    }
+
     /// Takes in that a file is no longer in use.
     pub fn release(&mut self, real_path: &Path) {
         if self.bytes > MAX_BYTES {

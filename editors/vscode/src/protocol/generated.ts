@@ -5,6 +5,7 @@ import type { Diagnostic, Location, Range, TextDocumentIdentifier } from "vscode
 /** The parameters and the result of each request. */
 export interface Requests {
   "nyllvm/view": [ViewParams, ViewResult];
+  "nyllvm/mir": [MirParams, Mir];
   "nyllvm/cfg": [CfgParams, Cfg];
   "nyllvm/functions": [FunctionsParams, Functions];
   "nyllvm/explain": [ExplainParams, Explanation];
@@ -47,7 +48,7 @@ export type Compile = { state: CompileState,
  */
 message: string | null,
 /**
- * The file that holds the MIR, when it is done.
+ * The file or the view that holds the MIR, when it is done.
  */
 mir: string | null, };
 
@@ -120,6 +121,10 @@ export type Instruction = { text: string, range: Range, };
 export type Level = "function" | "block" | "instruction";
 
 export type Mapping = { source: Range, target: Range, kind: Level, function: string, block: number | null, };
+
+export type Mir = { text: string, format: Format, };
+
+export type MirParams = { textDocument: TextDocumentIdentifier, };
 
 export type Mode = "strict" | "lenient";
 

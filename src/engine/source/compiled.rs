@@ -1,0 +1,87 @@
+//! What the compiler makes of a source, and the way back from that.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::SourceUnit;
+use crate::compiler::{self, Crash, Outcome, SourceMap};
+use crate::diagnostic::Diagnostic;
+use crate::engine::discover;
+use crate::engine::module::CheckedModule;
+use crate::process::Cancellation;
+use crate::read::{ReadModule, Source};
+
+pub enum Build {
+    Compiled(Box<Compiled>),
+    /// A `compile-failed`, in a file of the program.
+    Rejected(Box<Diagnostic>),
+    Crashed(Crash),
+}
+
+pub struct Compiled {
+    /// The compiler's JSON if it wrote one, else its dump.
+    pub mir: Source,
+    pub origin: Origin,
+}
+
+/// Ties some MIR to the source that it was compiled from.
+pub struct Origin {
+    pub unit: Arc<SourceUnit>,
+    pub map: SourceMap,
+    /// Why the compiler wrote no JSON, in its own words.
+    pub refusal: Vec<String>,
+}
+
+impl SourceUnit {
+    /// Fails only if the compiler cannot be started, or with `Cancelled`.
+    ///
+    /// The compiler reads the files anew. If they `were_touched` by the end, this may be the build of other text.
+    pub fn compile(self: &Arc<Self>, cancellation: &Cancellation) -> Result<Build> {
+        let compiler = self.setup.compiler.as_ref().context("no compiler may be started")?;
+        tracing::info!("compiling {} with {}", self.path.display(), compiler.program.display());
+        Ok(match compiler.compile(&self.path, self.text(), &self.folder, cancellation)? {
+            Outcome::Compiled(compiler::Compiled { mir, map, refusal }) => {
+                Build::Compiled(Box::new(Compiled {
+                    mir,
+                    origin: Origin { unit: Arc::clone(self), map, refusal },
+                }))
+            }
+            Outcome::Rejected(rejection) => {
+                Build::Rejected(self.in_main(rejection.diagnostic(self.text())).into())
+            }
+            Outcome::Crashed(crash) => Build::Crashed(crash),
+        })
+    }
+
+    fn in_main(&self, found: Diagnostic) -> Diagnostic {
+        Diagnostic { file: Some(self.program.main()), ..found }
+    }
+}
+
+impl Build {
+    /// The MIR, or else the one finding of the source, which lies in a file of its program.
+    pub fn into_result(self, unit: &SourceUnit) -> Result<Compiled, Box<Diagnostic>> {
+        match self {
+            Build::Compiled(compiled) => Ok(*compiled),
+            Build::Rejected(fault) => Err(fault),
+            Build::Crashed(crash) => Err(unit.in_main(crash.diagnostic()).into()),
+        }
+    }
+}
+
+impl Origin {
+    /// Every reading of a source's MIR goes through here.
+    pub fn read(&self, mir: &Source) -> ReadModule {
+        discover::read_source(mir)
+    }
+
+    /// Moves a diagnostic of `module`, which is the MIR, to its place in the source.
+    pub fn place(&self, _module: &CheckedModule, found: Diagnostic) -> Diagnostic {
+        if found.file.is_some() {
+            return found;
+        }
+        let place = self.map.place(&found);
+        found.moved_to(self.unit.program.main().at(place.span), "").note(place.wording)
+    }
+}

@@ -1,0 +1,97 @@
+//! A `.hako` file as a unit: its files and manifests, its compiler, and all that is made of them.
+
+mod compiled;
+mod dependencies;
+
+pub use compiled::{Compiled, Origin};
+pub use dependencies::Dependencies;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::discover::real_path;
+use crate::compiler::{self, Compiler};
+use crate::imports::{Loader, MANIFESTS, Program, Setting};
+
+/// Where the user is, and which compiler is theirs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    /// The current folder, or the workspace's. It is absolute.
+    pub home: PathBuf,
+    /// Without one a source can be read and translated, and no more.
+    pub compiler: Option<Compiler>,
+}
+
+/// A source as it was at one moment.
+pub struct SourceUnit {
+    /// Absolute. It may itself be a link, but no folder above it is.
+    pub path: PathBuf,
+    pub program: Arc<Program>,
+    pub setup: Setup,
+    /// Where the compiler starts.
+    pub folder: PathBuf,
+    /// Its files, the manifests, the compiler's program, and the files whose appearing would matter.
+    pub dependencies: Arc<Dependencies>,
+}
+
+impl SourceUnit {
+    /// Fails only if the file cannot be read. It starts no compiler.
+    pub fn load(path: &Path, setup: &Setup, loader: &Loader) -> Result<Arc<Self>> {
+        Self::with_texts(path, setup, loader, &[])
+    }
+
+    /// The same with `texts` in place of what some files hold. Those go by their real paths, and are no dependencies.
+    pub fn with_texts(
+        path: &Path,
+        setup: &Setup,
+        loader: &Loader,
+        texts: &[(PathBuf, String)],
+    ) -> Result<Arc<Self>> {
+        let cannot_read = || format!("cannot read {}", path.display());
+        let named = std::path::absolute(path).with_context(cannot_read)?;
+        let path = named
+            .parent()
+            .zip(named.file_name())
+            .map_or(named.clone(), |(up, name)| real_path(up).join(name));
+        let home = real_path(&setup.home);
+        let folder = compiler::working_folder(&path, &home).to_owned();
+
+        let mut dependencies = Dependencies::from_now();
+        let compiler = setup.compiler.as_ref().and_then(Compiler::file);
+        for candidate in setup.compiler.iter().flat_map(Compiler::candidates) {
+            dependencies.add_program(&candidate);
+            if Some(&candidate) == compiler.as_ref() {
+                break;
+            }
+        }
+        for asked in compiler::possible_folders(&path, &home) {
+            MANIFESTS.iter().for_each(|name| dependencies.add(&asked.join(name)));
+            if MANIFESTS.iter().any(|name| asked.join(name).is_file()) {
+                break;
+            }
+        }
+        let text_of =
+            |path: &Path| texts.iter().find(|(given, _)| given == path).map(|(_, text)| text.clone());
+        let setting = Setting { folder: folder.clone(), variables: Vec::new(), compiler };
+        let program = loader.load(&path, &setting, &text_of).with_context(cannot_read)?;
+        let is_on_disk = |path: &Path| texts.iter().all(|(given, _)| given != path);
+        for file in program.files.iter().filter(|file| is_on_disk(&file.path)) {
+            dependencies.add_read(&file.path, &file.text);
+        }
+        program
+            .dependencies
+            .iter()
+            .chain([&named])
+            .filter(|path| is_on_disk(path))
+            .for_each(|it| dependencies.add(it));
+        let (program, dependencies) = (Arc::new(program), Arc::new(dependencies));
+        Ok(Arc::new(Self { path, program, setup: setup.clone(), folder, dependencies }))
+    }
+
+    /// That of the file itself.
+    pub fn text(&self) -> &str {
+        &self.program[self.program.main()].text
+    }
+}

@@ -1,0 +1,84 @@
+//! The task that takes one source through its build, and tells of each step.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::build::{Build, Outcome};
+use crate::engine::{Dependencies, Setup, SourceUnit};
+use crate::imports::Loader;
+use crate::process::Cancellation;
+use crate::server::editor::Editor;
+use crate::server::report::Report;
+use crate::server::threads::{ANSWERS, COMPILERS};
+use crate::server::uri::file_name;
+
+pub enum Step {
+    /// The files have been read. From now on a change to one of them outdates the job.
+    Loaded(Arc<Dependencies>),
+    Built(Box<Built>),
+}
+
+pub struct Built {
+    pub outcome: Outcome,
+    pub report: Report,
+    /// Whether the MIR is the last one again, but for ids and the like.
+    pub is_same_program: bool,
+    pub has_compiled: bool,
+}
+
+pub struct Job {
+    pub path: PathBuf,
+    pub setup: Setup,
+    pub loader: Arc<Loader>,
+    pub build: Build,
+    /// Whether the build's last MIR is still that of the files.
+    pub is_last_current: bool,
+    pub editor: Editor,
+    pub tell: Box<dyn Fn(Step) + Send + Sync>,
+}
+
+impl Job {
+    pub async fn run(self) {
+        let job = Arc::new(self);
+        let title = format!("Compiling {}", file_name(&job.build.uri));
+        let progress = (!job.is_last_current).then(|| job.editor.begin_progress(title, 1));
+        let (lane, working) = (if job.is_last_current { &ANSWERS } else { &COMPILERS }, Arc::clone(&job));
+        let built = lane.run(move |cancellation| working.build(&cancellation)).await;
+        let built = built.unwrap_or_else(|panic| job.built(Outcome::NotStarted(panic.message.into()), false));
+        drop(progress);
+        (job.tell)(Step::Built(Box::new(built)));
+    }
+
+    fn build(&self, cancellation: &Cancellation) -> Built {
+        let started = Instant::now();
+        let result = match &self.build.last {
+            Some(last) if self.is_last_current => self.build.check_again(last).map(|outcome| (outcome, true)),
+            _ => self.load().and_then(|unit| self.build.compile(&unit, cancellation)),
+        };
+        let (outcome, is_same_program) = match result {
+            Ok(built) => built,
+            // Nobody will hear of it.
+            Err(_) if cancellation.is_cancelled() => (Outcome::Running, false),
+            Err(error) => (Outcome::NotStarted(format!("{error:#}")), false),
+        };
+        let mut built = self.built(outcome, is_same_program);
+        built.report.started = started;
+        built
+    }
+
+    fn load(&self) -> anyhow::Result<Arc<SourceUnit>> {
+        let mut alone = Dependencies::from_now();
+        alone.add(&self.path);
+        let unit = SourceUnit::load(&self.path, &self.setup, &self.loader);
+        (self.tell)(Step::Loaded(
+            unit.as_ref().map_or_else(|_| alone.into(), |unit| Arc::clone(&unit.dependencies)),
+        ));
+        unit
+    }
+
+    fn built(&self, outcome: Outcome, is_same_program: bool) -> Built {
+        let report = outcome.report(&self.build.uri, &self.build.options, self.editor.abilities);
+        Built { outcome, report, is_same_program, has_compiled: !self.is_last_current }
+    }
+}
