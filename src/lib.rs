@@ -24,6 +24,7 @@ mod lower;
 mod mir;
 mod output;
 mod process;
+mod prove;
 mod read;
 mod repair;
 mod run;

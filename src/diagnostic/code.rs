@@ -22,6 +22,15 @@ macro_rules! examples {
     ("compiler-crashed") => {
         ""
     };
+    ("miscompiled") => {
+        ""
+    };
+    ("missing-function") => {
+        ""
+    };
+    ("not-proved") => {
+        ""
+    };
     ("runs-differ") => {
         ""
     };
@@ -101,6 +110,8 @@ codes! {
     ImportFailed "import-failed" Error,
     CompileFailed "compile-failed" Error,
     CompilerCrashed "compiler-crashed" Error,
+    Miscompiled "miscompiled" Error,
+    MissingFunction "missing-function" Error,
     RunsDiffer "runs-differ" Error,
     CannotCompare "cannot-compare" Error,
     ProgramStopped "program-stopped" Error,
@@ -113,6 +124,7 @@ codes! {
     PhiOrderDependent "phi-order-dependent" Warning,
     EndlessLoop "endless-loop" Warning,
     BreakMissesUpdate "break-misses-update" Warning,
+    NotProved "not-proved" Hint,
     UnreachableBlock "unreachable-block" Hint,
     PhiTakesStartValue "phi-takes-start-value" Hint,
     UnreadUpdate "unread-update" Hint,

@@ -40,6 +40,8 @@ pub struct Diagnostic {
     pub subject: Option<Name>,
     /// The blocks of a path that avoids a definition, or of the edge on which a PHI took a wrong value.
     pub path: Vec<BlockId>,
+    /// The input that shows a miscompilation, as reports give it.
+    pub witness: Option<Box<serde_json::Value>>,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -88,6 +90,7 @@ impl Diagnostic {
             place: Place::default(),
             subject: None,
             path: Vec::new(),
+            witness: None,
         }
     }
 

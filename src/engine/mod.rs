@@ -19,6 +19,7 @@ mod stamp;
 mod tests;
 mod unit;
 mod update;
+mod validation;
 pub mod watch;
 
 pub use baseline::Baseline;
@@ -31,3 +32,4 @@ pub use revision::{Draft, Revision};
 pub use snapshot::Snapshot;
 pub use source::{Compiled, Dependencies, Origin, Setup, SourceUnit};
 pub use unit::Mode;
+pub use validation::{Standard, Validation, Verdict};

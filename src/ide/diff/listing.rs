@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Analysis, Conversion};
-use crate::ide::fold::{Fold, Folded};
+use crate::analysis::{Fold, Folded};
 use crate::mir::{BlockId, BlockIdx, Inst, Mention, Op, Site, ValueId};
 
 /// What two runs of a compiler number differently.

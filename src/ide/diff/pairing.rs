@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::listing::{Id, Listing};
-use crate::ide::fold::Folded;
+use crate::analysis::Folded;
 use crate::mir::{BlockId, Inst, Op, ValueId};
 
 /// A line other than a leading PHI. Without an instruction, it is the heading of its block.

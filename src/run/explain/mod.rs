@@ -8,12 +8,14 @@ mod align;
 mod blame;
 mod cuts;
 mod follow;
+mod lead;
 mod origins;
 mod record;
 mod recorder;
 mod report;
 mod shape;
 
+pub use lead::{Lead, Miswiring};
 pub use origins::operand_origins;
 
 use std::rc::Rc;
@@ -36,8 +38,21 @@ pub struct Side<'a> {
     pub name: &'a str,
 }
 
+/// Why two runs differ.
+pub struct Account {
+    /// The position of the suspect's function that the diagnostic is in.
+    pub function: usize,
+    pub diagnostic: Diagnostic,
+    pub lead: Lead,
+}
+
 /// A diagnostic on the first of the two, the suspect, and the position of the function that it is in.
 pub fn difference<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<(usize, Diagnostic)> {
+    account(sides, inputs).map(|account| (account.function, account.diagnostic))
+}
+
+/// The same, with its cause in a form that can be worded anew.
+pub fn account<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<Account> {
     let names = sides.each_ref().map(|side| side.name);
     let start =
         |side: &Side<'a>| Some(Recorder::new(side.program, Machine::new(side.program, side.limits, inputs)?));
@@ -47,7 +62,10 @@ pub fn difference<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<(usize
         let parting = Aligner::new(&mut runs, watched).first_parting();
         let reporter = Reporter { runs: &runs, names };
         match parting {
-            Parting::Path(stretches) => return Some(reporter.wrong_path(&stretches)),
+            Parting::Path(stretches) => {
+                let (function, diagnostic) = reporter.wrong_path(&stretches);
+                return Some(Account { function, diagnostic, lead: Lead::of_path(&stretches) });
+            }
             Parting::Value(first) => {
                 let uses = follow::follow(&runs, first.clone());
                 // The same two instructions may have parted on an earlier turn, of which no record is left or leads here.
@@ -56,7 +74,9 @@ pub fn difference<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<(usize
                     || readers == watched
                     || replays == MOST_REPLAYS
                 {
-                    return Some(reporter.wrong_value(&blame::blame(&runs, &uses)));
+                    let blame = blame::blame(&runs, &uses);
+                    let (function, diagnostic) = reporter.wrong_value(&blame);
+                    return Some(Account { function, diagnostic, lead: Lead::of_value(&runs, &blame) });
                 }
                 watched = readers;
             }

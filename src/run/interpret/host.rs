@@ -9,10 +9,13 @@ use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
 
+use super::argument::{Argument, Call};
 use super::disk::{Disk, Originals};
+use super::sealed::StandIns;
 use super::stop::{Fallible, error};
 use super::value::Value;
 use crate::diagnostic::wording::abridged;
+use crate::mir::Name;
 
 /// Something that a program does which can be seen from outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub enum Effect {
     Log(String),
     ReadLine,
     SetVariable(String, String),
+    /// In a sealed run: the name of a library's extern, and its arguments.
+    Extern(Name, String),
     /// Makes the file if it is missing, empties it if `replaces`, and appends the bytes.
     Write {
         path: String,
@@ -44,7 +49,7 @@ impl Effect {
             }
             // There is nowhere left to report a failure to write here.
             Effect::Log(line) => drop(stderr.write_all(line.as_bytes())),
-            Effect::ReadLine | Effect::SetVariable(..) => {}
+            Effect::ReadLine | Effect::SetVariable(..) | Effect::Extern(..) => {}
         }
         Ok(())
     }
@@ -61,6 +66,7 @@ impl fmt::Display for Effect {
             Effect::Print(line) => write!(f, "prints {:?}", shown(line)),
             Effect::Log(line) => write!(f, "logs {:?}", shown(line)),
             Effect::ReadLine => f.write_str("reads a line"),
+            Effect::Extern(name, arguments) => write!(f, "calls `{}({})`", shown(name), shown(arguments)),
             Effect::SetVariable(name, value) => write!(f, "sets {} to {:?}", shown(name), shown(value)),
             Effect::Write { path, replaces: true, .. } => write!(f, "empties the file {:?}", shown(path)),
             Effect::Write { path, bytes, .. } => {
@@ -83,6 +89,10 @@ const MOST_REMEMBERED: usize = 16 << 20;
 /// Only the input that a program asks for is read, so one that reads nothing waits for nothing.
 pub struct Inputs {
     pub arguments: Vec<String>,
+    /// If given, the run is of this call and not of the entry function.
+    pub call: Option<Call>,
+    /// If given, the run is sealed.
+    pub stand_ins: Option<StandIns>,
     pub files: Originals,
     /// If given, files are written only in memory, and this tells the user how to change that.
     pub advice_on_writing: Option<&'static str>,
@@ -106,6 +116,8 @@ impl Inputs {
         let (arguments, files, lines, times, readings) = Default::default();
         Self {
             arguments,
+            call: None,
+            stand_ins: None,
             files,
             advice_on_writing: None,
             stdin: RefCell::new(Box::new(stdin)),
@@ -170,6 +182,18 @@ impl<'a> Host<'a> {
         Self { inputs, bytes_read: 0, clock_readings: 0, variables, disk, effect: None }
     }
 
+    pub fn is_sealed(&self) -> bool {
+        self.inputs.stand_ins.is_some()
+    }
+
+    /// Stands in for a library's extern, in a sealed run.
+    pub fn call_extern(&mut self, name: &Name, arguments: &[Value]) -> Value {
+        let shown: Vec<_> = arguments.iter().map(Value::summary).collect();
+        self.effect = Some(Effect::Extern(name.clone(), shown.join(", ")));
+        let given = self.inputs.stand_ins.as_ref().and_then(|it| it.results.get(name.as_str()));
+        given.map_or(Value::Integer(0), Value::from)
+    }
+
     pub fn arguments(&self) -> Value {
         Value::array(self.inputs.arguments.iter().map(|argument| argument.as_str().into()).collect())
     }
@@ -217,7 +241,11 @@ impl<'a> Host<'a> {
 
     pub fn variable(&self, name: &Value) -> Fallible<Value> {
         let name = outgoing(name)?;
-        let inherited = || std::env::var(&*name).map_or(Value::Null, Value::from);
+        let inherited = || match self.inputs.stand_ins.as_ref().map(|it| it.variables.get(&*name)) {
+            None => std::env::var(&*name).map_or(Value::Null, Value::from),
+            Some(Some(text @ Argument::String(_))) => text.into(),
+            Some(_) => Value::Null,
+        };
         Ok(self.variables.get(&*name).cloned().unwrap_or_else(inherited))
     }
 

@@ -13,9 +13,9 @@ use super::lifetimes::{self, Releaser};
 use super::program::{Limits, Program};
 use super::stop::{Cause, Ending, Fallible, Halt, Stop};
 use super::value::Value;
-use super::{builtins, operators, other};
+use super::{builtins, operators, other, sealed};
 use crate::allocator;
-use crate::analysis::{Conversion, Dispatch, EntryArgument, scalar};
+use crate::analysis::{Conversion, Dispatch, EntryArgument, Target, scalar};
 use crate::mir::{BlockIdx, ValueId};
 
 /// The most values that the calls in progress may hold together: 768 MiB.
@@ -55,27 +55,35 @@ pub struct Machine<'a> {
     cells: FxHashMap<ValueId, Value>,
     heap: Heap,
     releaser: Releaser,
+    /// Those of `Inputs::call`.
+    given: Vec<Value>,
+    has_asked_outside: bool,
 }
 
 impl<'a> Machine<'a> {
-    /// A machine that has just entered the entry function, if there is one.
+    /// A machine that has just entered the function of `Inputs::call`, or the entry function, if there is one.
     pub fn new(program: &'a Program<'a>, limits: Limits, inputs: &'a Inputs) -> Option<Self> {
-        let entry = program.index.entry()?;
+        let entry = match &inputs.call {
+            Some(call) => program.index.function(&call.function)?,
+            None => program.index.entry()?,
+        };
+        let given: Vec<Value> =
+            inputs.call.iter().flat_map(|call| &call.arguments).map(Value::from).collect();
         allocator::stop_cleanly_when_exhausted();
         let host = Host::new(inputs);
         let args = entry.entry_arguments().into_iter().map(|argument| match argument {
             EntryArgument::Instance(class) => Value::instance(&class),
             EntryArgument::CommandLine => host.arguments(),
         });
-        let frame = Frame::new(&program.code[program.index.position(&entry.name)?], 0);
+        let frame = Frame::new(program.code(program.index.position(&entry.name)?), 0);
         let (callers, slots, cells, heap, releaser) = Default::default();
-        let args = args.collect();
+        let args = if inputs.call.is_some() { given.clone() } else { args.collect() };
         let mut machine = Self {
             program,
             limits,
             keeps_dead_values: false,
             steps: 0,
-            entered: vec![false; program.code.len()],
+            entered: vec![false; program.functions.len()],
             host,
             frame,
             callers,
@@ -84,6 +92,8 @@ impl<'a> Machine<'a> {
             cells,
             heap,
             releaser,
+            given,
+            has_asked_outside: false,
         };
         machine.args.iter().for_each(|argument| machine.heap.adopt(argument));
         machine.bind_parameters();
@@ -113,6 +123,23 @@ impl<'a> Machine<'a> {
     /// The effect of the step that has just `Acted`.
     pub fn take_effect(&mut self) -> Option<Effect> {
         self.host.effect.take()
+    }
+
+    /// The arguments of `Inputs::call`, as the run has left them.
+    pub fn given_arguments(&self) -> &[Value] {
+        &self.given
+    }
+
+    /// Whether a sealed run has depended on more than its arguments.
+    pub fn has_asked_outside(&self) -> bool {
+        self.has_asked_outside
+    }
+
+    /// Frees what dropping it would not: the cycles among its objects.
+    pub fn discard(self) {
+        let mut heap = self.heap;
+        drop((self.slots, self.args, self.cells, self.given));
+        heap.collect([].iter());
     }
 
     /// What the program has written to files.
@@ -203,6 +230,12 @@ impl<'a> Machine<'a> {
                 self.load(args)?;
                 return self.enter(function);
             }
+            Action::Builtin { ref args, .. } | Action::Other { ref args, .. }
+                if self.host.is_sealed()
+                    && let Some(value) = self.stand_in(args)? =>
+            {
+                value
+            }
             Action::Builtin { builtin, ref args } => {
                 self.load(args)?;
                 builtins::call(builtin, self.program.index, &mut self.host, &mut self.args)?
@@ -234,6 +267,17 @@ impl<'a> Machine<'a> {
             self.collect();
         }
         Ok(if self.host.effect.is_some() { Event::Acted } else { Event::Ran })
+    }
+
+    /// In a sealed run: the result of the current step, if that is not the interpreter's to work out.
+    #[inline(never)]
+    fn stand_in(&mut self, args: &[Slot]) -> Fallible<Option<Value>> {
+        let (analysis, site) = (self.frame.code.analysis, self.frame.step().site);
+        let target = analysis.targets.get(site);
+        self.has_asked_outside |= sealed::asks_outside(&analysis.function[site].op, target)?;
+        let Some(Target::Library { name, .. }) = target else { return Ok(None) };
+        self.load(args)?;
+        Ok(Some(self.host.call_extern(name, &self.args)))
     }
 
     /// Comes after a step that has finished.
@@ -349,7 +393,7 @@ impl<'a> Machine<'a> {
         if self.slots.len() > MAX_SLOTS {
             return Err(Cause::StackFull.into());
         }
-        let callee = Frame::new(&self.program.code[function], self.slots.len());
+        let callee = Frame::new(self.program.code(function), self.slots.len());
         self.callers.push(mem::replace(&mut self.frame, callee));
         self.bind_parameters();
         Ok(Event::Entered)

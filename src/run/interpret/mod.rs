@@ -7,9 +7,11 @@
 //! A [`Machine`] writes nothing and watches nothing. Whoever steps it performs its effects, and
 //! reads its frames between steps.
 
+mod argument;
 mod builtins;
 mod bypassed;
 mod code;
+mod contrast;
 mod disk;
 mod fault;
 mod frame;
@@ -21,17 +23,21 @@ mod objects;
 mod operators;
 mod other;
 mod program;
+mod sealed;
 mod stop;
 mod string;
 mod text;
 mod value;
 
+pub use argument::{Argument, Call};
 pub use code::Edge;
+pub use contrast::{Contrast, contrast};
 pub use disk::{Changes, Originals};
 pub use frame::FrameView;
 pub use host::{Effect, Inputs};
 pub use machine::{Event, Machine};
 pub use operators::selects_first;
 pub use program::{Limits, Program};
+pub use sealed::StandIns;
 pub use stop::{Cause, Ending, Halt};
 pub use value::Value;

@@ -9,18 +9,31 @@ pub struct Program<'a> {
     /// In the order of the file.
     pub functions: Vec<&'a Analysis>,
     pub index: &'a ModuleIndex,
-    pub(super) code: Vec<Code<'a>>,
+    code: Vec<Option<Box<Code<'a>>>>,
     /// Without weak references, no program can tell when an object is released.
     pub(super) has_weak_references: bool,
 }
 
 impl<'a> Program<'a> {
     pub fn new(functions: Vec<&'a Analysis>, index: &'a ModuleIndex) -> Self {
-        let code =
-            functions.iter().enumerate().map(|(position, analysis)| Code::new(analysis, position, index));
-        let mut insts = functions.iter().flat_map(|analysis| analysis.function.insts());
+        let all = Vec::from_iter(0..functions.len());
+        Self::part(functions, index, &all)
+    }
+
+    /// Makes ready only the functions at these positions, which must call no others.
+    pub fn part(functions: Vec<&'a Analysis>, index: &'a ModuleIndex, positions: &[usize]) -> Self {
+        let mut code: Vec<_> = functions.iter().map(|_| None).collect();
+        for &position in positions {
+            code[position] = Some(Box::new(Code::new(functions[position], position, index)));
+        }
+        let mut insts = positions.iter().flat_map(|&position| functions[position].function.insts());
         let has_weak_references = insts.any(|(_, inst)| matches!(inst.op, Op::WeakNew { .. }));
-        Self { code: code.collect(), has_weak_references, functions, index }
+        Self { code, has_weak_references, functions, index }
+    }
+
+    #[inline]
+    pub(super) fn code(&self, position: usize) -> &Code<'a> {
+        self.code[position].as_ref().expect("a function that is called has been made ready")
     }
 }
 

@@ -1,0 +1,141 @@
+//! Proves the functions of a checked module against a reference: its source, or another compile.
+
+use rayon::prelude::*;
+
+use super::module::CheckedModule;
+use crate::diagnostic::wording::abridged;
+use crate::diagnostic::{Code, Diagnostic, FileSpan};
+use crate::mir::{Name, Span};
+use crate::prove::report::{self, Subject, Written};
+use crate::prove::{self, Cache, Module, Obstacle, Prover, Side};
+use crate::run::explain::Miswiring;
+use crate::run::interpret::Call;
+
+/// What functions are proved against.
+pub struct Standard<'a> {
+    module: &'a CheckedModule,
+    /// The functions that get a verdict.
+    originals: Vec<Original<'a>>,
+    /// What sentences call it.
+    name: &'a str,
+}
+
+struct Original<'a> {
+    position: usize,
+    source: Option<Written<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Proved,
+    Differs,
+    Unknown,
+}
+
+/// What is known of one function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Validation {
+    pub function: Name,
+    /// Its name in the source.
+    pub place: Option<FileSpan>,
+    pub verdict: Verdict,
+    /// One line, unless it is proved.
+    pub reason: Option<String>,
+    /// Unless it is proved. Without a `file` it lies in the compiled module, and is yet to be placed in a source.
+    pub diagnostic: Option<Diagnostic>,
+    /// If it differs: the call that shows it, and the kind of fault.
+    pub witness: Option<(Call, Miswiring)>,
+}
+
+impl<'a> Standard<'a> {
+    /// Another compile, or a syntax tree. All of its functions count.
+    pub fn of_module(module: &'a CheckedModule, name: &'a str) -> Self {
+        let is_first = |&position: &usize| {
+            module.index.position(&module.functions[position].function().name.node) == Some(position)
+        };
+        let originals =
+            (0..module.functions.len()).filter(is_first).map(|position| Original { position, source: None });
+        Self { module, originals: originals.collect(), name }
+    }
+
+    /// Leaves out the functions that are not wanted. They can still be called.
+    pub fn retain(&mut self, is_wanted: impl Fn(&Name) -> bool) {
+        self.originals
+            .retain(|original| is_wanted(&self.module.functions[original.position].function().name.node));
+    }
+
+    /// In the reference's order. `None` once it is no longer wanted.
+    ///
+    /// `command` runs both programs side by side, as `nyllvm-lsp --run app.hako --compare` does. A witness is added to it.
+    pub fn validate(
+        &self,
+        compiled: &CheckedModule,
+        command: &str,
+        cache: &Cache,
+        is_wanted: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Vec<Validation>> {
+        let functions = self.module.functions.iter().map(|entry| &entry.unit.written);
+        let module =
+            Module::new(functions.map(|it| (&it.analysis, it.verified().is_some())), &self.module.index);
+        let prover = Prover::new(&module, &compiled.index.declarations, cache);
+        let validate = |original: &Original<'_>| {
+            let reference = module.functions[original.position];
+            let name = &reference.function.name;
+            let place = original.source.as_ref().map(|it| it.file.at(name.span.shifted(it.origin)));
+            let mut validation = Validation {
+                function: name.node.clone(),
+                place,
+                verdict: Verdict::Unknown,
+                reason: None,
+                diagnostic: None,
+                witness: None,
+            };
+            let Some(entry) = compiled.function_named(&name.node) else {
+                return Some(self.missing(validation));
+            };
+            let verdict = match entry.unit.written.verified() {
+                Some(_) if !entry.is_stale => {
+                    prover.verdict(original.position, entry.function(), is_wanted)?
+                }
+                Some(_) | None => prove::Verdict::Unknown(Obstacle::Invalid(Side::Compiled)),
+            };
+            let subject = Subject {
+                position: original.position,
+                reference,
+                compiled: &entry.unit.written.analysis,
+                source: original.source,
+                reference_name: self.name,
+                command,
+            };
+            let (reason, found) = match verdict {
+                prove::Verdict::Proved => return Some(Validation { verdict: Verdict::Proved, ..validation }),
+                prove::Verdict::Unknown(obstacle) => report::not_proved(&subject, &obstacle),
+                prove::Verdict::Differs(witness) => {
+                    let subject = Subject { compiled: &prover.analysed(entry.function()), ..subject };
+                    let (miswiring, found) = report::miscompiled(&module, &subject, &witness);
+                    let call = Call { function: name.node.to_string(), arguments: witness.input.arguments };
+                    (validation.verdict, validation.witness) = (Verdict::Differs, Some((call, miswiring)));
+                    (found.message.clone(), found)
+                }
+            };
+            Some(Validation {
+                reason: Some(reason),
+                diagnostic: Some(found.shifted(entry.span.start)),
+                ..validation
+            })
+        };
+        self.originals.par_iter().with_max_len(1).map(validate).collect()
+    }
+
+    fn missing(&self, validation: Validation) -> Validation {
+        let message =
+            format!("the MIR has no function `{}`, and {} has", abridged(&validation.function), self.name);
+        let mut found = match validation.place {
+            Some(place) => Diagnostic::in_source(Code::MissingFunction, place, message),
+            None => Diagnostic::new(Code::MissingFunction, Span::default(), message),
+        };
+        found.place.function = Some(validation.function.clone());
+        Validation { reason: Some("the MIR lacks it".to_owned()), diagnostic: Some(found), ..validation }
+    }
+}

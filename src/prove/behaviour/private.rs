@@ -1,0 +1,79 @@
+//! Objects that never leave their function. Their fields are variables, whose dead stores may go.
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Analysis, NewObject, Sources, Target};
+use crate::mir::{Name, Op, Site, ValueId};
+
+/// Every block keeps every such field, so beyond this many the objects are left in the heap.
+const MOST_FIELDS: usize = 32;
+
+#[derive(Default)]
+pub struct PrivateFields {
+    /// For each, the instruction that makes its object.
+    owners: Vec<Site>,
+    /// The slot that an instruction reads or sets.
+    slots: FxHashMap<Site, usize>,
+    made: Vec<Site>,
+}
+
+impl PrivateFields {
+    pub fn new(sources: &Sources<'_>) -> Self {
+        let mut private = Self::default();
+        for (made, target) in sources.analysis.targets.iter() {
+            let Target::New(NewObject::User(class)) = target else { continue };
+            let Some(accesses) = accesses(sources, made, class) else { continue };
+            let mut fields: Vec<_> = accesses.iter().map(|&(_, field)| field).collect();
+            fields.sort_unstable();
+            fields.dedup();
+            let first = private.owners.len();
+            if first + fields.len() <= MOST_FIELDS {
+                let slot = |field| first + fields.partition_point(|&other| other < field);
+                private.slots.extend(accesses.iter().map(|&(site, field)| (site, slot(field))));
+                private.owners.resize(first + fields.len(), made);
+                private.made.push(made);
+            }
+        }
+        private
+    }
+
+    pub fn count(&self) -> usize {
+        self.owners.len()
+    }
+
+    pub fn slot(&self, access: Site) -> Option<usize> {
+        self.slots.get(&access).copied()
+    }
+
+    /// If the instruction makes a private object: the slots of its fields.
+    pub fn made_by(&self, site: Site) -> Option<std::ops::Range<usize>> {
+        self.made.binary_search(&site).ok()?;
+        Some(self.owners.partition_point(|&it| it < site)..self.owners.partition_point(|&it| it <= site))
+    }
+}
+
+/// Each read and store of a field, if nothing else is done with the object.
+fn accesses<'a>(sources: &Sources<'a>, made: Site, class: &Name) -> Option<Vec<(Site, &'a Name)>> {
+    let Analysis { function, defs, targets, .. } = sources.analysis;
+    let object = function[made].dst.map(|dst| dst.id);
+    let is_it = |value: ValueId| Some(sources.of(value)) == object;
+    let (mut names, mut accesses) = (indexmap::IndexSet::<ValueId>::from_iter(object), Vec::new());
+    let mut next = 0;
+    while let Some(&name) = names.get_index(next) {
+        for &site in defs.uses(name) {
+            match (&function[site].op, function[site].dst, targets.get(site)) {
+                (Op::Copy { .. } | Op::Phi { .. }, Some(dst), _) if is_it(dst.id) => _ = names.insert(dst.id),
+                (Op::FieldGet { field, .. }, ..) => accesses.push((site, field)),
+                (Op::FieldSet { field, value, .. }, ..) if !is_it(value.id) => accesses.push((site, field)),
+                (Op::KeepAlive { .. } | Op::ReleaseStrong { .. }, ..) => {}
+                (Op::Call { args, .. }, _, Some(Target::Method { dispatch, .. }))
+                    if dispatch.is_birth()
+                        && !dispatch.overrides.contains_key(class)
+                        && !args.iter().any(|argument| is_it(argument.id)) => {}
+                _ => return None,
+            }
+        }
+        next += 1;
+    }
+    Some(accesses)
+}

@@ -1,0 +1,32 @@
+//! Proves that a compiled function means what its reference does, for all inputs, or finds one on which it does not.
+//!
+//! `docs/proofs.md` has the contract, what it assumes, and the method.
+
+mod behaviour;
+mod budget;
+mod cache;
+mod callees;
+mod guess;
+mod judge;
+mod matching;
+mod module;
+mod obstacle;
+mod proof;
+mod prover;
+pub mod report;
+mod solver;
+mod terms;
+mod witness;
+
+pub use cache::Cache;
+pub use module::Module;
+pub use obstacle::{Obstacle, Side};
+pub use prover::Prover;
+pub use witness::Witness;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Proved,
+    Differs(Box<Witness>),
+    Unknown(Obstacle),
+}

@@ -1,0 +1,59 @@
+//! The module that functions are proved against.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::{Analysis, ModuleIndex, Target};
+
+pub struct Module<'a> {
+    /// In the order of the index.
+    pub functions: Vec<&'a Analysis>,
+    /// The same, if it has no errors.
+    pub valid: Vec<Option<&'a Analysis>>,
+    pub index: &'a ModuleIndex,
+    fingerprints: Vec<OnceLock<u64>>,
+}
+
+impl<'a> Module<'a> {
+    /// Each function comes with whether it is free of errors.
+    pub fn new(functions: impl IntoIterator<Item = (&'a Analysis, bool)>, index: &'a ModuleIndex) -> Self {
+        let (functions, valid): (Vec<_>, Vec<_>) = functions
+            .into_iter()
+            .map(|(analysis, is_valid)| (analysis, is_valid.then_some(analysis)))
+            .unzip();
+        Self { fingerprints: vec![OnceLock::new(); functions.len()], functions, valid, index }
+    }
+
+    pub fn fingerprint(&self, position: usize) -> u64 {
+        *self.fingerprints[position].get_or_init(|| self.functions[position].function.fingerprint())
+    }
+
+    /// The positions of the functions that a function may call, some more than once.
+    pub fn called_by(&self, analysis: &Analysis) -> impl Iterator<Item = usize> {
+        let mut seen = FxHashSet::default();
+        let signatures = analysis.targets.iter().flat_map(move |(_, target)| {
+            let function = if let Target::Function(callee) = target { Some(callee) } else { None };
+            let methods = match target {
+                Target::Method { dispatch, .. } if seen.insert(std::sync::Arc::as_ptr(dispatch)) => {
+                    Some(dispatch.overrides.values().map(|method| &method.callee))
+                }
+                _ => None,
+            };
+            function.into_iter().chain(methods.into_iter().flatten())
+        });
+        signatures.filter_map(|callee| self.index.position(&callee.name))
+    }
+
+    /// The positions of all functions that these can lead to, the nearest first.
+    pub fn reached_from(&self, roots: [&Analysis; 2]) -> Vec<usize> {
+        let mut reached: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
+            roots.into_iter().flat_map(|root| self.called_by(root)).collect();
+        let mut next = 0;
+        while let Some(&position) = reached.get_index(next) {
+            reached.extend(self.called_by(self.functions[position]));
+            next += 1;
+        }
+        reached.into_iter().collect()
+    }
+}
