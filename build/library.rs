@@ -14,12 +14,14 @@ use crate::signatures::{Helper, VALUE_TYPE, helpers_in};
 use crate::tables;
 
 const SOURCE: &str = "src/runtime";
+/// How the label of a piece begins that stands in for one of the kernel's symbols, whose name follows.
+const STAND_IN: &str = "ny.stand_in.";
 const ARCHITECTURES: [&str; 2] = ["x86_64", "aarch64"];
 
 /// Nothing here may depend on the system's headers or defaults, or objects would differ between machines.
 const FLAGS: &str = "-O2 -std=gnu2x -Wall -Wextra -Wno-override-module -Qunused-arguments -nostdlibinc -fPIC \
     -fvisibility=hidden -fwrapv -fsigned-char -fno-math-errno -ffp-contract=off -ffunction-sections -fdata-sections \
-    -fno-stack-protector -fno-unwind-tables -fno-asynchronous-unwind-tables -fomit-frame-pointer";
+    -fno-stack-protector -fasynchronous-unwind-tables -fomit-frame-pointer";
 
 /// All the C files of one folder, compiled as one.
 struct Unit {
@@ -140,12 +142,14 @@ impl Compiler<'_> {
 
 /// The whole library, and the address of each piece, for linking into this program itself.
 fn resident(pieces: &Pieces) -> String {
-    // This program defines the stand-in's own symbols, and the assembler refuses a definition of one declared weak.
+    // This program defines these symbols, and the assembler refuses a definition of one declared weak.
     let lines = pieces.pieces.values().flat_map(|piece| piece.assembly.split_inclusive('\n'));
     let code = lines.filter(|line| !line.starts_with(".weak nyllvm."));
     let addresses: String = pieces.pieces.keys().map(|label| format!(".quad {label}\n")).collect();
     let table = ".pushsection .data\n.balign 8\n.globl nyllvm_resident_pieces\nnyllvm_resident_pieces:\n";
-    code.chain([table, &addresses, ".popsection\n"]).collect()
+    let stand_ins = pieces.pieces.keys().filter_map(|label| Some((label.strip_prefix(STAND_IN)?, label)));
+    let aliases: String = stand_ins.map(|(symbol, label)| format!(".set {symbol},{label}\n")).collect();
+    code.chain([&aliases, ".weak ny_main\n", table, &addresses, ".popsection\n"]).collect()
 }
 
 pub fn build(clang: &Path) -> Result<()> {
@@ -162,7 +166,8 @@ pub fn build(clang: &Path) -> Result<()> {
     let mut helpers: Vec<_> = helpers.collect();
     helpers.sort_by_key(|(helper, _)| &helper.name);
     let rows: String = helpers.iter().map(|(helper, is_inline)| helper.row(*is_inline)).collect();
-    let mut rust = format!("static HELPERS: &[Helper] = &[\n{rows}];\n");
+    let mut rust =
+        format!("const STAND_IN: &str = {STAND_IN:?};\nstatic HELPERS: &[Helper] = &[\n{rows}];\n");
     for architecture in ARCHITECTURES {
         rust += &Compiler { clang, architecture, out }.library(&units)?;
     }

@@ -1,5 +1,6 @@
 //! Links LLVM, and compiles the runtime library for each target.
 
+mod bytes;
 #[allow(dead_code)]
 #[path = "../src/mir/kinds.rs"]
 mod kinds;
@@ -8,6 +9,7 @@ mod llvm;
 mod pieces;
 mod signatures;
 mod tables;
+mod unwind;
 
 fn main() {
     let built = llvm::Llvm::find().and_then(|llvm| {

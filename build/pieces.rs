@@ -1,7 +1,7 @@
 //! Cuts the library's objects into pieces, one for each function and variable, that a program can embed.
 //!
-//! A piece is assembly that holds its bytes and relocations. That needs no linker, and is assembled many
-//! times faster than instructions would be.
+//! A piece is assembly that holds its bytes, its relocations and its unwind table. That needs no linker,
+//! and is assembled many times faster than instructions would be.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
@@ -11,6 +11,8 @@ use object::{
     Architecture, File, Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, Section,
     SectionIndex, SectionKind, Symbol, SymbolKind, elf,
 };
+
+use crate::{bytes, unwind};
 
 pub struct Piece {
     pub assembly: String,
@@ -33,9 +35,11 @@ impl Pieces {
     pub fn add(&mut self, unit: &str, bytes: &[u8]) -> Result<()> {
         let file = File::parse(bytes)?;
         let labels = labels(&file, unit)?;
+        let unwind_tables = unwind::tables(&file, &labels)?;
         for section in file.sections() {
             let Some(label) = labels.get(&section.index().0) else { continue };
-            let piece = self.piece(&file, &section, &labels)?;
+            let mut piece = self.piece(&file, &section, &labels)?;
+            piece.assembly.extend(unwind_tables.get(&section.index().0).map(String::as_str));
             if self.pieces.insert(label.clone(), piece).is_some() {
                 bail!("the runtime library defines `{label}` twice");
             }
@@ -55,7 +59,7 @@ impl Pieces {
         if section.kind() == SectionKind::UninitializedData {
             writeln!(assembly, ".zero {}", section.size())?;
         } else {
-            writeln!(assembly, ".ascii \"{}\"", escaped(section.data()?))?;
+            assembly += &bytes::directive(section.data()?);
         }
         let mut needs = BTreeSet::new();
         for (offset, relocation) in section.relocations() {
@@ -116,20 +120,13 @@ fn is_hidden(symbol: &Symbol<'_, '_>) -> bool {
 
 fn home_of(section: &Section<'_, '_>) -> Option<&'static str> {
     match section.kind() {
+        _ if section.name() == Ok(".eh_frame") => None,
         SectionKind::Text => Some(".text"),
         SectionKind::ReadOnlyData | SectionKind::ReadOnlyString => Some(".rodata"),
         SectionKind::Data => Some(".data"),
         SectionKind::UninitializedData => Some(".bss"),
         _ => None,
     }
-}
-
-fn escaped(bytes: &[u8]) -> String {
-    let escape = |&byte: &u8| match byte {
-        b' ' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    bytes.iter().map(escape).collect()
 }
 
 fn relocation_name(architecture: Architecture, number: u32) -> Result<&'static str> {

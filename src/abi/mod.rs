@@ -1,7 +1,7 @@
 //! Everything that is known about Hakorune's runtime library, `libnyash_kernel.a`.
 //!
 //! `runtime/include/kernel.h` lists the calls that compiled code makes of its own accord; `symbols` holds
-//! those that MIR can name as externs; `stand_in` implements the former for `--run`.
+//! those that MIR can name as externs; `runtime/core/stand_in.c` implements the former.
 
 pub mod stand_in;
 mod symbols;
@@ -38,6 +38,19 @@ impl Symbol {
     /// Whether the runtime goes on using the handle that it returns, which must then never be released.
     pub fn keeps_result(&self) -> bool {
         self.name == "nyash.box.from_i8_string_const"
+    }
+
+    /// Whether it may change a container that it is given, or let something else do so later.
+    pub fn may_change_arguments(&self) -> bool {
+        const KEEPERS: [&str; 6] = [
+            "env.future.spawn_instance",
+            "nyash.env.box.new_i64x",
+            "nyash.instance.set_field_h",
+            "nyash.plugin.invoke_by_name_i64",
+            "nyrt_handle_retain_h",
+            "nyrt_weak_new",
+        ];
+        KEEPERS.contains(&self.name)
     }
 
     pub fn makes_plugin_box(&self) -> bool {

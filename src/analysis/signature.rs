@@ -66,6 +66,12 @@ impl Signature {
         self.method_parts().and_then(|(_, _, arity)| arity).is_some_and(|arity| self.param_count() > arity)
     }
 
+    /// Whether this function, as a program's entry, would look at the program's arguments.
+    pub fn reads_command_line(&self) -> bool {
+        let mut arguments = self.entry_arguments().into_iter().zip(&self.reads);
+        arguments.any(|(argument, &is_read)| argument == EntryArgument::CommandLine && is_read)
+    }
+
     /// The arguments for this function as a program's entry. Any further parameters are null.
     pub fn entry_arguments(&self) -> Vec<EntryArgument> {
         // Without a `/N`, only a parameter besides the command line shows that there is a `me`.

@@ -104,6 +104,27 @@ fn a_way_whose_tests_cannot_all_hold_is_not_endless() {
 }
 
 #[test]
+fn a_way_that_needs_values_which_rule_each_other_out_is_not_endless() {
+    let steps_if = |test: &str| {
+        let arms = "br %6, label bb4, label bb3; bb3: br label bb1; bb4: %8 = %4 Add %2; br label bb1";
+        counting("[%4, bb3], [%8, bb4]", &format!("{test}; {arms}"))
+    };
+    check(&steps_if("%6 = icmp Gt %0, %1"), &[]);
+    check(&steps_if("%6 = icmp Gt %0, %2"), &["endless-loop"]);
+    check(&steps_if("%7 = %0 Sub %4; %6 = icmp Gt %7, %1"), &[]);
+    check(&steps_if("%7 = %0 Sub %4; %6 = icmp Gt %7, %2"), &["endless-loop"]);
+
+    // The loop is entered only if its own test will hold.
+    let guarded = |guard: &str| {
+        let body = steps_if("%6 = icmp Gt %0, %3").replace("[%1, bb0]", "[%1, bb5]");
+        let start = format!("bb0: %1 = const 0; %2 = const 1; %3 = const 2; %9 = icmp Gt %0, {guard}");
+        diagnostics(&format!("{start}; br %9, label bb5, label bb9; bb5: br label bb1; {body}; bb9: ret %0"))
+            .len()
+    };
+    assert_eq!((guarded("%3"), guarded("%2")), (0, 1));
+}
+
+#[test]
 fn a_deliberate_endless_loop_is_left_alone() {
     check("bb1: %4 = copy %0; br %2, label bb2, label bb9; bb2: call_global print(%4); br label bb1", &[]);
     check("bb1: %4 = copy %0; br %2, label bb2, label bb9; bb2: br %0, label bb9, label bb1", &[]);

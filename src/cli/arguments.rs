@@ -2,8 +2,9 @@
 
 use super::terminal::say;
 use crate::analysis::builtins::{Builtin, Constructor, Function};
-use crate::analysis::{EntryArgument, NewObject, Target};
+use crate::analysis::{Analysis, EntryArgument, NewObject, Target};
 use crate::engine::CheckedModule;
+use crate::mir::{Callee, Op};
 
 pub fn warn_if_lost(module: &CheckedModule) {
     if are_lost(module) {
@@ -11,6 +12,31 @@ pub fn warn_if_lost(module: &CheckedModule) {
             "warning: the program will not see its arguments: the compiler has made `args` a new array in `main`\n  \
              help: run Hakorune's compiler with NYASH_BUILD_STATIC_MAIN_ENTRY=1, which keeps `args` a parameter",
         );
+    }
+}
+
+/// Nobody has said that there will be arguments, but the array is read and never filled, as only `args` is.
+pub fn warn_if_surely_lost(module: &CheckedModule) {
+    let entry = module.index.entry().and_then(|entry| module.function_named(&entry.name));
+    let Some(Analysis { function, defs, .. }) = entry.map(|entry| &entry.unit.written.analysis) else {
+        return;
+    };
+    let Some(array) =
+        function.blocks.get(function.entry_block().index()).and_then(|block| block.insts.first()?.dst)
+    else {
+        return;
+    };
+    let methods = function.insts().filter_map(|(_, inst)| {
+        let Op::Call { callee: Callee::Method { name, receiver: Some(receiver), .. }, .. } = &inst.op else {
+            return None;
+        };
+        (defs.origin(receiver.id) == array.id && name.node != "birth").then_some(name.node.as_str())
+    });
+    let methods: Vec<_> = methods.collect();
+    if !methods.is_empty()
+        && methods.iter().all(|name| matches!(*name, "get" | "length" | "len" | "size" | "isEmpty"))
+    {
+        warn_if_lost(module);
     }
 }
 

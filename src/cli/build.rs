@@ -9,13 +9,15 @@ use super::command::{Artifact, Binary, Build, Excerpt, Linking};
 use super::input::Input;
 use super::progress::Progress;
 use super::show::write_text;
-use super::terminal::{Status, print};
+use super::terminal::{Status, print, say};
 use super::{arguments, dumps, environment, untyped};
 use crate::analysis::ModuleIndex;
+use crate::diagnostic::wording;
 use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel};
 use crate::engine::runs;
 use crate::interrupt;
 use crate::lower::{self, Program, ProgramOptions, Style};
+use crate::mir::Printable;
 use crate::output::{self, Guard};
 
 pub fn run(build: &Build) -> Result<Status> {
@@ -42,6 +44,8 @@ pub fn run(build: &Build) -> Result<Status> {
     untyped::warn_of_division(&build.options, &module);
     if environment::passes_argv() {
         arguments::warn_if_lost(&module);
+    } else if matches!(build.artifact, Artifact::Binary(Binary { linking: Some(_), .. })) {
+        arguments::warn_if_surely_lost(&module);
     }
     match module.program() {
         Some(program) if !has_errors => emit_program(build, &guard, &program).map(|()| Status::Clean),
@@ -51,17 +55,14 @@ pub fn run(build: &Build) -> Result<Status> {
 
 fn emit_program(build: &Build, guard: &Guard, program: &Program<'_>) -> Result<()> {
     let mut options = EmitOptions {
-        program: ProgramOptions {
-            exports: build.exports.clone(),
-            passes_argv: environment::passes_argv(),
-            ..ProgramOptions::default()
-        },
+        program: ProgramOptions { exports: build.exports.clone(), ..ProgramOptions::default() },
         level: environment::opt_level(build.level)?,
         target: build.target.clone(),
+        with_stand_in: false,
     };
     let (excerpt, is_ir) = match &build.artifact {
         Artifact::Binary(binary) => {
-            return emit_binary(binary, guard, program, &options, build.input.is_none());
+            return emit_binary(binary, guard, program, options, build.input.is_none());
         }
         Artifact::Ir(excerpt) => (excerpt, true),
         Artifact::Asm(excerpt) => (excerpt, false),
@@ -100,15 +101,16 @@ fn emit_binary(
     binary: &Binary,
     guard: &Guard,
     program: &Program<'_>,
-    options: &EmitOptions,
+    mut options: EmitOptions,
     is_dummy: bool,
 ) -> Result<()> {
     let path = &*binary.path;
     dumps::phi_trace(guard, program, !output::is_stdout(path))?;
-    let link = binary.linking.as_ref().map(|linking| prepare_link(linking, program, options)).transpose()?;
-    dumps::ir(guard, program, options, path)?;
+    let link = binary.linking.as_ref().map(|linking| prepare_link(linking, program, &options)).transpose()?;
+    options.with_stand_in = link.as_ref().is_some_and(|link| link.kernel.is_none());
+    dumps::ir(guard, program, &options, path)?;
     let progress = Progress::spinner("Compiling");
-    let object = emit::object(program, options)?;
+    let object = emit::object(program, &options)?;
     drop(progress);
     let executable = link.as_ref().map(|link| interrupt::after(|_| link.run(&object))).transpose()?;
     if output::is_stdout(path) {
@@ -139,7 +141,7 @@ fn prepare_link<'a>(linking: &'a Linking, program: &Program<'a>, options: &EmitO
         "--emit exe links only for this machine; emit an object and link it with a cross linker"
     );
     Ok(Link {
-        runtime: emit::find_runtime(linking.runtime.as_deref())?,
+        kernel: emit::find_kernel(linking.runtime.as_deref())?,
         libs: &linking.libs,
         is_fixed: environment::links_at_fixed_address(),
         externs: program.externs().collect(),
@@ -156,7 +158,7 @@ fn object_beside(Binary { path, linking, .. }: &Binary) -> Option<PathBuf> {
 fn linked_files(artifact: &Artifact) -> Vec<PathBuf> {
     let Artifact::Binary(Binary { linking: Some(linking), .. }) = artifact else { return Vec::new() };
     let words = linking.libs.split(|c: char| c.is_whitespace() || c == ',').map(PathBuf::from);
-    words.chain(emit::find_runtime(linking.runtime.as_deref())).collect()
+    words.chain(emit::find_kernel(linking.runtime.as_deref()).ok().flatten()).collect()
 }
 
 /// The files that the command may write.

@@ -48,6 +48,7 @@ pub fn undefined<'ctx>(module: &Module<'ctx>) -> Vec<(String, GlobalValue<'ctx>)
 }
 
 /// Assembly that defines all that the module needs of the library, in local symbols.
-pub fn assembly(module: &Module<'_>, library: &Library) -> String {
-    library.assembly(undefined(module).into_iter().map(|(name, _)| name))
+pub fn assembly(module: &Module<'_>, library: &Library, with_stand_in: bool) -> String {
+    let symbols = undefined(module).into_iter().map(|(name, _)| name);
+    if with_stand_in { library.assembly_with_stand_in(symbols) } else { library.assembly(symbols) }
 }

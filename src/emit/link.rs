@@ -1,40 +1,58 @@
-//! Links an object with Hakorune's runtime, through the system's C compiler.
+//! Links an object, with Hakorune's kernel if there is one, through the system's C compiler.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use crate::abi::ARCHIVE;
-use crate::output;
+use crate::analysis::{NewObject, Target};
+use crate::lower::Program;
+use crate::{output, runtime};
 
 const LINKERS: [&str; 3] = ["cc", "clang", "gcc"];
 
-/// The runtime library in `folder`, or else in the places where Hakorune's own tools look.
-pub fn find_runtime(folder: Option<&Path>) -> Result<PathBuf> {
+/// What to do about a kernel that is missing.
+pub const HOW_TO_GET_THE_KERNEL: &str =
+    "build Hakorune's `nyash_kernel` crate and name its folder with --nyrt";
+
+/// Hakorune's kernel: in the folder that the user names, or else if it is where Hakorune's own tools look.
+pub fn find_kernel(folder: Option<&Path>) -> Result<Option<PathBuf>> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let folders: Vec<PathBuf> = match folder.map(Path::to_owned).or_else(|| variable("NYASH_EMIT_EXE_NYRT")) {
-        Some(folder) => vec![folder],
-        None => {
-            let roots = ["HAKO_ROOT", "NYASH_ROOT"].into_iter().filter_map(variable);
-            let relative = ["target/release", "crates/nyash_kernel/target/release"].map(PathBuf::from);
-            roots.map(|root| root.join("target/release")).chain(relative).collect()
+    if let Some(folder) = folder.map(Path::to_owned).or_else(|| variable("NYASH_EMIT_EXE_NYRT")) {
+        let archive = folder.join(ARCHIVE);
+        ensure!(archive.is_file(), "there is no {ARCHIVE} in {}; {HOW_TO_GET_THE_KERNEL}", folder.display());
+        return Ok(Some(archive));
+    }
+    let roots = ["HAKO_ROOT", "NYASH_ROOT"].into_iter().filter_map(variable);
+    let roots = roots.chain(["", "crates/nyash_kernel"].map(PathBuf::from));
+    Ok(roots.map(|root| root.join("target/release").join(ARCHIVE)).find(|archive| archive.is_file()))
+}
+
+/// The symbols and plugin classes that a program names, and that the kernel has but its stand-in lacks.
+pub fn kernel_needs<'a>(program: &Program<'a>) -> BTreeSet<&'a str> {
+    let targets = program.functions.iter().flat_map(|function| function.analysis().targets.iter());
+    let need = |(_, target): (_, &'a Target)| {
+        if let Target::Runtime { symbol, .. } = target {
+            (!runtime::stands_in_for(symbol.name)).then_some(symbol.name)
+        } else if let Target::Library { name, .. } = target {
+            (name.starts_with("nyash.") && !runtime::stands_in_for(name)).then_some(name.as_str())
+        } else if let Target::New(NewObject::Plugin(class)) = target {
+            Some(class.as_str())
+        } else {
+            None
         }
     };
-    folders.iter().map(|folder| folder.join(ARCHIVE)).find(|archive| archive.is_file()).with_context(|| {
-        let folders: Vec<_> = folders.iter().map(|folder| folder.display().to_string()).collect();
-        format!(
-            "there is no {ARCHIVE} in {}; build Hakorune's `nyash_kernel` crate and name its folder with --nyrt",
-            folders.join(" or ")
-        )
-    })
+    targets.filter_map(need).collect()
 }
 
 pub struct Link<'a> {
-    pub runtime: PathBuf,
+    /// Without one, the object must have the stand-in.
+    pub kernel: Option<PathBuf>,
     /// Further linker arguments, separated by white space.
     pub libs: &'a str,
     /// Whether to link at a fixed address, which starts sooner.
@@ -44,6 +62,15 @@ pub struct Link<'a> {
 }
 
 impl Link<'_> {
+    fn runtime_arguments(&self) -> Vec<OsString> {
+        match &self.kernel {
+            Some(archive) => {
+                vec!["-Wl,--whole-archive".into(), archive.into(), "-Wl,--no-whole-archive".into()]
+            }
+            None => vec![format!("-Wl,--defsym=main={}", runtime::STAND_IN_MAIN).into()],
+        }
+    }
+
     /// Gives the bytes of the executable.
     pub fn run(&self, object: &[u8]) -> Result<Vec<u8>> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
@@ -58,9 +85,8 @@ impl Link<'_> {
                 .arg("-o")
                 .args([&linked, &object_file])
                 .args(self.is_fixed.then_some("-no-pie"))
-                .arg("-Wl,--whole-archive")
-                .arg(&self.runtime)
-                .args(["-Wl,--no-whole-archive", "-ldl", "-lpthread", "-lm"])
+                .args(self.runtime_arguments())
+                .args(["-ldl", "-lpthread", "-lm"])
                 // Most of the kernel is never reached, and relocating it would double the time to start.
                 .arg("-Wl,--gc-sections")
                 // Externs are weak, and a linker takes nothing from a library for a weak symbol unless told to.

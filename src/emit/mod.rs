@@ -7,11 +7,12 @@ mod passes;
 mod target;
 
 pub use library::undefined;
-pub use link::{Link, find_runtime};
+pub use link::{HOW_TO_GET_THE_KERNEL, Link, find_kernel, kernel_needs};
 pub use listing::{ends_function, function_text, symbol_defined_by};
 pub use target::{OptLevel, Target};
 
 use anyhow::{Result, anyhow};
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::llvm_sys::target_machine::LLVMSetTargetMachineAsmVerbosity;
 use inkwell::module::Module;
@@ -26,6 +27,8 @@ pub struct EmitOptions {
     pub program: ProgramOptions,
     pub level: OptLevel,
     pub target: Target,
+    /// Whether the object has the stand-in for Hakorune's kernel, and so needs no kernel.
+    pub with_stand_in: bool,
 }
 
 /// A program as an LLVM module, ready for its target.
@@ -35,6 +38,7 @@ pub struct Compilation<'ctx> {
     pub symbols: Vec<String>,
     hot_helpers: FxHashSet<&'static str>,
     library: &'static Library,
+    with_stand_in: bool,
     machine: TargetMachine,
     level: OptLevel,
     /// How hard the code generator tries.
@@ -49,11 +53,13 @@ impl<'ctx> Compilation<'ctx> {
         let machine = options.target.machine(code_level)?;
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
+        add_unwind_tables(&module);
         Ok(Self {
             module,
             symbols,
             hot_helpers,
             library: options.target.library(),
+            with_stand_in: options.with_stand_in,
             machine,
             level: options.level,
             code_level,
@@ -75,7 +81,7 @@ impl<'ctx> Compilation<'ctx> {
 
     /// The program, and then the part of the runtime library that it needs.
     pub fn linkable_ir(&self) -> String {
-        let library = library::assembly(&self.module, self.library);
+        let library = library::assembly(&self.module, self.library, self.with_stand_in);
         let quoted = library
             .lines()
             .map(|line| format!("module asm \"{}\"\n", line.replace('\\', "\\5C").replace('"', "\\22")));
@@ -83,7 +89,7 @@ impl<'ctx> Compilation<'ctx> {
     }
 
     pub fn linkable_assembly(self) -> Result<String> {
-        let library = library::assembly(&self.module, self.library);
+        let library = library::assembly(&self.module, self.library, self.with_stand_in);
         Ok(self.assembly()? + &library)
     }
 
@@ -95,7 +101,7 @@ impl<'ctx> Compilation<'ctx> {
     }
 
     pub fn object(self) -> Result<Vec<u8>> {
-        self.module.set_inline_assembly(&library::assembly(&self.module, self.library));
+        self.module.set_inline_assembly(&library::assembly(&self.module, self.library, self.with_stand_in));
         self.generate(FileType::Object)
     }
 
@@ -103,6 +109,15 @@ impl<'ctx> Compilation<'ctx> {
         let buffer = self.machine.write_to_memory_buffer(&self.module, file_type);
         Ok(buffer.map_err(|error| anyhow!("LLVM could not generate code: {error}"))?.as_slice().to_vec())
     }
+}
+
+/// Nothing unwinds, but debuggers and profilers find a call's caller by them.
+fn add_unwind_tables(module: &Module<'_>) {
+    const AT_EVERY_INSTRUCTION: u64 = 2;
+    let kind = Attribute::get_named_enum_kind_id("uwtable");
+    let attribute = module.get_context().create_enum_attribute(kind, AT_EVERY_INSTRUCTION);
+    let defined = module.get_functions().filter(|function| function.count_basic_blocks() > 0);
+    defined.for_each(|function| function.add_attribute(AttributeLoc::Function, attribute));
 }
 
 /// The bytes of the object file for a program.

@@ -128,7 +128,7 @@ fn of_map_method(method: MapMethod) -> Implementation {
         MapMethod::Get => looks("ny.map_get", ForKey),
         MapMethod::Set => keeps("ny.map_set", ForNewKey),
         MapMethod::Has => looks("ny.map_has", ForKey),
-        MapMethod::Remove => looks("ny.map_remove", ForKey),
+        MapMethod::Remove => looks("ny.map_remove", Always),
         MapMethod::Clear => looks("ny.map_clear", Always),
         MapMethod::Keys => looks("ny.map_keys", Always),
         MapMethod::Values => looks("ny.map_values", Always),

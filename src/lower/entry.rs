@@ -27,7 +27,7 @@ impl<'ctx> Codegen<'ctx, '_> {
         Ok(())
     }
 
-    pub fn define_entry(&self, entry: &Signature, passes_argv: bool, recurses: bool) -> Result<()> {
+    pub fn define_entry(&self, entry: &Signature, recurses: bool) -> Result<()> {
         self.begin_wrapper(ENTRY_SYMBOL, 0);
         if recurses {
             self.call_helper("ny.guard_stack", &[])?;
@@ -36,12 +36,11 @@ impl<'ctx> Codegen<'ctx, '_> {
             EntryArgument::Instance(class) => {
                 self.compute(Kinds::BOX, "ny.box_new", &[self.class(class).into()])
             }
-            EntryArgument::CommandLine if passes_argv => {
+            EntryArgument::CommandLine => {
                 self.call_builtin(Builtin::Function(Function::Argv), &[], false, &|| {
                     self.c_string(ENTRY_SYMBOL)
                 })
             }
-            EntryArgument::CommandLine => self.compute(Kinds::ARRAY, "ny.array_new", &[]),
         };
         // An argument that the entry does not read is not made, which spares most programs a heap.
         let read = |(wanted, &is_read)| if is_read { argument(wanted) } else { Ok(self.null()) };

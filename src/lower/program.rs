@@ -31,7 +31,7 @@ pub fn lower_program<'ctx>(
     options: &ProgramOptions,
 ) -> Result<LoweredProgram<'ctx>> {
     let exports = resolve_exports(program.index, &options.exports)?;
-    let scope = Scope::new(program, &exports, options.passes_argv);
+    let scope = Scope::new(program, &exports);
     let plan = Plan::new(&scope);
     let cg = Codegen::new(context, Some(&scope), options.style);
     let functions: Vec<_> = scope.functions.iter().map(|analysis| &analysis.function).collect();
@@ -41,7 +41,7 @@ pub fn lower_program<'ctx>(
     let (wanted, idle): (Vec<_>, Vec<_>) = (0..functions.len()).partition(is_wanted);
 
     match program.index.entry() {
-        Some(entry) => cg.define_entry(entry, options.passes_argv, plan.recurses)?,
+        Some(entry) => cg.define_entry(entry, plan.recurses)?,
         None if functions.is_empty() => cg.define_dummy_entry()?,
         None => {}
     }

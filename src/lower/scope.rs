@@ -48,8 +48,6 @@ pub struct ProgramOptions {
     pub style: Style,
     /// Functions that get a global `i64(i64...)` wrapper.
     pub exports: Vec<String>,
-    /// Whether the entry function gets the real command line, or an empty array.
-    pub passes_argv: bool,
     /// Keeps every function whole and optimises it, whether or not it can run, for someone to read.
     pub for_reading: bool,
 }
@@ -74,7 +72,7 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(program: &Program<'a>, exports: &[Export<'a>], passes_argv: bool) -> Self {
+    pub fn new(program: &Program<'a>, exports: &[Export<'a>]) -> Self {
         let index = program.index;
         let functions: Vec<_> = program.functions.iter().map(|function| function.analysis()).collect();
         let root = |callee: &Signature, args| Some((index.position(&callee.name)?, args));
@@ -90,7 +88,12 @@ impl<'a> Scope<'a> {
             .collect();
         let exported = roots.iter().map(|&(position, _)| position).collect();
         roots.extend(entry);
-        let (kinds, universe) = infer_program(&functions, index, &roots, passes_argv);
+        let (kinds, universe) = infer_program(
+            &functions,
+            index,
+            &roots,
+            index.entry().is_some_and(|entry| entry.reads_command_line()),
+        );
 
         let live = functions.iter().zip(&kinds).filter(|(_, kinds)| kinds.is_live);
         let made = live.flat_map(|(analysis, _)| analysis.targets.iter()).filter_map(|(_, target)| {

@@ -31,7 +31,6 @@ mod while_loops;
 pub use conversions::{order_objects_as_handles, uses_handles};
 pub use dump::looks_like_dump;
 pub use lines::{Lines, Position};
-pub use metadata::KEEP as KEEP_METADATA;
 pub use model::{ReadFunction, ReadModule, Syntax};
 pub use module::{looks_like_mir, read_cfg, read_function_text, read_module};
 pub use phi::inputs_list as phi_inputs_list;

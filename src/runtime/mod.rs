@@ -45,7 +45,7 @@ pub struct Library {
     pieces: &'static [Piece],
 }
 
-// `HELPERS`, which is sorted, and a `Library` for each architecture.
+// `STAND_IN`, which begins the labels of the stand-in; `HELPERS`, which is sorted, and a `Library` for each architecture.
 include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 // This program has the whole library too, so that `--run` need not assemble any.
@@ -56,6 +56,9 @@ unsafe extern "C" {
     static nyllvm_resident_pieces: [usize; 0];
 }
 
+/// The stand-in's `main`.
+pub const STAND_IN_MAIN: &str = "nyllvm_main";
+
 /// A string's length lies this far up in the first word of a value, above its tag.
 pub const LENGTH_SHIFT: u32 = 8;
 
@@ -65,7 +68,9 @@ pub fn helper(symbol: &str) -> Option<&'static Helper> {
 
 /// Whether the library, for any target, defines or uses this symbol.
 pub fn mentions(symbol: &str) -> bool {
-    symbol.starts_with("ny.") || [&X86_64, &AARCH64].iter().any(|library| library.import(symbol).is_some())
+    symbol.starts_with("ny.")
+        || [&X86_64, &AARCH64].iter().any(|library| library.import(symbol).is_some())
+        || stands_in_for(symbol)
 }
 
 /// Whether the library cannot be linked without this symbol.
@@ -73,9 +78,15 @@ pub fn requires(symbol: &str) -> bool {
     X86_64.import(symbol) == Some(false)
 }
 
-/// Where this process has one of the library's functions or variables.
+/// Whether the stand-in for the kernel has this symbol of the kernel's.
+pub fn stands_in_for(symbol: &str) -> bool {
+    X86_64.position(&format!("{STAND_IN}{symbol}")).is_some()
+}
+
+/// Where this process has one of the library's functions or variables, or a stand-in for one of the kernel's.
 pub fn resident_address(symbol: &str) -> Option<usize> {
-    let position = Library::of(std::env::consts::ARCH).position(symbol)?;
+    let library = Library::of(std::env::consts::ARCH);
+    let position = library.position(symbol).or_else(|| library.position(&format!("{STAND_IN}{symbol}")))?;
     // SAFETY: the build wrote an address there for each piece of this architecture, in their order.
     Some(unsafe { *(&raw const nyllvm_resident_pieces).cast::<usize>().add(position) })
 }
@@ -92,6 +103,15 @@ impl Library {
 
     fn position(&self, symbol: &str) -> Option<usize> {
         self.pieces.binary_search_by_key(&symbol, |piece| piece.label).ok()
+    }
+
+    /// The same as `assembly`, with the stand-in for the kernel in global symbols, for libraries to call too.
+    pub fn assembly_with_stand_in(&self, symbols: impl Iterator<Item = String>) -> String {
+        let stand_ins =
+            self.pieces.iter().filter_map(|piece| Some((piece.label.strip_prefix(STAND_IN)?, piece.label)));
+        let labels = stand_ins.clone().map(|(_, label)| label.to_owned());
+        let aliases = stand_ins.map(|(symbol, label)| format!(".globl {symbol}\n.set {symbol},{label}\n"));
+        self.assembly(symbols.chain(labels)) + &aliases.collect::<String>()
     }
 
     /// Assembly that defines those of `symbols` that are the library's, and all that they need.

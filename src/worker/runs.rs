@@ -25,8 +25,7 @@ pub fn execute(
     arguments: Vec<String>,
     replicas: PathBuf,
 ) -> Result<u8> {
-    let mut options = EmitOptions { level, ..EmitOptions::default() };
-    options.program.passes_argv = !arguments.is_empty();
+    let options = EmitOptions { level, ..EmitOptions::default() };
     SETTING.get_or_init(|| Setting { arguments, replicas: Some(replicas) });
     Ok(jit::run(&module.program().context("the module has errors")?, &options)? as u8)
 }

@@ -6,6 +6,7 @@
 //! understood counts as moving, so that the search errs towards silence.
 
 mod constants;
+mod example;
 mod facts;
 mod scope;
 mod terms;
@@ -30,6 +31,8 @@ pub use way::{Way, step_from_start, values_read, variables_read};
 
 /// The most blocks on a way, those that are stepped over apart. It bounds the recursion.
 const MAX_LENGTH: usize = 200;
+/// How many of the blocks that lead to a loop are searched for tests that it may count on.
+const MAX_GUARDS: usize = 32;
 /// The steps that one loop may take, and that a function may take for each of its values.
 const LOOP_FUEL: usize = 20_000;
 const FUEL_PER_VALUE: usize = 16;
@@ -126,8 +129,22 @@ impl Search<'_> {
                 terms.of(test.cond).is_some_and(|term| facts.assume(&terms, &term, test.outcome))
             });
         let is_endless = is_repeatable && facts.can_hold(&terms) && self.is_meant_to_end();
+        let is_endless = is_endless && (self.scope.calls == Calls::Rest || self.has_example(&mut terms));
         self.needed_merges.extend(terms.unknown_merges);
         is_endless
+    }
+
+    fn has_example(&self, terms: &mut Terms<'_>) -> bool {
+        let Analysis { cfg, dominators, .. } = self.analysis;
+        let tests = self.way.tests.iter().filter_map(|test| Some((terms.of(test.cond)?, test.outcome)));
+        let tests: Vec<_> = tests.collect();
+        let guard = |block: BlockIdx| {
+            let &[before] = cfg.predecessors(block) else { return None };
+            let (_, cond, arms) = self.analysis.branch(before).filter(|(.., arms)| arms[0] != arms[1])?;
+            Some((terms.of(cond)?, arms[0] == block))
+        };
+        let guards: Vec<_> = dominators.chain(self.scope.header).take(MAX_GUARDS).filter_map(guard).collect();
+        example::exists(terms, &tests, &guards)
     }
 
     /// Under `loop(true)`, an exit counts only if it tests a variable of the loop.

@@ -23,7 +23,7 @@ pub enum Calls {
 pub struct Scope<'a> {
     pub sources: &'a Sources<'a>,
     pub header: BlockIdx,
-    calls: Calls,
+    pub calls: Calls,
     fuel: Cell<usize>,
 }
 

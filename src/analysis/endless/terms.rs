@@ -36,6 +36,8 @@ pub struct Terms<'a> {
     way: &'a Way,
     known: FxHashMap<ValueId, Option<Term>>,
     shapes: FxHashMap<Term, Shape>,
+    /// The symbols that an operator gives, with its operands.
+    computations: FxHashMap<Term, (Op, Vec<Term>)>,
     depth: usize,
     /// The blocks with a PHI that was needed, and that the way does not say how it enters.
     pub unknown_merges: Vec<BlockIdx>,
@@ -43,12 +45,16 @@ pub struct Terms<'a> {
 
 impl<'a> Terms<'a> {
     pub fn new(scope: &'a Scope<'a>, way: &'a Way) -> Self {
-        let (known, shapes) = Default::default();
-        Self { scope, way, known, shapes, depth: 0, unknown_merges: Vec::new() }
+        let (known, shapes, computations) = Default::default();
+        Self { scope, way, known, shapes, computations, depth: 0, unknown_merges: Vec::new() }
     }
 
     pub fn shape(&self, term: &Term) -> Option<&Shape> {
         self.shapes.get(term)
+    }
+
+    pub fn computation(&self, term: &Term) -> Option<&(Op, Vec<Term>)> {
+        self.computations.get(term)
     }
 
     pub fn step(&self) -> Option<()> {
@@ -108,9 +114,11 @@ impl<'a> Terms<'a> {
                 starts.iter().copied().chain(scope.merged_values(phi)).filter(|&given| given != value);
             let constants: Option<_> = given.map(|given| sources.constant(given).cloned()).collect();
             let lowest = starts.iter().map(|&start| integer(sources.constant(start)?)).min().flatten();
+            let only_grows =
+                scope.merged_values(phi).iter().all(|&next| next == value || self.adds_to(value, next));
             // A counter that starts at zero or above is not blamed for what a negative one would do.
-            let shape =
-                constants.map(Shape::OneOf).or(lowest.map(|start| Shape::Within(start.min(0), i64::MAX)));
+            let lowest = lowest.map(|start| if only_grows { start } else { start.min(0) });
+            let shape = constants.map(Shape::OneOf).or(lowest.map(|lowest| Shape::Within(lowest, i64::MAX)));
             self.shapes.extend(shape.map(|shape| (symbol(value), shape)));
             return Some(symbol(value));
         }
@@ -120,6 +128,13 @@ impl<'a> Terms<'a> {
         }
         self.shapes.insert(symbol(value), Shape::Assigned);
         Some(symbol(value))
+    }
+
+    /// Whether `sum` is `value` and a positive constant.
+    fn adds_to(&self, value: ValueId, sum: ValueId) -> bool {
+        let sources = self.scope.sources;
+        matches!(sources.definition(sum), Some((_, Op::Binary { op: BinaryOp::Add, lhs, rhs, .. }))
+            if sources.of(lhs.id) == value && sources.constant(rhs.id).and_then(integer) > Some(0))
     }
 
     fn operation(&mut self, op: &Op) -> Option<Term> {
@@ -136,6 +151,9 @@ impl<'a> Terms<'a> {
         let is_assigned = operands.iter().any(|operand| matches!(self.shape(operand), Some(Shape::Assigned)));
         let shape = if is_assigned { Some(Shape::Assigned) } else { shape(op, &operands) };
         self.shapes.extend(shape.map(|shape| (term.clone(), shape)));
+        if matches!(op, Op::Binary { .. } | Op::Compare { .. } | Op::Unary { .. } | Op::Select { .. }) {
+            self.computations.insert(term.clone(), (bare, operands));
+        }
         Some(term)
     }
 }

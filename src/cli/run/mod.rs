@@ -45,7 +45,6 @@ fn compiled(loaded: &Loaded<'_>, level: OptLevel) -> Result<ExitCode> {
     }
     dumps::phi_trace(&loaded.input.guard(), &program, false)?;
     SETTING.get_or_init(|| Setting { arguments: arguments.clone(), replicas: None });
-    let mut options = EmitOptions { level, ..EmitOptions::default() };
-    options.program.passes_argv = environment::passes_argv() || !arguments.is_empty();
+    let options = EmitOptions { level, ..EmitOptions::default() };
     Ok(ExitCode::from(jit::run(&program, &options)? as u8))
 }

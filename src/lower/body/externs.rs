@@ -16,9 +16,11 @@ use crate::runtime;
 impl<'ctx> Body<'ctx, '_> {
     pub fn call_runtime(&self, symbol: &Symbol, expected: Kinds, args: &[Val<'ctx>]) -> Result<Val<'ctx>> {
         let cg = self.cg;
+        let lent = if symbol.may_change_arguments() { args } else { &[] };
         let args = cg.padded(args, symbol.params.len());
         let export = |(position, (passing, &arg)): (usize, (&Passing, &Arg<'ctx>))| {
             let helper = match passing {
+                Passing::Handle if symbol.may_change_arguments() => "ny.export_lent_handle",
                 // The first is what the symbol works on. It may put the others into that.
                 Passing::Handle if position == 0 => "ny.export_handle",
                 Passing::Handle => "ny.export_stored_handle",
@@ -29,7 +31,8 @@ impl<'ctx> Body<'ctx, '_> {
             cg.call_helper(helper, &[arg, self.at().into()])
         };
         let exported = symbol.params.iter().zip(&args).enumerate().map(export).collect::<Result<Vec<_>>>()?;
-        let raw = self.call_weak(symbol.name, &exported, symbol.result)?;
+        let raw = self.call_weak(symbol.name, &exported, symbol.result, "ny.require_kernel_symbol")?;
+        self.check_loans(symbol.name, lent)?;
         let result = self.import(raw, symbol.result, expected, symbol.keeps_result())?;
         for (_, &handle) in
             symbol.params.iter().zip(&exported).filter(|(passing, _)| **passing == Passing::Handle)
@@ -54,15 +57,26 @@ impl<'ctx> Body<'ctx, '_> {
         };
         let exported = args.iter().map(export).collect::<Result<Vec<_>>>()?;
         let result = if expected == Kinds::FLOAT { Passing::Float } else { Passing::Mixed };
-        self.import(self.call_weak(name, &exported, result)?, result, expected, true)
+        let raw = self.call_weak(name, &exported, result, "ny.require_symbol")?;
+        self.check_loans(name, args)?;
+        self.import(raw, result, expected, true)
     }
 
-    /// Calls a symbol that may be missing when the program is linked.
+    /// Stops the program if the extern has changed its copy of a container among `lent`.
+    fn check_loans(&self, name: &str, lent: &[Val<'ctx>]) -> Result<()> {
+        if lent.iter().any(|arg| arg.kinds.may_be(Kinds::ARRAY.or(Kinds::MAP))) {
+            self.cg.call_helper("ny.check_new_loans", &[self.cg.c_string(name).into(), self.at().into()])?;
+        }
+        Ok(())
+    }
+
+    /// Calls a symbol that may be missing when the program is linked. `guard` then stops.
     fn call_weak(
         &self,
         name: &str,
         args: &[BasicValueEnum<'ctx>],
         result: Passing,
+        guard: &str,
     ) -> Result<BasicValueEnum<'ctx>> {
         let cg = self.cg;
         let result_type: BasicTypeEnum<'_> = match result {
@@ -80,7 +94,7 @@ impl<'ctx> Body<'ctx, '_> {
             function
         });
         let address = function.as_global_value().as_pointer_value();
-        cg.call_helper("ny.require_symbol", &[address.into(), cg.c_string(name).into(), self.at().into()])?;
+        cg.call_helper(guard, &[address.into(), cg.c_string(name).into(), self.at().into()])?;
         let args: Vec<BasicMetadataValueEnum<'_>> = args.iter().map(|&arg| arg.into()).collect();
         let raw = cg.builder.build_indirect_call(signature, address, &args, "")?.try_as_basic_value().basic();
         raw.context("an extern is given a result")

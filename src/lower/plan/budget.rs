@@ -19,6 +19,10 @@ const MAX_DEPTH: usize = 6;
 const MAX_HOT: usize = 600;
 /// A larger function is not optimised. It still calls helpers that are.
 const MAX_OPTIMISED: usize = 3000;
+/// Nor is one whose loops are nested more than this, as `nesting` counts: about 60 in a row.
+const MAX_NESTING: usize = 3000;
+/// Loops as deep as this are paid for by their size.
+const FREE_DEPTH: u32 = 6;
 /// With a larger function, all code is generated the quick way: the good register allocator is quadratic.
 const MAX_ALLOCATED: usize = 6000;
 
@@ -61,7 +65,7 @@ pub fn share(graph: &CallGraph, functions: &[Option<Typed<'_>>], exported: &[usi
         };
         let sizes = block_sizes(typed);
         let (own, budget) = (sizes.iter().sum::<usize>(), &mut budgets[node]);
-        budget.is_optimised = own <= MAX_OPTIMISED;
+        budget.is_optimised = own <= MAX_OPTIMISED && nesting(typed) <= MAX_NESTING;
         budget.is_hot = hot_blocks(typed, &sizes, is_repeated[node], budget.is_optimised);
 
         let mut calls = graph.calls[node].clone();
@@ -87,6 +91,16 @@ pub fn is_giant(function: &Function) -> bool {
             || op.effect() == Effect::Inert
     };
     function.insts().filter(|(_, inst)| !is_free(&inst.op)).nth(MAX_ALLOCATED).is_some()
+}
+
+/// A pass over loops visits each block once for every loop around it.
+fn nesting(typed: &Typed<'_>) -> usize {
+    let analysis = typed.analysis;
+    analysis
+        .function
+        .block_indices()
+        .map(|block| analysis.loops.depth(block).saturating_sub(FREE_DEPTH) as usize)
+        .sum()
 }
 
 fn block_sizes(typed: &Typed<'_>) -> Vec<usize> {

@@ -48,6 +48,9 @@ fn a_string_runs_to_the_last_quote_before_the_next_instruction() {
         "say \"%3\"; }",
         "{\n  \"a\": \"b\"\n}\n",
         "\"\n\"",
+        "say \"hi\"\n  1: one\n  2: two",
+        "a \"b\"\n  1: \"c\"\n  2: store it\n  3: d",
+        "\"a\"\n  throw it away",
         "x\"\n\nbb1 is \"next\"",
         "\ndefine i64 @f() {\nbb0:\n  ret i64 0\n}\n",
     ];
@@ -62,6 +65,15 @@ fn a_string_runs_to_the_last_quote_before_the_next_instruction() {
                 assert_eq!(*op, Op::Const(Constant::String(string.into())), "{text}");
             }
         }
+    }
+}
+
+#[test]
+fn a_faulty_line_after_a_string_is_no_part_of_it() {
+    for faulty in ["cpoy", "v2 = const \"b\""] {
+        let text =
+            function_of(&format!("  1: %1 = const \"a\"\n  2: {faulty}\n  3: %3 = const \"c\"\n  4: ret %3"));
+        assert_eq!(compact(&read_module(&text)), [r#"v1 = "a""#, "<unreadable>", r#"v3 = "c""#, "ret v3"]);
     }
 }
 

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::Signature;
 use crate::mir::{Function, Span, ValueId};
 use crate::read::json::{self, Json, Keep};
-use crate::read::{KEEP_METADATA, read_function_text};
+use crate::read::read_function_text;
 use layout::Layout;
 
 pub use cfg::edits as cfg_edits;
@@ -33,7 +33,7 @@ impl<'a> FunctionText<'a> {
     /// `written` is what the reader made of the bytes `span` of `file`. It must have read every block.
     pub fn new(file: &'a str, span: Span, written: &'a Function) -> Option<Self> {
         const KEEP: Keep =
-            Keep::Members(|key| Some(if key == "metadata" { KEEP_METADATA } else { Keep::All }));
+            Keep::Members(|key| Some(if key == "metadata" { metadata::KEEP } else { Keep::All }));
         let json = json::parse(file.get(span.range())?, KEEP).ok().filter(|_| written.complete)?;
         let blocks = blocks::all(&json);
         let insts = || blocks.iter().flat_map(|block| blocks::instructions(block));
@@ -49,10 +49,12 @@ impl<'a> FunctionText<'a> {
     pub fn edits(&self, repaired: &Function, originals: &FxHashMap<ValueId, ValueId>) -> Vec<TextEdit> {
         let layout = &self.layout;
         let mut edits = blocks::edits(layout, &self.json, self.written, repaired);
-        edits.extend(metadata::edits(layout, &self.json, self.written, repaired, originals));
         edits.extend(repaired.entry.and_then(|entry| layout.renumber(entry.span, entry.id.0)));
         let params = self.written.params.iter().zip(&repaired.params).filter(|(old, new)| old.id != new.id);
         edits.extend(params.filter_map(|(_, param)| layout.renumber(param.span, param.id.0)));
+        if !edits.is_empty() {
+            edits.extend(metadata::edits(layout, &self.json, self.written, repaired, originals));
+        }
         if !self.keeps_params(repaired, &edits) {
             let ids = repaired.params.iter().map(|param| param.id.0.to_string()).collect();
             edits.push(layout.set_member(&self.json, "params", &layout.array(ids, false)));

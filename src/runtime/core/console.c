@@ -48,7 +48,16 @@ HELPER void console_error(Value receiver, Value value, Place at) {
 
 HELPER void console_clear(Value receiver, Place at) { require_console(receiver, "clear", at); }
 
-HELPER String read_line(void) { return from_c_string(kernel_read_line()); }
+// The kernel's own gives "", which means the end of input, for a line that it cannot take.
+HELPER String read_line(Place at) {
+    static char *line;
+    static size_t room;
+    long length = getline(&line, &room, stdin);
+    if (length < 0 && !feof(stdin)) stop(at, "cannot read standard input");
+    if (!is_utf8(line, length)) stop(at, "a line of standard input is not UTF-8");
+    while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r')) length--;
+    return length > 0 ? copy_text(line, length) : LITERAL("");
+}
 
 HELPER Value env_get(Value name, Place at) {
     Handle key = text_to_handle(name, at), found = kernel_env_get(key);
@@ -79,10 +88,17 @@ HELPER Ref env_argv(void) {
     return (Ref)ours;
 }
 
-HELPER void exit_plainly(void) { exit(0); }
+void (*check_loans_at_end)(void);
+
+static int64_t ending_with(int64_t status) {
+    if (check_loans_at_end) check_loans_at_end();
+    return status;
+}
+
+HELPER void exit_plainly(void) { exit((int)ending_with(0)); }
 
 HELPER void exit_with(Value status, Place at) {
-    exit((int)(is(status, KIND_BOOL) ? status.bits : index_of(status, "exit", at)));
+    exit((int)ending_with(is(status, KIND_BOOL) ? status.bits : index_of(status, "exit", at)));
 }
 
 HELPER void panic(Place at) { stop(at, "panic"); }
@@ -93,4 +109,4 @@ HELPER void panic_with(Value reason, Place at) {
 }
 
 // What `ny_main` returns. The kernel would unbox a raw result that happens to be a live handle.
-HELPER int64_t result(Value value) { return kernel_box_integer(is_integral(value) ? value.bits : 0); }
+HELPER int64_t result(Value value) { return kernel_box_integer(ending_with(is_integral(value) ? value.bits : 0)); }

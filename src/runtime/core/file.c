@@ -119,11 +119,7 @@ HELPER Value file_read_bytes(Value receiver, Place at) {
 static void write_all(const File *file, const char *bytes, int64_t length, Place at) {
     if (file->state != FILE_WRITING) stop(at, "the file is not open for writing");
     int descriptor = open_to_write(file->path, O_APPEND);
-    for (long count = 0; descriptor >= 0 && length > 0 && (count = write(descriptor, bytes, length)) > 0;) {
-        bytes += count;
-        length -= count;
-    }
-    if (descriptor < 0 || length > 0 || close(descriptor) != 0) {
+    if (descriptor < 0 || !write_fully(descriptor, bytes, length) || close(descriptor) != 0) {
         stop(at, "cannot write %s: %s", file->path, strerror(*__errno_location()));
     }
 }

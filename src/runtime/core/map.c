@@ -10,7 +10,7 @@
 
 // A packed key's head is `PACKED` plus its length, and then the bytes that `bits` has no room for.
 enum { PACKED = 0x80, LONGEST_PACKED = 15 };
-enum { FIRST_CAPACITY = 4 };
+enum { FIRST_CAPACITY = 4, LARGEST_UNSHRUNK = 64 };
 // 2^64 over the golden ratio, which spreads consecutive integers evenly (Knuth, 6.4).
 static const uint64_t GOLDEN = 0x9E3779B97F4A7C15;
 
@@ -98,9 +98,9 @@ Value *find_key(const Map *map, Value key) {
     return is_free(entry) ? NULL : &entry->value;
 }
 
-static __attribute__((noinline)) void grow_map(Map *map) {
+static __attribute__((noinline)) void rehash(Map *map, uint64_t capacity) {
     Map old = *map;
-    map->capacity = old.capacity == 0 ? FIRST_CAPACITY : 2 * old.capacity;
+    map->capacity = capacity;
     map->shift = 64 - __builtin_ctzll(map->capacity);
     map->entries = allocate_any(map->capacity * sizeof(Entry));
     for (uint64_t index = 0; index < old.capacity; index++) {
@@ -110,7 +110,9 @@ static __attribute__((noinline)) void grow_map(Map *map) {
 }
 
 void set_key(Map *map, Value key, Value value) {
-    if (unlikely(4 * (uint64_t)map->length >= 3 * map->capacity)) grow_map(map);
+    if (unlikely(4 * (uint64_t)map->length >= 3 * map->capacity)) {
+        rehash(map, map->capacity == 0 ? FIRST_CAPACITY : 2 * map->capacity);
+    }
     key = pack(key);
     Entry *entry = probe(map, key);
     if (is_free(entry)) {
@@ -140,6 +142,8 @@ HELPER Value map_remove(Value receiver, Value key, Place at) {
     }
     entries[gap] = (Entry){0};
     map->length--;
+    // Listing a map, and marking it, take time in proportion to its capacity.
+    if (map->capacity > LARGEST_UNSHRUNK && 16 * (uint64_t)map->length < map->capacity) rehash(map, map->capacity / 4);
     return removed;
 }
 

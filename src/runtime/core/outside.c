@@ -8,6 +8,11 @@ const char *to_c_string(Value value, Place at) {
     return bytes_of(finish_text(&builder));
 }
 
+bool write_fully(int descriptor, const char *bytes, int64_t length) {
+    for (long count; length > 0 && (count = write(descriptor, bytes, length)) > 0; length -= count) bytes += count;
+    return length == 0;
+}
+
 bool is_utf8(const char *bytes, int64_t length) {
     static const uint32_t LEAST_OF_LENGTH[] = {0, 0x80, 0x800, 0x10000};
     for (int64_t index = 0; index < length;) {

@@ -17,7 +17,7 @@ STOPS static void stop_on_class(const char *name, Place at) {
     const char *reason = disabled && strcmp(disabled, "1") == 0 ? "NYASH_DISABLE_PLUGINS is set"
                        : plugin_type_id(name) >= 0 ? "nyash.toml names it, but its library has not been loaded"
                                                    : "no nyash.toml beside the executable or in the current folder names it";
-    if (!kernel_loads_plugins) reason = "only an executable can load plugins";
+    if (!kernel_loads_plugins) reason = "only an executable that is linked with Hakorune's kernel can load plugins";
     stop(at, "`%s` is no class of this module or of a plugin: %s", name, reason);
 }
 

@@ -9,6 +9,8 @@
 // A value's text, in the collected heap. It stops on a NUL.
 const char *to_c_string(Value value, Place at);
 bool is_utf8(const char *bytes, int64_t length);
+// Whether all of it could be written.
+bool write_fully(int descriptor, const char *bytes, int64_t length);
 // Whether the whole file could be read.
 bool append_file(Builder *builder, const char *path);
 

@@ -1,5 +1,5 @@
 // The symbols of Hakorune's runtime, `libnyash_kernel.a`, that the library calls of its own accord.
-// Under `--run`, `abi/stand_in.rs` has each that is not weak.
+// `core/stand_in.c` has each that is not weak.
 //
 // The kernel knows an object by a handle, a small positive number that it cannot tell from an integer.
 // So integers are boxed on the way in, and never guessed at on the way out.
@@ -50,7 +50,6 @@ int64_t kernel_log(const char *) IN_BOTH("nyash.console.log");
 int64_t kernel_warn(const char *) IN_BOTH("nyash.console.warn");
 int64_t kernel_error(const char *) IN_BOTH("nyash.console.error");
 int64_t kernel_trace(const char *) IN_BOTH("nyash.debug.trace");
-char *kernel_read_line(void) IN_BOTH("nyash.console.readline");
 
 Handle kernel_env_get(Handle name) IN_BOTH("nyash.env.get");
 int64_t kernel_env_set(Handle name, Handle value) IN_BOTH("nyash.env.set");
@@ -59,7 +58,7 @@ Handle kernel_arguments(void) IN_BOTH("nyash.env.argv_get");
 // Never called. Both kernels have it, and the stand-in does not.
 void kernel_loads_plugins(void) __asm__("nyash.box.birth_h") __attribute__((weak));
 
-// Only the stand-in has it: where the file that the program calls `path` is. It lasts until the next call.
+// Only `--run` has it: where the file that the program calls `path` is. It lasts until the next call.
 const char *stand_in_locate(const char *path) __asm__("nyllvm.locate_file") __attribute__((weak));
 
 #pragma GCC visibility push(hidden)
@@ -92,6 +91,13 @@ String text_from_handle(Handle handle);
 String from_c_string(char *text);
 // For a result that is raw if it is an integer or a bool. `expected` is a `Kind`, or -1 if nothing says.
 Value from_mixed(int64_t raw, int64_t expected, Place at);
+
+// ---- loans.c ----
+
+// Watches a copy of a container, or its value for a key if that is not 0.
+void lend(Handle container, Handle key);
+// Set by the first loan, so that other programs link none of this.
+extern void (*check_loans_at_end)(void);
 
 // ---- kernel_boxes.c ----
 

@@ -22,6 +22,7 @@ void *realloc(void *memory, size_t size);
 void free(void *memory);
 void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 char *getenv(const char *name);
+int setenv(const char *name, const char *value, int replaces);
 _Noreturn void exit(int status);
 _Noreturn void _exit(int status);
 
@@ -30,7 +31,11 @@ double strtod(const char *text, char **end);
 long strtol(const char *text, char **end, int base);
 int snprintf(char *buffer, size_t size, const char *format, ...);
 
-enum { STDERR = 2 };
+extern struct Stream *stdin;
+long getline(char **line, size_t *room, struct Stream *stream);
+int feof(struct Stream *stream);
+
+enum { STDOUT = 1, STDERR = 2 };
 int dprintf(int file, const char *format, ...);
 int vdprintf(int file, const char *format, va_list arguments);
 long write(int file, const void *bytes, size_t length);
@@ -82,7 +87,20 @@ struct rlimit {
 int getrlimit(int resource, struct rlimit *limit);
 int setrlimit(int resource, const struct rlimit *limit);
 
-enum { SIGSEGV = 11, SA_SIGINFO = 4, SA_ONSTACK = 0x08000000 };
+// A `pthread_attr_t`, or more.
+typedef struct {
+    uint64_t opaque[8];
+} ThreadAttributes;
+
+int pthread_attr_init(ThreadAttributes *attributes);
+int pthread_attr_setstacksize(ThreadAttributes *attributes, size_t size);
+int pthread_create(uintptr_t *thread, const ThreadAttributes *attributes, void *(*start)(void *), void *argument);
+int pthread_join(uintptr_t thread, void **result);
+
+#define SIG_IGN ((void (*)(int))1)
+void (*signal(int signal, void (*handler)(int)))(int);
+
+enum { SIGSEGV = 11, SIGPIPE = 13, SA_SIGINFO = 4, SA_ONSTACK = 0x08000000 };
 #define SA_RESETHAND 0x80000000u
 
 typedef struct {

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 
-use super::linking::real_runtime;
 use super::{fixture, module};
 use crate::support::{Outcome, Project, ROOT};
 
@@ -74,7 +73,9 @@ fn a_failure_leaves_the_old_output_alone() {
     let exe = ["--in", &file, "--emit", "exe", "--out", "out"];
 
     project.run("broken.json -o out").failed(1, "v7 is never defined");
-    project.run_args(&exe).failed(2, "there is no libnyash_kernel.a");
+    project.run_args(&[&exe[..], &["--nyrt", "nowhere"]].concat()).failed(2, "there is no libnyash_kernel.a");
+    project.run_with(&[("NYASH_EMIT_EXE_NYRT", "nowhere")], &exe).failed(2, "there is no libnyash_kernel.a");
+    project.run_with(&[("CC", "no-such-cc")], &exe).failed(2, "cannot run `no-such-cc`");
     project.run_with(&[("PATH", "")], &[&exe[..], &["--nyrt", "."]].concat()).failed(2, "there is no linker");
     project
         .run_args(&[&exe[..], &["--nyrt", ".", "--libs", "-lno-such-library"]].concat())
@@ -126,18 +127,6 @@ fn the_phi_trace_has_a_line_for_each_input() {
             .iter()
             .all(|line| line["phi"] == "add_incoming" && line["pred"].is_u64() && line["dst"].is_u64())
     );
-}
-
-#[test]
-fn arguments_reach_the_program_only_when_asked_for() {
-    let Some(runtime) = real_runtime() else { return };
-    let project = Project::empty();
-    project.write("a.json", module("Main.main/1", "[0]", r#"{"op": "print", "value": 0}, {"op": "ret"}"#));
-    let args = ["--in", "a.json", "--emit", "exe", "--out", "app", "--nyrt", runtime.to_str().unwrap()];
-    for (setting, printed) in [("0", "[]\n"), ("1", "[1, two]\n")] {
-        project.run_with(&[("NYASH_EXE_ARGV", setting)], &args).succeeded();
-        assert_eq!(project.execute("app", &["1", "two"]).succeeded(), printed);
-    }
 }
 
 #[test]

@@ -236,6 +236,43 @@ fn a_heap_that_cannot_grow_stops_the_program() {
     }
 }
 
+/// Runs `a.mir` in the interpreter, with so many megabytes of data at most.
+fn interpret_within(project: &Project, megabytes: u32) -> Outcome {
+    let script = format!(
+        "ulimit -d {megabytes}000 && exec {} --run --interpret a.mir",
+        env!("CARGO_BIN_EXE_nyllvm-lsp")
+    );
+    Outcome::of(
+        Command::new("sh").args(["-c", &script]).env("RAYON_NUM_THREADS", "1").current_dir(project.path("")),
+    )
+}
+
+/// Each turn has a megabyte of its own.
+#[test]
+fn the_interpreters_memory_stays_level_too() {
+    let project = Project::empty();
+    let large = "%13 = const 20\n%14 = call_global doubled/1(%13)";
+    let list = format!("{large}\n%15 = new ArrayBox()\n%10 = copy %15");
+    let file = format!(
+        "{large}\n%10 = new FileBox()\n%15 = const \"/dev/null\"\n%16 = const \"a\"\ncall_method F.open(%15, %16) [recv: %10]"
+    );
+    let links = "%12 = new ArrayBox()\n%16 = call_method S.toUpper() [recv: %14]\ncall_method A.push(%16) [recv: %12]\n\
+                 call_method A.push(%12) [recv: %11]";
+    for (setup, turn) in [(list, links), (file, "call_method F.write(%14) [recv: %11]\n%12 = copy %11")] {
+        Churn { setup: setup.leak(), turn, end: "%30 = copy %5", functions: DOUBLED, ..CHURNS[1] }
+            .write(&project, 600);
+        assert_eq!(interpret_within(&project, 400).succeeded(), "600\n");
+    }
+}
+
+#[test]
+fn an_interpreter_with_no_memory_left_stops_the_program() {
+    let project = Project::empty();
+    let hoard = Churn { turn: "%12 = %11 Add %11", setup: r#"%10 = const "x""#, ..CHURNS[1] };
+    hoard.write(&project, 29);
+    interpret_within(&project, 400).failed(70, "error: out of memory");
+}
+
 /// The small runtime has room for only 4,096 handles, and the plugin for 32,767 instances.
 #[test]
 fn handles_are_released_and_plugin_boxes_finished() {

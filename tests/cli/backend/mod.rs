@@ -3,6 +3,7 @@
 mod against;
 mod builtins;
 mod drop_in;
+mod executables;
 mod interpreter;
 mod linking;
 mod memory;
@@ -16,6 +17,12 @@ use crate::support::ROOT;
 
 fn fixture(name: &str) -> String {
     format!("{ROOT}/fixtures/{name}.mir.json")
+}
+
+/// A dump whose `main` has these lines, and then returns.
+fn dump(instructions: &str) -> String {
+    let lines: String = instructions.lines().map(|line| format!("  {}\n", line.trim())).collect();
+    format!("define i64 @main() {{\nbb0:\n{lines}  ret void\n}}\n")
 }
 
 /// A module of one function with one block.

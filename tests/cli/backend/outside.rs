@@ -3,15 +3,10 @@
 use std::process::Command;
 
 use super::linking::real_runtime;
-use super::module;
+use super::{dump, module};
 use crate::support::{Outcome, Project};
 
 const WAYS: [&[&str]; 3] = [&["--run"], &["--run", "--interpret"], &["--run", "--compare"]];
-
-fn dump(instructions: &str) -> String {
-    let lines: String = instructions.lines().map(|line| format!("  {}\n", line.trim())).collect();
-    format!("define i64 @main() {{\nbb0:\n{lines}  ret void\n}}\n")
-}
 
 /// Appends to `log`, and prints what it then holds. The second `open` repeats its receiver, as May writes it.
 fn appending(text: &str) -> String {
@@ -78,6 +73,26 @@ fn a_method_that_a_built_in_box_lacks_is_warned_of() {
 }
 
 #[test]
+fn a_line_of_input_arrives_whole_or_stops_the_program() {
+    let read = |id: u32| {
+        format!(
+            "%{id} = call_global readLine()\n%1{id} = call_method S.length() [recv: %{id}]\ncall_global print(%1{id})\n"
+        )
+    };
+    let project = Project::with("a.mir", dump(&[1, 2, 3].map(read).concat()));
+    for way in WAYS {
+        let run = |input: &[u8]| {
+            project.write("input", input);
+            Outcome::of(
+                project.command("a.mir").args(way).stdin(std::fs::File::open(project.path("input")).unwrap()),
+            )
+        };
+        assert_eq!(run(b"a\0b\r\nlast").succeeded(), "3\n4\n0\n");
+        run(b"fine\n\xff\n").failed(70, "a line of standard input is not UTF-8");
+    }
+}
+
+#[test]
 fn arguments_follow_two_dashes() {
     let project = Project::with(
         "a.json",
@@ -98,6 +113,10 @@ fn arguments_that_cannot_arrive_are_warned_of() {
     project.run("--run a.mir -- one").failed(0, "NYASH_BUILD_STATIC_MAIN_ENTRY=1");
     project.run_with(&[("NYASH_EXE_ARGV", "1")], &["a.mir"]).failed(0, "NYASH_BUILD_STATIC_MAIN_ENTRY=1");
     assert_eq!(project.run("--run a.mir").stderr, "");
+
+    assert!(!project.run("a.mir --emit exe -o a").stderr.contains("warning"));
+    project.write("a.mir", dump("%1 = new ArrayBox()\n%2 = call_method ArrayBox.length() [recv: %1]"));
+    project.run("a.mir --emit exe -o a").failed(0, "NYASH_BUILD_STATIC_MAIN_ENTRY=1");
 }
 
 /// Prints each `A OP B`, where `%1` is an unset variable, and `%2` to `%5` are 2, 1.5, "a" and 0.

@@ -133,5 +133,30 @@ fn the_compilers_layout_stays_as_the_compiler_would_write_it() {
         metadata["value_types"],
         json!({"2": "i64", "10": renamed, "12": "i64", "13": renamed, "14": renamed, "15": "i64"})
     );
-    assert_eq!(metadata["exact_numeric_binary_op_routes"][1], route(13));
+    assert_eq!(metadata["exact_numeric_binary_op_routes"], json!([route(13), route(14)]));
+}
+
+#[test]
+fn a_changed_function_keeps_no_hint_that_names_a_place() {
+    let hints = |index: u32| {
+        json!({
+            "exact_numeric_binary_op_routes": [{"block": 0, "instruction_index": index, "dst": 2, "declared_type": "u8"}],
+            "inline_plans": [{"request": "prefer"}],
+            "lowering_plan": [{"block": 0, "instruction_index": 0}],
+            "string_kernel_plans": {"2": {"family": "a"}},
+            "userbox_loop_micro_seed_route": {"newbox_instruction_index": 1},
+        })
+    };
+    let mut module = main_of(&["%2 = %1 Add %1; %1 = const 1; ret %2"]);
+    let mut sound = main_of(&["%1 = const 1; %2 = %1 Add %1; ret %2"])["functions"][0].take();
+    (module["functions"][0]["metadata"], sound["metadata"], sound["name"]) =
+        (hints(0), hints(1), json!("sound"));
+    module["functions"].as_array_mut().unwrap().push(sound);
+
+    let fixed: Value = serde_json::from_str(&File::new(format!("{module:#}")).fix_all()).unwrap();
+    let mut left = hints(1);
+    assert_eq!(fixed["functions"][1]["metadata"], left);
+    (left["lowering_plan"], left["string_kernel_plans"]) = (json!([]), json!({}));
+    left["userbox_loop_micro_seed_route"] = Value::Null;
+    assert_eq!(fixed["functions"][0]["metadata"], left);
 }
