@@ -26,6 +26,8 @@ mod output;
 mod process;
 mod prove;
 mod read;
+#[allow(dead_code)]
+mod reference;
 mod repair;
 mod run;
 mod runtime;

@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, FileId, FileSpan};
 use crate::mir::Name;
+use crate::reference::{self, Part, Reference};
 use disk::{Disk, Parsed};
 use graph::Graph;
 use resolve::Resolver;
@@ -76,6 +77,13 @@ impl Program {
             faults,
             dependencies,
         }
+    }
+
+    /// What the program means.
+    pub fn reference(&self) -> Reference {
+        let parts =
+            self.iter().map(|(file, it)| Part { file, tree: &it.parse.file, errors: &it.parse.errors });
+        reference::translate(&parts.collect::<Vec<_>>(), &self.aliases)
     }
 
     pub fn main(&self) -> FileId {

@@ -50,6 +50,21 @@ impl Kinds {
     /// What a branch accepts as its condition.
     pub const TESTABLE: Self = Self::INTEGRAL.or(Self::FLOAT).or(Self::STRING);
 
+    /// The names of types, in any case. The first five are those of constants.
+    pub const SPELLINGS: &[(&[&str], Kinds)] = &[
+        (&["i64", "Integer", "int", "IntegerBox"], Kinds::INTEGER),
+        (&["f64", "Float", "FloatBox"], Kinds::FLOAT),
+        (&["bool", "i1", "boolean", "BoolBox"], Kinds::BOOL),
+        (&["string", "str", "StringBox", "ptr"], Kinds::STRING),
+        (&["void", "null", "VoidBox", "NullBox"], Kinds::NULL),
+        (&["ArrayBox", "Array"], Kinds::ARRAY),
+        (&["MapBox"], Kinds::MAP),
+        (&["ConsoleBox"], Kinds::NATIVE),
+        (&["WeakRef"], Kinds::WEAK),
+        (&["FutureBox", "Future"], Kinds::FUTURE),
+        (&["Unknown"], Kinds::ANY),
+    ];
+
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

@@ -188,6 +188,16 @@ pub struct TypeTest {
     pub kinds: Option<Kinds>,
 }
 
+impl TypeTest {
+    pub fn named(name: Name) -> Self {
+        let fits = |spellings: &[&str]| spellings.iter().any(|spelling| spelling.eq_ignore_ascii_case(&name));
+        Self {
+            kinds: Kinds::SPELLINGS.iter().find(|(spellings, _)| fits(spellings)).map(|&(_, kinds)| kinds),
+            name,
+        }
+    }
+}
+
 impl Op {
     /// A comparison as the VM makes it.
     pub fn compare(op: CompareOp, lhs: Operand, rhs: Operand) -> Self {

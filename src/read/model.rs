@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::conversions;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{BlockId, Declarations, Function, Name, Span};
+use crate::reference::{Reference, Translated};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Syntax {
@@ -14,7 +15,7 @@ pub enum Syntax {
     Json,
     /// What `hakorune --dump-mir` prints.
     Dump,
-    /// What `hakorune --emit-ast-json` writes.
+    /// What `hakorune --emit-ast-json` writes, or a source that was translated.
     Tree,
 }
 
@@ -56,6 +57,20 @@ pub struct ReadModule {
 }
 
 impl ReadModule {
+    /// The functions are in the reference's order, and each has its span in its own file.
+    pub fn of_reference(reference: &Reference) -> Self {
+        let read = |translated: &Translated| ReadFunction {
+            span: translated.at.span,
+            function: Arc::clone(&translated.function),
+            faults: Vec::new(),
+        };
+        let (functions, declarations) =
+            (reference.functions.iter().map(read).collect(), Arc::clone(&reference.declarations));
+        let mut module = Self { syntax: Syntax::Tree, functions, declarations, ..Self::default() };
+        module.settle_handles();
+        module
+    }
+
     pub fn failed(fault: Diagnostic) -> Self {
         Self { faults: vec![fault], ..Self::default() }
     }

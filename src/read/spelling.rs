@@ -117,19 +117,7 @@ pub(super) const UNARY: &[(&[&str], UnaryOp)] = &[
 ];
 
 /// The built-in types. The first five are those that a constant can have.
-pub(super) const TYPES: &[(&[&str], Kinds)] = &[
-    (&["i64", "Integer", "int", "IntegerBox"], Kinds::INTEGER),
-    (&["f64", "Float", "FloatBox"], Kinds::FLOAT),
-    (&["bool", "i1", "boolean", "BoolBox"], Kinds::BOOL),
-    (&["string", "str", "StringBox", "ptr"], Kinds::STRING),
-    (&["void", "null", "VoidBox", "NullBox"], Kinds::NULL),
-    (&["ArrayBox", "Array"], Kinds::ARRAY),
-    (&["MapBox"], Kinds::MAP),
-    (&["ConsoleBox"], Kinds::NATIVE),
-    (&["WeakRef"], Kinds::WEAK),
-    (&["FutureBox", "Future"], Kinds::FUTURE),
-    (&["Unknown"], Kinds::ANY),
-];
+pub(super) const TYPES: &[(&[&str], Kinds)] = Kinds::SPELLINGS;
 
 pub(super) fn lookup<T: Copy>(word: &str, table: &[(&[&str], T)]) -> Option<T> {
     let matches = |spellings: &[&str]| spellings.iter().any(|spelling| spelling.eq_ignore_ascii_case(word));
@@ -144,7 +132,7 @@ pub(super) const FUTURE_SET: &str = "env.future.set";
 pub(super) const FUTURE_AWAIT: &str = "env.future.await";
 
 pub(super) fn type_op(is_cast: bool, src: Operand, name: Name) -> Op {
-    let test = TypeTest { kinds: lookup(&name, TYPES), name };
+    let test = TypeTest::named(name);
     if is_cast { Op::TypeCast { src, test } } else { Op::TypeCheck { src, test } }
 }
 

@@ -41,16 +41,14 @@ pub enum Declaration {
     /// `static const NAME: u16[] = [...]`
     Table {
         name: Ident,
-        element: TypeName,
         values: Vec<Expr>,
     },
     Brand {
         name: Ident,
-        underlying: TypeName,
     },
+    /// `type Name = Other`
     Alias {
         name: Ident,
-        target: TypeName,
     },
     Global {
         name: Ident,
@@ -62,7 +60,6 @@ pub enum Declaration {
 pub struct BoxDeclaration {
     pub kind: BoxKind,
     pub name: Ident,
-    pub parents: Vec<Ident>,
     pub members: Vec<Member>,
 }
 
@@ -96,7 +93,6 @@ pub struct Field {
     pub name: Ident,
     pub declared: Option<TypeName>,
     pub initial: Option<Expr>,
-    pub is_weak: bool,
     pub is_public: bool,
 }
 
@@ -119,7 +115,6 @@ pub struct Function {
     pub span: Span,
     pub name: Ident,
     pub parameters: Vec<Binding>,
-    pub result: Option<TypeName>,
     /// A `catch` or `cleanup` after the body makes it one [`StatementKind::Try`].
     pub body: Block,
 }
@@ -135,7 +130,6 @@ pub struct Variant {
     pub name: Ident,
     /// The fields of a tuple are named `_0`, `_1` and so on.
     pub fields: Vec<Binding>,
-    pub is_record: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -278,10 +272,7 @@ pub enum ExprKind {
         arms: Vec<Arm>,
     },
     Check(Vec<Expr>),
-    Lambda {
-        parameters: Vec<Binding>,
-        body: Block,
-    },
+    Lambda(Block),
     /// Its value is that of its last statement.
     Block(Vec<Statement>),
     /// `value?`

@@ -13,12 +13,14 @@ mod parser;
 mod tests;
 mod token;
 mod tree;
+mod walk;
 
 use rowan::{GreenNode, TextRange};
 
 use crate::mir::Span;
 pub use kind::{SyntaxKind, SyntaxNode};
 pub use parser::DEEPEST;
+pub use walk::Node;
 
 #[derive(Clone, Debug)]
 pub struct Parse {

@@ -1,162 +1,84 @@
-//! The boxes and functions that a tree declares.
+//! The declarations of a tree.
 
-use rustc_hash::FxHashSet;
-
-use super::node::{Node, refusal, walk};
-use crate::mir::{Constant, Declarations, Name, Span};
+use super::code::{block, statement};
+use super::node::Node;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::mir::Spanned;
 use crate::read::fields::Read;
-use crate::read::json::Json;
+use crate::syntax::ast::{
+    Binding, BoxDeclaration, BoxKind, Declaration, Field, Function, Member, Statement, Variant,
+};
 
-/// The keys of a box or function that change its meaning in ways which have no translation.
-const UNKNOWN_FEATURES: [&str; 8] =
-    ["extends", "static_init", "delegates", "invariants", "transitions", "is_record", "is_sync", "contracts"];
-
-/// Arithmetic on these stops where plain arithmetic wraps, and only the compiler knows which operations those are.
-const EXACT_TYPES: [&str; 8] = ["i8", "i16", "i32", "u8", "u16", "u32", "u64", "usize"];
-
-#[derive(Default)]
-pub struct Program<'a> {
-    pub functions: Vec<Declared<'a>>,
-    pub declarations: Declarations,
+pub fn top_level(root: Node<'_>) -> Read<Vec<Statement>> {
+    let converted = |node: Node<'_>| match node.described() {
+        "UsingStatement" | "ImportStatement" => {
+            let message =
+                "cannot compare or run this tree: it has `using`, and lacks the files that that names";
+            Err(Diagnostic::new(Code::CannotCompare, node.span, message)
+                .note("name the source in its place")
+                .into())
+        }
+        _ => statement(node),
+    };
+    root.children("statements")?.into_iter().map(converted).collect()
 }
 
-pub struct Declared<'a> {
-    pub name: Name,
-    pub span: Span,
-    pub name_span: Span,
-    pub params: Vec<Name>,
-    pub static_box: Option<&'a str>,
-    pub code: Code<'a>,
+/// `None` for a node that is no declaration.
+pub fn declaration(node: Node<'_>) -> Read<Option<Declaration>> {
+    Ok(Some(match node.kind {
+        "BoxDeclaration" => Declaration::Box(box_declaration(node)?),
+        "FunctionDeclaration" => Declaration::Function(function(node)?),
+        "EnumDeclaration" => {
+            let variants = node.parts("variants")?.map(variant).collect::<Read<_>>()?;
+            Declaration::Enum { name: node.name("name")?, variants }
+        }
+        "BrandDeclaration" => Declaration::Brand { name: node.name("name")? },
+        "TypeAliasDeclaration" => Declaration::Alias { name: node.name("name")? },
+        _ => return Ok(None),
+    }))
 }
 
-pub enum Code<'a> {
-    Statements(Vec<Node<'a>>),
-    /// A method that the compiler derives for every box.
-    Gives(Constant),
-    /// The same, where it depends on which fields are public. Calling it stops the program.
-    Unknown,
+fn binding(node: Node<'_>) -> Read<Binding> {
+    Ok(Binding { name: node.name("name")?, declared: node.name("declared_type").ok() })
 }
 
-impl<'a> Program<'a> {
-    pub fn new(root: Node<'a>) -> Read<Self> {
-        let (mut called, mut exact) = (FxHashSet::default(), None);
-        walk(root.json, &mut |json| {
-            called.extend(json.get("method").and_then(Json::as_str));
-            let types = ["declared_type", "return_type"].into_iter().filter_map(|key| json.get(key));
-            let mut types = types.chain(json.get("declared_type_names").into_iter().flat_map(Json::children));
-            exact =
-                exact.or(types.find(|json| json.as_str().is_some_and(|name| EXACT_TYPES.contains(&name))));
-        });
-        let (mut program, mut loose) = (Self::default(), Vec::new());
-        for node in root.children("statements")? {
-            match node.kind {
-                "BoxDeclaration" => program.add_box(node, &called)?,
-                "FunctionDeclaration" => program.add_function(node, None, false)?,
-                // What is unknown may be a declaration, which counts even where the statements do not run.
-                "Unsupported" | "EnumDeclaration" | "BrandDeclaration" | "TypeAliasDeclaration" => {
-                    return Err(node.unknown());
-                }
-                _ => loose.push(node),
-            }
-        }
-        if let Some(exact) = exact {
-            return Err(refusal(exact.span, "an integer type of exact width, which has no translation"));
-        }
-        if program.functions.iter().all(|function| function.name != "main") {
-            let span = match (loose.first(), loose.last()) {
-                (Some(first), Some(last)) => Span { start: first.json.span.start, end: last.json.span.end },
-                _ => root.span,
-            };
-            let (name, code) = ("main".into(), Code::Statements(loose));
-            program.functions.push(Declared {
-                name,
-                span,
-                name_span: span.opening(),
-                params: Vec::new(),
-                static_box: None,
-                code,
-            });
-        }
-        Ok(program)
-    }
-
-    fn add_box(&mut self, node: Node<'a>, called: &FxHashSet<&str>) -> Read<()> {
-        require_known(node)?;
-        let (class, is_static, first) = (node.text("name")?, node.is("is_static"), self.functions.len());
-        let fields = [node.names("fields")?, node.names("init_fields")?].concat();
-        for member in node.list("constructors")?.iter().chain(node.list("methods")?) {
-            let method = node.part(member).child("decl")?;
-            if method.text("name")?.starts_with("__get_") {
-                return Err(refusal(method.span, "a computed property, which has no translation"));
-            }
-            self.add_function(method, Some(class), is_static || method.is("static"))?;
-        }
-        // February's tree does not say which fields are public.
-        let is_opaque = node
-            .optional("public_fields")
-            .map_or(fields.is_empty(), |public| public.children().next().is_none());
-        let derived = [
-            ("toString", 0, Constant::String(format!("{class}()").into())),
-            ("equals", 1, Constant::Bool(true)),
-        ];
-        for (method, arity, result) in derived {
-            let prefix = format!("{class}.{method}/");
-            if !is_static
-                && called.contains(method)
-                && !self.functions[first..].iter().any(|own| own.name.starts_with(&prefix))
-            {
-                let params = ["me", "other"][..=arity].iter().map(|&param| param.into()).collect();
-                let (name, code) = (
-                    format!("{prefix}{arity}").into(),
-                    if is_opaque { Code::Gives(result) } else { Code::Unknown },
-                );
-                self.functions.push(Declared {
-                    name,
-                    span: node.span,
-                    name_span: node.span,
-                    params,
-                    static_box: None,
-                    code,
-                });
-            }
-        }
-        let mut seen = FxHashSet::default();
-        self.declarations
-            .classes
-            .insert(class.into(), fields.into_iter().filter(|field| seen.insert(field.clone())).collect());
-        Ok(())
-    }
-
-    fn add_function(&mut self, node: Node<'a>, class: Option<&'a str>, is_static: bool) -> Read<()> {
-        require_known(node)?;
-        let (own_name, mut params) = (node.text("name")?, node.names("params")?);
-        let name = match class {
-            Some("Main") if is_static && own_name == "main" => "main".to_owned(),
-            Some(class) => format!("{class}.{own_name}/{}", params.len()),
-            None => format!("{own_name}/{}", params.len()),
-        };
-        if class.is_some() && !is_static {
-            params.insert(0, "me".into());
-        }
-        self.functions.push(Declared {
-            name: name.into(),
-            span: node.json.span,
-            name_span: node.required("name")?.span,
-            params,
-            static_box: if is_static { class } else { None },
-            code: Code::Statements(node.children("body")?),
-        });
-        Ok(())
-    }
+/// The names under `key`, with the types that May's tree has for them under `typed`.
+fn bindings(node: Node<'_>, key: &str, typed: &str) -> Read<Vec<Binding>> {
+    let (names, typed) = (node.names(key)?, node.parts(typed)?.map(binding).collect::<Read<Vec<_>>>()?);
+    let plain = |name| Binding { name, declared: None };
+    Ok(if typed.len() == names.len() { typed } else { names.into_iter().map(plain).collect() })
 }
 
-fn require_known(node: Node<'_>) -> Read<()> {
-    let has =
-        |key: &&str| node.is(key) || node.optional(key).is_some_and(|json| json.children().next().is_some());
-    match UNKNOWN_FEATURES.into_iter().find(has) {
-        Some(key) => {
-            Err(refusal(node.span, &format!("a declaration with `{key}`, which has no translation")))
-        }
-        None => Ok(()),
-    }
+fn box_declaration(node: Node<'_>) -> Read<BoxDeclaration> {
+    let kinds = [
+        ("is_static", BoxKind::Static),
+        ("is_record", BoxKind::Record),
+        ("is_interface", BoxKind::Interface),
+    ];
+    let kind = kinds.into_iter().find(|(key, _)| node.is(key)).map_or(BoxKind::Instance, |(_, kind)| kind);
+    let public: rustc_hash::FxHashSet<_> =
+        node.names("public_fields")?.into_iter().map(|name| name.node).collect();
+    let fields = [bindings(node, "fields", "field_decls")?, bindings(node, "init_fields", "")?].concat();
+    let field = |Binding { name, declared }: Binding| {
+        Ok(Member::Field(Field { is_public: public.contains(&name.node), name, declared, initial: None }))
+    };
+    let methods = node.parts("constructors")?.chain(node.parts("methods")?);
+    let methods = methods.map(|member| Ok(Member::Method(function(member.child("decl")?)?)));
+    let members = fields.into_iter().map(field).chain(methods).collect::<Read<_>>()?;
+    Ok(BoxDeclaration { kind, name: node.name("name")?, members })
+}
+
+fn function(node: Node<'_>) -> Read<Function> {
+    let (name, parameters) = (node.name("name")?, bindings(node, "params", "param_decls")?);
+    Ok(Function { span: node.json.span, name, parameters, body: block(node, "body")? })
+}
+
+fn variant(node: Node<'_>) -> Read<Variant> {
+    let name = node.name("name")?;
+    let unnamed =
+        node.list("tuple_payload_types")?.len() + usize::from(node.optional("payload_type").is_some());
+    let numbered = |position| Spanned { node: format!("_{position}").into(), span: name.span };
+    let fields = (0..unnamed).map(|position| Ok(Binding { name: numbered(position), declared: None }));
+    let fields = fields.chain(node.parts("record_fields")?.map(binding)).collect::<Read<_>>()?;
+    Ok(Variant { name, fields })
 }

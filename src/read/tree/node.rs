@@ -1,8 +1,8 @@
-//! A node of the tree, and the reasons for which a tree is refused.
+//! A node of the tree.
 
 use crate::diagnostic::wording::abridged;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mir::{Name, Span};
+use crate::mir::{Name, Span, Spanned};
 use crate::read::fields::{Read, expected};
 use crate::read::json::{Json, Keep};
 
@@ -68,28 +68,31 @@ impl<'a> Node<'a> {
         self.list(key)?.iter().map(Self::new).collect()
     }
 
-    pub fn names(self, key: &str) -> Read<Vec<Name>> {
-        self.list(key)?.iter().map(|name| string(name).map(Name::from)).collect()
+    pub fn names(self, key: &str) -> Read<Vec<Spanned<Name>>> {
+        self.list(key)?.iter().map(name).collect()
+    }
+
+    pub fn name(self, key: &str) -> Read<Spanned<Name>> {
+        name(self.required(key)?)
+    }
+
+    pub fn parts(self, key: &str) -> Read<impl Iterator<Item = Self>> {
+        Ok(self.list(key)?.iter().map(move |json| self.part(json)))
     }
 
     pub fn is(self, key: &str) -> bool {
         self.optional(key).is_some_and(|json| matches!(json.value, crate::read::json::Value::Bool(true)))
     }
 
-    /// The refusal of a node whose kind has no translation.
-    pub fn unknown(self) -> Box<Diagnostic> {
-        // The compiler describes what it cannot write in Rust's debug form, which begins with the kind.
+    /// Its kind; or for one that the compiler could not write, the kind that it should have had.
+    pub fn described(self) -> &'a str {
+        // That is given in Rust's debug form, which begins with the kind.
         let described = self.optional("debug").and_then(Json::as_str);
-        let kind =
-            described.and_then(|text| text.split(|c: char| !c.is_alphanumeric()).next()).unwrap_or(self.kind);
-        match kind {
-            "UsingStatement" | "ImportStatement" => {
-                refusal(self.span, "`using`, and the files that it names are not in the tree")
-            }
-            _ => {
-                refusal(self.span, &format!("a node of kind `{}`, which has no translation", abridged(kind)))
-            }
-        }
+        described.and_then(|text| text.split(|c: char| !c.is_alphanumeric()).next()).unwrap_or(self.kind)
+    }
+
+    pub fn here<T>(self, node: T) -> Spanned<T> {
+        Spanned { node, span: self.span }
     }
 }
 
@@ -97,14 +100,6 @@ fn string<'a>(json: &'a Json<'a>) -> Read<&'a str> {
     json.as_str().ok_or_else(|| expected("a string", json))
 }
 
-/// A guess at what the source means could later pass for a fault of the compiler's.
-pub fn refusal(span: Span, what: &str) -> Box<Diagnostic> {
-    Diagnostic::new(Code::CannotCompare, span, format!("cannot compare or run this source: it has {what}"))
-        .into()
-}
-
-/// Visits a value and all that it holds. The parser has limited the depth.
-pub fn walk<'a>(json: &'a Json<'a>, visit: &mut impl FnMut(&'a Json<'a>)) {
-    visit(json);
-    json.children().for_each(|child| walk(child, visit));
+fn name(json: &Json<'_>) -> Read<Spanned<Name>> {
+    Ok(Spanned { node: string(json)?.into(), span: json.span })
 }

@@ -25,11 +25,13 @@ pub fn declaration(p: &mut Parser<'_>) -> Option<Spanned<Declaration>> {
         (Name, "enum") if is_named => (Enum, enumeration(p)),
         (Name, "brand") if is_named => {
             let name = head(p, Colon, "`:`");
-            (TypeDeclaration, Declaration::Brand { name, underlying: type_name(p) })
+            type_name(p);
+            (TypeDeclaration, Declaration::Brand { name })
         }
         (Name, "type") if is_named => {
             let name = head(p, Eq, "`=`");
-            (TypeDeclaration, Declaration::Alias { name, target: type_name(p) })
+            type_name(p);
+            (TypeDeclaration, Declaration::Alias { name })
         }
         (GlobalKw, _) => {
             let name = head(p, Eq, "`=`");
@@ -67,12 +69,14 @@ fn box_declaration(p: &mut Parser<'_>, keywords: usize, kind: BoxKind) -> (Synta
     (0..keywords).for_each(|_| p.advance());
     let name = p.name("the name of the box");
     type_parameters(p);
-    let parents = if p.eat(FromKw) { separated(p, |p| p.name("the name of a box")) } else { Vec::new() };
+    if p.eat(FromKw) {
+        separated(p, |p| p.name("the name of a box"));
+    }
     if p.eat(InterfaceKw) || p.eat_word("implements") {
         separated(p, |p| p.name("the name of an interface"));
     }
     let members = members::members(p, kind);
-    (BoxDeclaration, Declaration::Box(ast::BoxDeclaration { kind, name, parents, members }))
+    (BoxDeclaration, Declaration::Box(ast::BoxDeclaration { kind, name, members }))
 }
 
 fn free_function(p: &mut Parser<'_>) -> Declaration {
@@ -90,7 +94,8 @@ fn free_function(p: &mut Parser<'_>) -> Declaration {
 
 /// All that follows the name of a function or method.
 pub fn function(p: &mut Parser<'_>, start: Start, name: Ident, has_body: bool) -> ast::Function {
-    let (parameters, result) = (parameters(p), declared_type(p));
+    let parameters = parameters(p);
+    declared_type(p);
     let body = if has_body {
         while clause(p) {}
         let start = p.start();
@@ -99,7 +104,7 @@ pub fn function(p: &mut Parser<'_>, start: Start, name: Ident, has_body: bool) -
     } else {
         Spanned { node: Vec::new(), span: p.since(p.start()) }
     };
-    ast::Function { span: p.since(start), name, parameters, result, body }
+    ast::Function { span: p.since(start), name, parameters, body }
 }
 
 /// `uses`, `requires` or `ensures`, which the language does not check.
@@ -121,10 +126,9 @@ fn table(p: &mut Parser<'_>) -> Declaration {
         p.expected("`box`, `function` or `const`");
     }
     let name = head(p, Colon, "`:`");
-    let element = type_name(p);
+    type_name(p);
     p.expect(Eq, "`=`");
-    let element = Spanned { node: element.node.trim_end_matches("[]").into(), ..element };
-    Declaration::Table { name, element, values: list(p, LBracket, expression) }
+    Declaration::Table { name, values: list(p, LBracket, expression) }
 }
 
 fn enumeration(p: &mut Parser<'_>) -> Declaration {
@@ -136,7 +140,7 @@ fn enumeration(p: &mut Parser<'_>) -> Declaration {
 
 fn variant(p: &mut Parser<'_>) -> ast::Variant {
     let start = p.start();
-    let (name, is_record) = (p.name("a variant"), p.at(LBrace));
+    let name = p.name("a variant");
     let numbered = |(position, declared): (usize, Ident)| Binding {
         name: Spanned { node: format!("_{position}").into(), span: declared.span },
         declared: Some(declared),
@@ -146,7 +150,7 @@ fn variant(p: &mut Parser<'_>) -> ast::Variant {
         LBrace => list(p, LBrace, |p| binding(p, "a field")),
         _ => Vec::new(),
     };
-    p.finish(start, Variant, ast::Variant { name, fields, is_record }).node
+    p.finish(start, Variant, ast::Variant { name, fields }).node
 }
 
 /// Takes `@rune Name(argument)`, or an older form such as `@hint(inline)`, if one is here.

@@ -7,7 +7,7 @@ use super::types::{declared_type, type_name};
 use super::{braced_lines, list};
 use crate::mir::Spanned;
 use crate::syntax::SyntaxKind::{self, *};
-use crate::syntax::ast::{self, BoxKind, Ident, Member, PropertyKind, Renamed, StatementKind, TypeName};
+use crate::syntax::ast::{self, BoxKind, Ident, Member, PropertyKind, Renamed, StatementKind};
 use crate::syntax::parser::{Parser, Start};
 
 pub fn members(p: &mut Parser<'_>, kind: BoxKind) -> Vec<Member> {
@@ -63,20 +63,22 @@ fn member(p: &mut Parser<'_>, kind: BoxKind, members: &mut Vec<Member>) -> Synta
 /// `{ a, weak b }`
 fn field_list(p: &mut Parser<'_>, is_public: bool) -> Vec<Member> {
     list(p, LBrace, |p| {
-        let (is_weak, name) = (p.eat(WeakKw), p.name("a field"));
-        Member::Field(ast::Field { name, declared: None, initial: None, is_weak, is_public })
+        p.eat(WeakKw);
+        let name = p.name("a field");
+        Member::Field(ast::Field { name, declared: None, initial: None, is_public })
     })
 }
 
 fn field_or_property(p: &mut Parser<'_>, start: Start, is_public: bool) -> Member {
-    let (kind, is_weak) = (property_kind(p), p.eat(WeakKw));
+    let kind = property_kind(p);
+    p.eat(WeakKw);
     let name = p.name("a field or a method");
     let declared = (p.eat(Colon) && p.at(Name)).then(|| type_name(p));
     // A block on a line of its own that `as` follows is the next member.
     let has_body = p.at(FatArrow) || p.at(LBrace) && !p.word_follows_braces("as");
     if kind.is_none() && !has_body {
         let initial = p.eat(Eq).then(|| expression(p));
-        return Member::Field(ast::Field { name, declared, initial, is_weak, is_public });
+        return Member::Field(ast::Field { name, declared, initial, is_public });
     }
     let opening = p.start();
     let body = if p.eat(FatArrow) {
@@ -87,7 +89,7 @@ fn field_or_property(p: &mut Parser<'_>, start: Start, is_public: bool) -> Membe
         block(p)
     };
     let body = with_handlers(p, opening, body);
-    property(p, start, kind, name, declared, body)
+    property(p, start, kind, name, body)
 }
 
 /// `{ ... } as once name: Type`
@@ -97,9 +99,10 @@ fn block_first_property(p: &mut Parser<'_>) -> Member {
     if !p.eat_word("as") {
         p.expected("`as`");
     }
-    let (kind, name, declared) = (property_kind(p), p.name("the name of the property"), declared_type(p));
+    let (kind, name) = (property_kind(p), p.name("the name of the property"));
+    declared_type(p);
     let body = with_handlers(p, start, body);
-    property(p, start, kind, name, declared, body)
+    property(p, start, kind, name, body)
 }
 
 fn property_kind(p: &mut Parser<'_>) -> Option<PropertyKind> {
@@ -119,10 +122,9 @@ fn property(
     start: Start,
     kind: Option<PropertyKind>,
     name: Ident,
-    result: Option<TypeName>,
     body: ast::Block,
 ) -> Member {
-    let getter = ast::Function { span: p.since(start), name, parameters: Vec::new(), result, body };
+    let getter = ast::Function { span: p.since(start), name, parameters: Vec::new(), body };
     Member::Property(kind.unwrap_or(PropertyKind::Computed), getter)
 }
 

@@ -181,6 +181,8 @@ fn check(p: &mut Parser<'_>) -> Parsed {
 
 fn lambda(p: &mut Parser<'_>) -> Parsed {
     p.advance();
-    let parameters = if p.at(LParen) { parameters(p) } else { Vec::new() };
-    (Lambda, E::Lambda { parameters, body: block(p) })
+    if p.at(LParen) {
+        parameters(p);
+    }
+    (Lambda, E::Lambda(block(p)))
 }
