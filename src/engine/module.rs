@@ -36,6 +36,14 @@ impl CheckedModule {
         self.functions.get(self.index.position(name)?)
     }
 
+    /// Gives a diagnostic of the function at `position` the spans of its file.
+    pub fn in_file(&self, position: usize, found: Diagnostic) -> Diagnostic {
+        let mut found = found.shifted(self.functions[position].span.start);
+        let files = found.related.iter_mut().map(|related| &mut related.file).chain([&mut found.file]);
+        files.for_each(|file| *file = file.or(self.root.files.get(position).copied()));
+        found
+    }
+
     /// In file order, with spans of the file. LLVM's complaints are among them after `compile`.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let functions: Vec<_> =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::conversions;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::mir::{BlockId, Declarations, Function, Name, Span};
 use crate::reference::{Reference, Translated};
 
@@ -45,6 +45,8 @@ pub struct ReadFunction {
 pub struct ReadModule {
     pub syntax: Syntax,
     pub functions: Vec<ReadFunction>,
+    /// For a source that was translated, the file of each function.
+    pub files: Arc<[FileId]>,
     pub declarations: Arc<Declarations>,
     /// The entry block of each function, as `cfg` records it.
     pub recorded_entries: Arc<FxHashMap<Name, BlockId>>,
@@ -66,7 +68,8 @@ impl ReadModule {
         };
         let (functions, declarations) =
             (reference.functions.iter().map(read).collect(), Arc::clone(&reference.declarations));
-        let mut module = Self { syntax: Syntax::Tree, functions, declarations, ..Self::default() };
+        let files = reference.functions.iter().map(|translated| translated.at.file).collect();
+        let mut module = Self { syntax: Syntax::Tree, functions, files, declarations, ..Self::default() };
         module.settle_handles();
         module
     }

@@ -7,13 +7,17 @@ pub use compiled::{Compiled, Origin};
 pub use dependencies::Dependencies;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result};
 
 use super::discover::real_path;
+use super::module::CheckedModule;
+use super::unit::Mode;
 use crate::compiler::{self, Compiler};
 use crate::imports::{Loader, MANIFESTS, Program, Setting};
+use crate::read::ReadModule;
+use crate::reference::Reference;
 
 /// Where the user is, and which compiler is theirs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +38,8 @@ pub struct SourceUnit {
     pub folder: PathBuf,
     /// Its files, the manifests, the compiler's program, and the files whose appearing would matter.
     pub dependencies: Arc<Dependencies>,
+    reference: OnceLock<Arc<Reference>>,
+    checked_reference: OnceLock<CheckedModule>,
 }
 
 impl SourceUnit {
@@ -87,11 +93,36 @@ impl SourceUnit {
             .filter(|path| is_on_disk(path))
             .for_each(|it| dependencies.add(it));
         let (program, dependencies) = (Arc::new(program), Arc::new(dependencies));
-        Ok(Arc::new(Self { path, program, setup: setup.clone(), folder, dependencies }))
+        let (setup, reference, checked_reference) = (setup.clone(), OnceLock::new(), OnceLock::new());
+        Ok(Arc::new(Self { path, program, setup, folder, dependencies, reference, checked_reference }))
+    }
+
+    /// What it means.
+    pub fn reference(&self) -> &Arc<Reference> {
+        once(&self.reference, || Arc::new(self.program.reference()))
+    }
+
+    /// The same as a module, whose faults are the errors in the program's text and imports.
+    pub fn read_reference(&self) -> ReadModule {
+        let faults = self.program.faults.iter().filter(|fault| fault.is_error()).cloned().collect();
+        ReadModule { faults, ..ReadModule::of_reference(self.reference()) }
+    }
+
+    /// Its functions are in the order of the reference's.
+    pub fn checked_reference(&self) -> &CheckedModule {
+        once(&self.checked_reference, || CheckedModule::new(self.read_reference(), Mode::Strict))
     }
 
     /// That of the file itself.
     pub fn text(&self) -> &str {
         &self.program[self.program.main()].text
     }
+}
+
+/// `make` works in parallel, so its thread may take up another task that asks for the same cell. It must not wait then.
+fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
 }

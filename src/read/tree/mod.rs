@@ -29,7 +29,7 @@ pub fn read(text: &str) -> ReadModule {
 
 fn translate(tree: &SourceFile) -> ReadModule {
     let reference = reference::translate(&[Part { file: FileId(0), tree, errors: &[] }], &BTreeMap::new());
-    let mut module = ReadModule::of_reference(&reference);
+    let mut module = ReadModule { files: Default::default(), ..ReadModule::of_reference(&reference) };
     for (read, translated) in module.functions.iter_mut().zip(&reference.functions) {
         let refusal = translated.diagnostic().map(|found| Diagnostic {
             file: None,
