@@ -1,4 +1,4 @@
-name: Check MIR
+name: Prove MIR
 
 on:
   pull_request:
@@ -13,8 +13,12 @@ permissions:
 jobs:
   mir:
     runs-on: ubuntu-24.04
+    env:
+      HAKORUNE_BIN: /tmp/compilers/branch
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
 
       - name: Install nyllvm-lsp
         env:
@@ -26,17 +30,29 @@ jobs:
           sudo apt-get install -y llvm-19-dev clang-19 libzstd-dev zlib1g-dev
           cargo install --locked --git "$SOURCE" --rev "$REVISION" nyllvm-lsp
 
-      # If the MIR is not checked in, write it here:
-      # hakorune --emit-mir-json build/app.mir.json app.hako
+      # A script of your own, which leaves the compiler of a commit at a path.
+      - name: Get the compilers
+        run: |
+          ci/get-compiler HEAD "$HAKORUNE_BIN"
+          ci/get-compiler origin/main /tmp/compilers/main
 
-      - name: Annotate the change
+      - name: Prove the tree
         run: nyllvm-lsp --check . --format github
+
+      - name: Prove the branch's MIR against main's
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: |
+          git ls-files 'src/*.hako' | while read -r source; do
+            # Status 1 means that the source does not compile, or that its MIR has errors.
+            nyllvm-lsp "$source" --compiler /tmp/compilers/main --emit json -o "/tmp/main-mir/${source%.hako}.json" || test $? -eq 1
+          done
+          nyllvm-lsp --check . --against /tmp/main-mir --format github
 
       # The rest is optional. It keeps the findings in the repository's Security tab.
       - name: Write SARIF
         id: sarif
         if: ${{ !cancelled() }}
-        # Status 1 means that errors were found, and the step above has failed the job for those.
+        # Status 1 means that errors were found, and a step above has failed the job for those.
         run: nyllvm-lsp --check . --format sarif > mir.sarif || test $? -eq 1
 
       - name: Upload SARIF

@@ -35,7 +35,8 @@ pub struct Input {
 impl Input {
     /// Standard input with no name is configured as a file in the current folder would be.
     pub fn open(options: &Options, path: &Path) -> Result<Self> {
-        Self::with_config(options, path, Arc::new(Config::for_path(options.stands_for(path))?))
+        let config = Arc::new(Config::for_path(options.stands_for(path))?);
+        Self::with_config(options, path, config).inspect(|input| say(&input.remark(options)))
     }
 
     pub fn with_config(options: &Options, path: &Path, config: Arc<Config>) -> Result<Self> {
@@ -66,15 +67,7 @@ impl Input {
             ensure!(attempts.next().is_some(), "cannot compile {name}: its files keep changing");
         };
         let (name, source, compiled_from) = match build.into_result(&unit) {
-            Ok(Compiled { mir, origin }) => {
-                if !origin.refusal.is_empty() && options.format.is_prose() {
-                    let words = origin.refusal.join("\n  ");
-                    say(&format!(
-                        "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}"
-                    ));
-                }
-                (format!("{name} (MIR)"), mir, Some((name, origin)))
-            }
+            Ok(Compiled { mir, origin }) => (format!("{name} (MIR)"), mir, Some((name, origin))),
             Err(fault) => (name, faulty(&unit, *fault), None),
         };
         Ok(Self { name, path: path.to_owned(), source, config, unit: Some(unit), compiled_from })
@@ -101,10 +94,32 @@ impl Input {
     }
 
     pub fn texts(&self) -> Texts<'_> {
-        let compiled_from = self.compiled_from.as_ref().map(|(name, origin)| (name.as_str(), &origin.map));
-        let unit = self.unit.as_deref().filter(|_| compiled_from.is_none());
-        let sources = unit.map_or_else(Vec::new, |unit| source_texts(unit, &self.path));
-        Texts { name: &self.name, text: &self.source.text, sources, compiled_from, ..Texts::default() }
+        let sources = self.unit.as_ref().map_or_else(Vec::new, |unit| source_texts(unit, &self.path));
+        Texts {
+            name: &self.name,
+            text: &self.source.text,
+            is_transient: self.compiled_from.is_some(),
+            sources,
+        }
+    }
+
+    /// Moves the diagnostics of a source's MIR to their places in the source.
+    pub fn placed(&self, module: &CheckedModule, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let Some((_, origin)) = &self.compiled_from else { return found };
+        found.into_iter().map(|found| origin.place(module, found)).collect()
+    }
+
+    /// What a person should know of how it was read, or nothing.
+    pub fn remark(&self, options: &Options) -> String {
+        match &self.compiled_from {
+            Some((name, origin)) if !origin.refusal.is_empty() && options.format.is_prose() => {
+                let words = origin.refusal.join("\n  ");
+                format!(
+                    "note: the compiler wrote no JSON for {name}, so its dump is read. It says:\n  {words}\n"
+                )
+            }
+            _ => String::new(),
+        }
     }
 
     /// Keeps writes away from all that was read for it.
@@ -131,7 +146,7 @@ impl Input {
         reporter.add(FileReport::new(
             &self.texts(),
             module.functions.len(),
-            found,
+            self.placed(module, found),
             &Levels::default(),
             reporter.style(),
         ))?;
@@ -144,7 +159,7 @@ impl Input {
         let report = FileReport::new(
             &self.texts(),
             module.functions.len(),
-            module.diagnostics(),
+            self.placed(module, module.diagnostics()),
             &options.levels(&self.config),
             reporter.style(),
         );
@@ -164,7 +179,7 @@ pub fn load(options: &Options, path: &Path) -> Result<Arc<SourceUnit>> {
 }
 
 /// The main file goes by its `written` path, and the others by theirs from the current folder.
-fn source_texts<'a>(unit: &'a SourceUnit, written: &Path) -> Vec<SourceText<'a>> {
+pub fn source_texts<'a>(unit: &'a SourceUnit, written: &Path) -> Vec<SourceText<'a>> {
     let texts = unit.program.iter().map(|(id, file)| {
         let below = file.path.strip_prefix(&unit.setup.home).unwrap_or(&file.path);
         let name = if id == unit.program.main() { written } else { below }.display().to_string();

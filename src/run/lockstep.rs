@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::interpret::{Cause, Effect, Ending, Halt, Machine, Value};
+use super::interpret::{Cause, Contrast, Effect, Ending, Halt, Machine, Value, contrast};
 
 /// How many steps one program takes before the other has its turn.
 const SLICE: u64 = 1 << 20;
@@ -30,6 +30,8 @@ pub struct Lockstep<'a> {
     pub is_source: [bool; 2],
     /// Whether a program that lags far behind the other counts as having reached its limit of steps.
     pub is_impatient: bool,
+    /// Whether they run a function whose caller would see its whole result, and its arguments as it leaves them.
+    pub is_call: bool,
 }
 
 impl Lockstep<'_> {
@@ -71,6 +73,11 @@ impl Lockstep<'_> {
 
     fn judge(&mut self, happenings: [Happening; 2], limit: u64) -> Verdict {
         let Some(side) = (0..2).find(|&side| self.is_inconclusive(&happenings, side, limit)) else {
+            let has_returned =
+                happenings.each_ref().map(|it| matches!(it, Happening::End(Ending::Returned(_))));
+            if self.contrast(&happenings).is_some() || self.is_call && has_returned[0] != has_returned[1] {
+                return Verdict::Different(happenings);
+            }
             return match happenings {
                 [Happening::End(ours), Happening::End(theirs)] if end_alike(&ours, &theirs) => {
                     Verdict::Same(ours)
@@ -82,6 +89,22 @@ impl Lockstep<'_> {
             Some(Happening::End(Ending::Halted(halt))) => Verdict::Unknown(side, halt),
             _ => unreachable!("only a halt is inconclusive"),
         }
+    }
+
+    /// Where two calls that have returned differ. The first root is the result, and the others are the arguments.
+    pub fn contrast(&self, happenings: &[Happening; 2]) -> Option<Contrast> {
+        let ([Happening::End(Ending::Returned(ours)), Happening::End(Ending::Returned(theirs))], true) =
+            (happenings, self.is_call)
+        else {
+            return None;
+        };
+        let arguments = self.machines[0].given_arguments().iter().zip(self.machines[1].given_arguments());
+        contrast(
+            [(ours, theirs)]
+                .into_iter()
+                .chain(arguments)
+                .map(|(ours, theirs)| [ours.clone(), theirs.clone()]),
+        )
     }
 
     fn is_inconclusive(&mut self, happenings: &[Happening; 2], side: usize, limit: u64) -> bool {

@@ -63,3 +63,13 @@ fn fold_leaves_out_copies_and_constants_and_keeps_faults() {
     }
     project.run("new.json --fold").failed(2, "--fold goes with --emit mir or dot");
 }
+
+#[test]
+fn what_could_not_be_read_is_not_called_unchanged() {
+    let unknown = |op| {
+        crate::support::module("main", [serde_json::json!({"op": op}), serde_json::json!({"op": "ret"})])
+    };
+    let project = Project::with("new.json", unknown("spin")).and("old.json", unknown("twirl"));
+    project.run("new.json --against old.json").failed(2, "differ only in what could not be read");
+    project.run("new.json --against new.json").succeeded();
+}

@@ -3,6 +3,7 @@
 mod against;
 mod backend;
 mod baseline;
+mod calling;
 mod check;
 #[path = "../common/mod.rs"]
 mod common;
@@ -13,7 +14,9 @@ mod dumps;
 mod flags;
 mod formats;
 mod interrupts;
+mod proving;
 mod repair;
+mod sample;
 mod saved_files;
 mod sources;
 mod support;

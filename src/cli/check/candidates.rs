@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use rustc_hash::FxHashSet;
 
+use super::counterparts::{self, Orphan};
 use crate::cli::command::Check;
 use crate::compiler;
 use crate::diagnostic::wording::counted;
@@ -21,6 +22,7 @@ pub struct Candidate {
 pub struct Search {
     /// A folder that cannot be read is an error among them.
     pub candidates: Vec<Result<Candidate>>,
+    pub orphans: Vec<Orphan>,
     /// What the configuration does not select.
     left_out: Vec<PathBuf>,
 }
@@ -29,7 +31,7 @@ impl Search {
     /// Fails if a configuration is faulty. A file that several paths lead to is taken under the first.
     pub fn new(check: &Check) -> Result<Self> {
         let (mut configs, mut seen) = (Configs::default(), FxHashSet::default());
-        let mut search = Self { candidates: Vec::new(), left_out: Vec::new() };
+        let mut search = Self { candidates: Vec::new(), orphans: Vec::new(), left_out: Vec::new() };
         for path in &check.paths {
             let is_named = !path.is_dir();
             let files = if is_named { vec![Ok(path.clone())] } else { discover::candidates(path).collect() };
@@ -41,12 +43,21 @@ impl Search {
                         continue;
                     }
                 };
+                if !is_named && counterparts::is_reference(check, &path) {
+                    continue;
+                }
                 let config = configs.for_file(check.options.stands_for(&path))?;
                 if !is_named && !config.selects(&path) {
                     search.left_out.push(path);
                 } else if path.canonicalize().ok().is_none_or(|file| seen.insert(file)) {
                     search.candidates.push(Ok(Candidate { path, is_named, config }));
                 }
+            }
+        }
+        for orphan in counterparts::orphans(check) {
+            match orphan {
+                Ok(orphan) => search.orphans.push(orphan),
+                Err(error) => search.candidates.push(Err(anyhow!("{error}"))),
             }
         }
         Ok(search)

@@ -20,7 +20,7 @@ use crate::repair::{self, FileFix, Policy};
 pub struct Outcome {
     /// For standard output: the diff, or standard input with its repairs.
     pub output: Vec<u8>,
-    /// For standard error: a line for each repair.
+    /// For standard error: remarks, and a line for each repair.
     pub log: String,
     /// Whether there is a change that was shown and not made.
     pub is_pending: bool,

@@ -10,13 +10,15 @@ use super::candidates::{Candidate, Search};
 use super::collector::{Collector, Outcome};
 use super::examine::Examiner;
 use super::fix;
+use super::reference::Reference;
 use crate::cli::command::Check;
 use crate::cli::input::Input;
-use crate::cli::report::Reporter;
+use crate::cli::report::{Obstacle, Reporter};
 use crate::cli::terminal::{Status, say};
 use crate::engine::CheckedModule;
 use crate::engine::discover::Claim;
 use crate::interrupt;
+use crate::prove::Cache;
 use crate::sync::lock;
 
 pub fn run(check: &Check) -> Result<Status> {
@@ -26,31 +28,41 @@ pub fn run(check: &Check) -> Result<Status> {
     let reporter = if fix::takes_stdout(check) { Reporter::on_stderr } else { Reporter::on_stdout }(
         check.options.format,
     );
-    let examiner = Examiner { check, baselines: &baselines, style: reporter.style() };
-    let collector = Arc::new(Mutex::new(Some(Collector::new(reporter, search.candidates.len()))));
+    let examiner =
+        Examiner { check, baselines: &baselines, proofs: &Cache::default(), style: reporter.style() };
+    let total = search.candidates.len() + search.orphans.len();
+    let collector = Arc::new(Mutex::new(Some(Collector::new(reporter, total))));
     let interrupted = Arc::clone(&collector);
     interrupt::leave_last_words(move || drop(lock(&interrupted).take().map(Collector::cut_short)));
 
+    let put = |position, outcome| {
+        lock(&collector).as_mut().map_or(Ok(()), |collector| collector.put(position, outcome))
+    };
     let examine = |(position, candidate): (usize, &Result<Candidate>)| {
         let outcome =
             candidate.as_ref().map_err(|error| anyhow!("{error}")).and_then(|it| check_file(&examiner, it));
-        lock(&collector).as_mut().map_or(Ok(()), |collector| collector.put(position, outcome))
+        put(position, outcome)
     };
     match &search.candidates[..] {
         [only] => examine((0, only))?,
         all => all.iter().enumerate().par_bridge().try_for_each(examine)?,
+    }
+    for (orphan, position) in search.orphans.iter().zip(search.candidates.len()..) {
+        put(position, examiner.report_orphan(orphan).map(|report| Some((report?, fix::Outcome::default()))))?;
     }
     let unreported = lock(&collector).take();
     let Some((mut reporter, has_pending_repairs)) = unreported.map(Collector::finish) else {
         return Ok(Status::Trouble);
     };
 
-    if reporter.files() == 0 && !reporter.has_failed() {
-        reporter.fail(&search.found_nothing(check));
+    if !reporter.has_failed()
+        && let Some(error) = in_vain(check, &search, &reporter)
+    {
+        reporter.fail(&error);
     }
     // The findings of a file that could not be read are not known to have gone.
     let mut remarks = String::new();
-    if !reporter.has_failed() {
+    if !reporter.has_failed() && check.function.is_none() {
         let files = search.candidates.iter().flatten().map(|candidate| &*candidate.path);
         baselines.finish(files, &mut remarks).unwrap_or_else(|error| reporter.fail(&error));
     }
@@ -60,6 +72,25 @@ pub fn run(check: &Check) -> Result<Status> {
     Ok(if has_failed { Status::Trouble } else { Status::failing_if(has_errors || has_pending_repairs) })
 }
 
+/// A job must not pass by checking nothing.
+fn in_vain(check: &Check, search: &Search, reporter: &Reporter) -> Option<anyhow::Error> {
+    let summary = reporter.summary();
+    if summary.files == 0 {
+        Some(search.found_nothing(check))
+    } else if let Some(against) = &check.against
+        && summary.unchecked.files.get(&Obstacle::NoReference) == Some(&summary.files)
+    {
+        Some(anyhow!(
+            "nothing was proved: no file in {} has the path and stem of one that was checked",
+            against.path().display()
+        ))
+    } else if let (Some(wanted), 0, 0) = (&check.function, summary.functions, summary.errors) {
+        Some(anyhow!("no file has a function `{wanted}`; give its whole name, or a glob"))
+    } else {
+        None
+    }
+}
+
 fn check_file(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {
     let check = examiner.check;
     fix::ensure_possible(check, &candidate.path)?;
@@ -67,13 +98,15 @@ fn check_file(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {
     let claim = if candidate.is_named { Claim::Named } else { Claim::of(&candidate.path) };
     let read = if claim == Claim::Named { Some(input.read()) } else { claim.read_source(&input.source) };
     let Some(read) = read else { return Ok(None) };
-    let (module, fixed) = if check.repair.is_some() {
+    let (module, mut fixed) = if check.repair.is_some() {
         fix::run(check, &candidate.path, &mut input, read)?
     } else {
         (CheckedModule::new(read, check.options.mode(&input.config)), fix::Outcome::default())
     };
-    let report = examiner.report(&input, &module)?;
+    fixed.log.insert_str(0, &input.remark(&check.options));
+    let reference = Reference::of(check, &candidate.path, &input)?;
+    let report = examiner.report(&candidate.path, &input, &module, reference.as_ref())?;
     // Freeing a large module takes a while, and after the last file nothing need wait for it.
-    rayon::spawn(move || drop((module, input)));
+    rayon::spawn(move || drop((module, input, reference)));
     Ok(Some((report, fixed)))
 }

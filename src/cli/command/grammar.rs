@@ -9,6 +9,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 
+use super::given::Given;
 use crate::cli::report::Format;
 use crate::compiler;
 use crate::diagnostic::Code;
@@ -16,7 +17,8 @@ use crate::emit::{OptLevel, Target};
 use crate::mir::BlockId;
 
 const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
-       nyllvm-lsp --check PATH...            check files, folders or `-`
+       nyllvm-lsp --check PATH...            check files, folders or `-`, and prove sources
+       nyllvm-lsp --check NEW --against OLD  prove MIR against its source or an older compile
        nyllvm-lsp FILE [-o OUT] [--emit X]   write an object, or IR, assembly, ...
        nyllvm-lsp --run FILE [-- ARGS]       compile in memory and run
        nyllvm-lsp FILE --against OLD         show what changed between two compiles
@@ -52,7 +54,7 @@ pub struct Args {
     /// Report every fault as an error (the default); overrides --lenient
     #[arg(long)]
     pub strict: bool,
-    /// Show what differs from this older version; with --run, stop where the two programs differ
+    /// Show what differs from this older version; with --check, prove against it; with --run, stop where the two differ
     #[arg(long, value_name = "PATH")]
     pub against: Option<PathBuf>,
     /// Repair faults in memory, and report each repair as a warning
@@ -66,7 +68,7 @@ pub struct Args {
     #[arg(long, help_heading = "Sources", value_name = "SECONDS", default_value_t = compiler::PATIENCE_SECONDS)]
     pub compiler_timeout: u64,
 
-    /// Check, lower and verify, without writing anything
+    /// Check, lower and verify, and prove each function of a source, without writing anything
     #[arg(long, help_heading = "Checking", requires = "paths")]
     pub check: bool,
     /// Keep running, and report again whenever a file changes
@@ -97,7 +99,7 @@ pub struct Args {
     pub baseline: Option<PathBuf>,
     /// Record today's findings in this file
     #[arg(long, help_heading = "Checking", value_name = "FILE")]
-    #[arg(conflicts_with_all = ["baseline", "watch", "diff"])]
+    #[arg(conflicts_with_all = ["baseline", "watch", "diff", "function"])]
     pub write_baseline: Option<PathBuf>,
     /// The name of standard input, which also chooses its nyllvm.toml
     #[arg(long, help_heading = "Checking", value_name = "PATH")]
@@ -118,7 +120,7 @@ pub struct Args {
     /// Add a global `i64(i64...)` wrapper for a function
     #[arg(long, help_heading = "Emitting", value_name = "NAME")]
     pub export: Vec<String>,
-    /// Print, trace or compare only this function: its name, a part of that, or a glob for several
+    /// Check, print, run, trace or compare only this function: its name, a part of that, or a glob for several
     #[arg(long, help_heading = "Emitting", value_name = "NAME")]
     pub function: Option<String>,
     /// With --emit mir or dot: leave out copies, and show constants where they are used
@@ -131,6 +133,9 @@ pub struct Args {
     /// Compile in memory and run on the built-in runtime
     #[arg(long, help_heading = "Running")]
     pub run: bool,
+    /// Run --function on these arguments, and print its result
+    #[arg(long, help_heading = "Running", value_name = "JSON", requires = "function")]
+    pub arguments: Option<Given>,
     /// Run the MIR directly instead; a faulty file runs until the fault is reached
     #[arg(long, help_heading = "Running")]
     pub interpret: bool,

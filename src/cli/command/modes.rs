@@ -34,7 +34,7 @@ impl Mode {
             Args { run: true, against: Some(_), .. } => RunAgainst,
             Args { run: true, compare: true, .. } => Compare,
             Args { run: true, trace: Some(_), .. } => Trace,
-            Args { run: true, interpret: true, .. } => Interpret,
+            Args { run: true, interpret: true, .. } | Args { run: true, function: Some(_), .. } => Interpret,
             Args { run: true, .. } => Jit,
             Args { against: Some(_), .. } => Diff,
             _ => Write(args.emit.unwrap_or(Emit::Obj)),
@@ -79,7 +79,7 @@ const RULES: &[Rule] = &[
     ),
     (&["input"], |mode| mode.reads() && mode != Check, "emitting or running"),
     (&["watch", "fix", "diff", "baseline", "write_baseline"], |mode| mode == Check, "--check"),
-    (&["against"], |mode| matches!(mode, Diff | RunAgainst), "one input, or --run"),
+    (&["against"], |mode| matches!(mode, Check | Diff | RunAgainst), "one input, --check or --run"),
     (&["output", "out", "emit"], Mode::writes, "emitting"),
     // The callers of `ny-llvmc` pass these whatever they ask for.
     (&["nyrt", "libs", "driver", "harness"], Mode::generates_code, "--emit obj or exe"),
@@ -92,15 +92,10 @@ const RULES: &[Rule] = &[
     (&["fold"], |mode| matches!(mode, Write(Emit::Mir | Emit::Dot)), "--emit mir or dot"),
     (
         &["function"],
-        |mode| {
-            matches!(
-                mode,
-                Diff | Trace | Compare | Write(Emit::Ir | Emit::Asm | Emit::Mir | Emit::Dot | Emit::Json)
-            )
-        },
-        "--emit ir, asm, mir, dot or json, --against, or --trace",
+        |mode| mode.reads() && !matches!(mode, Write(Emit::Obj | Emit::Exe) | Dummy),
+        "--check, --run, --against, or text that is emitted",
     ),
-    (&["interpret", "compare"], Mode::interprets, "--run"),
+    (&["interpret", "compare", "arguments"], Mode::interprets, "--run"),
     (&["trace"], |mode| matches!(mode, Trace | Compare), "--run, and not with --against"),
     (&["max_steps", "max_depth"], Mode::interprets, "the interpreter; to --run, add --interpret"),
 ];

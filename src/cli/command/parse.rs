@@ -40,9 +40,12 @@ pub fn parse(words: Vec<OsString>) -> Result<Command, Misuse> {
     if args.paths.is_empty() && args.input.is_none() {
         args.paths.extend(rest.next().map(PathBuf::from));
     }
-    let arguments = rest.map(|word| word.to_string_lossy().into_owned()).collect();
+    let text = |word: &OsString| {
+        word.to_str().map(str::to_owned).with_context(|| format!("the argument {word:?} is not UTF-8"))
+    };
+    let arguments = rest.map(text).collect::<Result<_>>();
     let mode = Mode::of(&args);
-    let command = refuse_idle_flags(mode, &grammar, &given).and_then(|()| args.command_for(mode, arguments));
+    let command = refuse_idle_flags(mode, &grammar, &given).and_then(|()| args.command_for(mode, arguments?));
     command.map_err(|error| Misuse { error, is_run })
 }
 
@@ -54,8 +57,8 @@ impl Args {
             Mode::Serve => Ok(Command::Serve(self.demanded_mode())),
             Mode::Explain => Ok(Command::Explain(self.explain.flatten())),
             Mode::Completions => self.completions.map(Command::Completions).context("no shell was named"),
-            Mode::Check if self.watch => Ok(Command::Watch(self.check())),
-            Mode::Check => Ok(Command::Check(self.check())),
+            Mode::Check if self.watch => self.check().map(Command::Watch),
+            Mode::Check => self.check().map(Command::Check),
             Mode::Diff => self.diff().map(Command::Diff),
             Mode::Write(kind) => self.emission(kind, Some(self.single_input()?)),
             Mode::Dummy => self.emission(self.emit.unwrap_or(Emit::Obj), None),
@@ -66,16 +69,37 @@ impl Args {
         }
     }
 
-    fn check(&self) -> Check {
+    fn check(&self) -> Result<Check> {
+        ensure!(
+            self.function.is_none() || !(self.fix || self.diff),
+            "--fix and --diff repair whole files, not one --function"
+        );
         let written = self.write_baseline.clone().map(BaselineUse::Write);
-        Check {
+        Ok(Check {
+            against: self.against.clone().map(|path| self.to_prove_against(path)).transpose()?,
+            function: self.function.clone(),
+            named_compiler: self.compiler.clone(),
             paths: self.paths.clone(),
             options: self.options(),
             repair: if self.diff { Some(Repair::Show) } else { self.fix.then_some(Repair::Write) },
             baseline: written
                 .or(self.baseline.clone().map(BaselineUse::Read))
                 .unwrap_or(BaselineUse::Configured),
+        })
+    }
+
+    fn to_prove_against(&self, path: PathBuf) -> Result<Against> {
+        if is_stdin(&path) {
+            ensure!(self.paths.len() == 1, "only one file can be proved against standard input");
+        } else if path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_dir() {
+            return Ok(Against::Folder(path));
         }
+        ensure!(
+            !self.paths.iter().any(|path| path.is_dir()),
+            "a folder is proved against a folder, and {} is none",
+            path.display()
+        );
+        Ok(Against::File(path))
     }
 
     fn diff(&self) -> Result<Diff> {
@@ -126,13 +150,19 @@ impl Args {
     fn run(&self, way: Way, arguments: Vec<String>) -> Result<Run> {
         let mut options = self.options();
         options.compiler.arguments.clone_from(&arguments);
-        Ok(Run { input: self.single_input()?, options, arguments, way })
+        let function = if self.narrows_trace() { None } else { self.function.clone() };
+        let call = function.map(|function| (function, self.arguments.clone().unwrap_or_default()));
+        Ok(Run { input: self.single_input()?, options, arguments, call, way })
+    }
+
+    fn narrows_trace(&self) -> bool {
+        self.trace.is_some() && self.arguments.is_none()
     }
 
     fn interpretation(&self) -> Interpretation {
         let trace = self.trace.map(|format| Trace {
             format,
-            function: self.function.clone(),
+            function: self.narrows_trace().then(|| self.function.clone()).flatten(),
             has_instructions: self.instructions,
             values: self.value.clone(),
             blocks: self.block.clone(),

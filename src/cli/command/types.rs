@@ -1,9 +1,10 @@
 //! One type for each mode.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap_complete::Shell;
 
+use super::given::Given;
 use super::grammar::TraceFormat;
 use super::options::Options;
 use crate::diagnostic::Code;
@@ -31,6 +32,23 @@ pub struct Check {
     pub options: Options,
     pub repair: Option<Repair>,
     pub baseline: BaselineUse,
+    /// Without one, only a source is proved: against itself.
+    pub against: Option<Against>,
+    pub function: Option<String>,
+    /// What `--compiler` names, for the commands that reports suggest.
+    pub named_compiler: Option<PathBuf>,
+}
+
+pub enum Against {
+    File(PathBuf),
+    Folder(PathBuf),
+}
+
+impl Against {
+    pub fn path(&self) -> &Path {
+        let (Against::File(path) | Against::Folder(path)) = self;
+        path
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,6 +132,8 @@ pub struct Run {
     pub options: Options,
     /// The program's own.
     pub arguments: Vec<String>,
+    /// A function to run in place of the program, as the user names it.
+    pub call: Option<(String, Given)>,
     pub way: Way,
 }
 

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::format::{Format, Style};
 use super::summary::Obstacle;
 use super::texts::{Sheets, Texts};
-use super::verdicts::{Judged, Row};
+use super::verdicts::Row;
 use super::{github, human, json, sarif, short};
 use crate::diagnostic::{Code, Diagnostic, Severity, flood};
-use crate::engine::Levels;
+use crate::engine::{Levels, Validation};
 use crate::mir::{Name, Span};
 
 /// A person reads no more than this many diagnostics for one file. Programs get them all.
@@ -26,7 +26,7 @@ pub struct Findings {
     /// What a baseline has taken out, if there is one.
     pub known: Option<Vec<Diagnostic>>,
     /// If there was a reference.
-    pub verdicts: Option<Vec<Judged>>,
+    pub verdicts: Option<Vec<Validation>>,
     /// What kept the check from its functions, and the names of those.
     pub obstacle: Option<(Obstacle, Vec<Name>)>,
 }
@@ -103,9 +103,9 @@ impl FileReport {
         items.extend(omitted.iter().map(|found| item(found, loud(found), None)));
         items.extend(hints.iter().map(|found| item(found, Standing::Hint, None)));
         items.extend(known.iter().flatten().map(|found| item(found, Standing::Known, None)));
-        let row = |Judged { file, function, verdict, reason }| Row {
-            file: texts.name_of(file).to_owned(),
-            path: file.map(|file| texts.sources[file.index()].path.to_owned()),
+        let row = |Validation { function, place, verdict, reason, .. }| Row {
+            file: texts.name_of(place.map(|place| place.file).or(texts.main_if_transient())).to_owned(),
+            path: place.map(|place| texts.sources[place.file.index()].path.to_owned()),
             function: function.to_string(),
             verdict,
             reason,
@@ -129,16 +129,6 @@ impl FileReport {
 
 /// A person is shown the MIR of a source too. A tool is given only what is in a file.
 fn render(texts: &Texts<'_>, found: &[Diagnostic], style: Style) -> Vec<String> {
-    if let Some((name, map)) = texts.compiled_from {
-        let is_human = style.format == Format::Human;
-        let place = |found| if is_human { map.with_source_line(name, found) } else { map.on_source(found) };
-        let (name, text) = if is_human { (texts.name, texts.text) } else { (name, &*map.source) };
-        return render(
-            &Texts { name, text, ..Texts::default() },
-            &Vec::from_iter(found.iter().map(place)),
-            style,
-        );
-    }
     let (sheets, mut fingerprints) = (Sheets::new(texts), sarif::Fingerprints::default());
     let render = |found| match style.format {
         Format::Human => human::render(&sheets, found, style.has_color),

@@ -1,5 +1,7 @@
 //! The formats of a report.
 
+use crate::diagnostic::Note;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// With source excerpts and evidence
@@ -33,6 +35,11 @@ impl Format {
     pub fn is_prose(self) -> bool {
         matches!(self, Format::Human | Format::Short)
     }
+}
+
+/// A note, and what is listed beneath it.
+pub(super) fn lines_of(note: &Note) -> impl Iterator<Item = String> {
+    [note.to_string()].into_iter().chain(note.listing.iter().map(|line| format!("    {line}")))
 }
 
 pub(super) fn joined<'a>(rendered: impl IntoIterator<Item = &'a Rendered>, separator: &str) -> String {

@@ -1,6 +1,6 @@
 //! `--format github`: the workflow commands that GitHub Actions shows as annotations.
 
-use super::format::{Rendered, joined};
+use super::format::{Rendered, joined, lines_of};
 use super::short;
 use super::summary::Summary;
 use super::texts::Sheets;
@@ -29,7 +29,8 @@ pub fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic) -> String {
         };
         message += &format!("{place}: {}\n", Printable(&related.message));
     }
-    message.extend(diagnostic.notes.iter().map(|note| format!("{}\n", Printable(&note.to_string()))));
+    let notes = diagnostic.notes.iter().flat_map(lines_of);
+    message.extend(notes.map(|line| format!("{}\n", Printable(&line))));
     format!(
         "::{} file={},line={},endLine={}{columns},title=nyllvm-lsp ({})::{}\n",
         if diagnostic.is_error() { "error" } else { "warning" },

@@ -5,6 +5,7 @@ use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Config};
 
 use super::excerpt::{Excerpt, Excerpts};
+use super::format::lines_of;
 use super::short;
 use super::texts::Sheets;
 use crate::diagnostic::wording::abridged;
@@ -48,6 +49,5 @@ pub fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic, has_color: bool) -> 
 }
 
 fn with_listing(note: &Note) -> String {
-    let listing = note.listing.iter().map(|line| format!("\n    {}", Printable(line)));
-    Printable(&note.to_string()).to_string() + &listing.collect::<String>()
+    Vec::from_iter(lines_of(note).map(|line| Printable(&line).to_string())).join("\n")
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::format::{Rendered, joined};
+use super::format::{Rendered, joined, lines_of};
 use super::summary::Summary;
 use super::texts::Sheets;
 use super::verdicts::Row;
@@ -15,7 +15,7 @@ pub(super) fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic) -> String {
     });
     let (start, end) = sheets.ends(diagnostic.file, diagnostic.span);
     let place = &diagnostic.place;
-    let object = json!({
+    let mut object = json!({
         "file": sheets.name(diagnostic.file),
         "code": diagnostic.code.name(),
         "severity": diagnostic.severity.name(),
@@ -29,8 +29,11 @@ pub(super) fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic) -> String {
         "end": end,
         "related": related.collect::<Vec<_>>(),
         "path": diagnostic.path.iter().map(|block| block.0).collect::<Vec<_>>(),
-        "notes": Vec::from_iter(diagnostic.notes.iter().map(ToString::to_string)),
+        "notes": Vec::from_iter(diagnostic.notes.iter().map(|note| Vec::from_iter(lines_of(note)).join("\n"))),
     });
+    if let Some(witness) = &diagnostic.witness {
+        object["witness"] = (**witness).clone();
+    }
     printable(&object)
 }
 

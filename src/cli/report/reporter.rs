@@ -49,8 +49,9 @@ impl Reporter {
         self.style
     }
 
-    pub fn files(&self) -> usize {
-        self.summary.files
+    /// So far.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
     }
 
     pub fn add(&mut self, report: FileReport) -> Result<()> {

@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::format::{Rendered, joined};
+use super::format::{Rendered, joined, lines_of};
 use super::json::printable;
 use super::summary::Summary;
 use super::texts::Sheets;
@@ -64,7 +64,7 @@ pub fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic, fingerprints: &mut F
     let links = diagnostic.related.iter().enumerate().map(|(id, related)| {
         format!("[{}]({id})", related.message.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"))
     });
-    let notes = diagnostic.notes.iter().map(|note| unlinked(&note.to_string()));
+    let notes = diagnostic.notes.iter().flat_map(lines_of).map(|line| unlinked(&line));
     let paragraphs: Vec<_> =
         std::iter::once(unlinked(&diagnostic.message)).chain(links).chain(notes).collect();
     printable(&json!({

@@ -39,6 +39,7 @@ pub struct Unchecked {
 pub enum Obstacle {
     CompileFailed,
     CompilerCrashed,
+    NoReference,
     Trouble,
     Interrupted,
 }
@@ -54,6 +55,7 @@ impl Obstacle {
         match self {
             Obstacle::CompileFailed => "refused by the compiler",
             Obstacle::CompilerCrashed => "on which the compiler crashed or hung",
+            Obstacle::NoReference => "with no counterpart to be proved against",
             Obstacle::Trouble => "that could not be read, compiled or fixed",
             Obstacle::Interrupted => "left when the run was interrupted",
         }

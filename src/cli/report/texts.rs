@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use crate::compiler::SourceMap;
 use crate::diagnostic::{Diagnostic, FileId, Note, NoteKind};
 use crate::mir::Span;
 use crate::read::{Lines, Position};
@@ -17,7 +16,6 @@ pub struct Texts<'a> {
     pub is_transient: bool,
     /// By `FileId`, with the main one last.
     pub sources: Vec<SourceText<'a>>,
-    pub compiled_from: Option<(&'a str, &'a SourceMap)>,
 }
 
 pub struct SourceText<'a> {
@@ -39,15 +37,14 @@ impl Texts<'_> {
         file.map_or(self.name, |file| &self.sources[file.index()].name)
     }
 
+    pub(super) fn main_if_transient(&self) -> Option<FileId> {
+        if self.is_transient { Some(FileId(self.sources.len().checked_sub(1)? as u32)) } else { None }
+    }
+
     /// A tool can be sent only to a file. What a diagnostic marks in transient MIR becomes notes.
     pub(super) fn in_files(&self, diagnostic: &Diagnostic) -> Diagnostic {
         let mut moved = diagnostic.clone();
-        let Some(main) = self.sources.len().checked_sub(1).map(|last| FileId(last as u32)) else {
-            return moved;
-        };
-        if !self.is_transient {
-            return moved;
-        }
+        let Some(main) = self.main_if_transient() else { return moved };
         if moved.file.is_none() {
             moved = moved.moved_to(main.at(Span::default()), "");
         }

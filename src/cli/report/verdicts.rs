@@ -6,25 +6,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::diagnostic::FileId;
-use crate::mir::Name;
-
-/// From the best news to the worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Proved,
-    Unknown,
-    Differs,
-}
-
-pub struct Judged {
-    /// The source in which the function is written, if the reference is one.
-    pub file: Option<FileId>,
-    pub function: Name,
-    pub verdict: Verdict,
-    pub reason: Option<String>,
-}
+use crate::engine::Verdict;
 
 /// One entry of the JSON report's `validation`.
 #[derive(Clone, Serialize)]
@@ -55,7 +37,9 @@ impl Verdicts {
     /// A function that is compiled into several programs is proved only if it is in all of them.
     pub fn add(&mut self, row: Row) {
         match row.path.clone().map(|path| self.positions.entry((path, row.function.clone()))) {
-            Some(Entry::Occupied(known)) if row.verdict > self.rows[*known.get()].verdict => {
+            Some(Entry::Occupied(known))
+                if gravity(row.verdict) > gravity(self.rows[*known.get()].verdict) =>
+            {
                 self.rows[*known.get()] = row
             }
             Some(Entry::Occupied(_)) => {}
@@ -78,5 +62,13 @@ impl Verdicts {
             differs: count(Verdict::Differs),
             unknown: count(Verdict::Unknown),
         }
+    }
+}
+
+fn gravity(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Proved => 0,
+        Verdict::Unknown => 1,
+        Verdict::Differs => 2,
     }
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::interpret::print_result;
 use super::loaded::Loaded;
 use crate::cli::input::Input;
 use crate::cli::progress::Progress;
@@ -21,11 +22,12 @@ pub fn run(ours: &Loaded<'_>, reference: &Path, patience: Patience) -> Result<Ex
     // As a reference, a source is what it says, not what the compiler makes of it.
     let open = if compiler::is_source(reference) { Input::syntax_tree } else { Input::open };
     let theirs = Loaded::new(ours.run, open(options, reference)?);
-    let comparison = compare([ours, &theirs], patience, &ours.inputs(), true)?;
+    let comparison = compare([ours, &theirs], patience, &ours.inputs()?, true)?;
     if let Comparison::Same(agreement) = &comparison {
         if let Some(error) = &agreement.error {
             say(error);
         }
+        agreement.result.as_deref().map_or(Ok(()), print_result)?;
         if options.format.is_prose() {
             say(&format!("{} and {} agree: {}", ours.input.name, theirs.input.name, extent(agreement)));
         }

@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, ensure};
 
 use super::against;
 use super::interpret::{self, Executed};
@@ -16,9 +16,10 @@ use crate::cli::untyped;
 use crate::emit::OptLevel;
 use crate::engine::runs::{self, Agreement, Comparison, Coverage};
 use crate::interrupt;
+use crate::process::Capture;
 use crate::run::compare::{Expected, MAX_OUTPUT, Recorded};
 use crate::run::drive::Outputs;
-use crate::run::interpret::Inputs;
+use crate::run::interpret::{Call, Ending, Inputs, Value};
 use crate::worker::{self, Interpreted, Module};
 
 /// What became of one stage.
@@ -30,7 +31,7 @@ enum Outcome {
 }
 
 pub fn run(mir: &Loaded<'_>, how: &Interpretation, level: OptLevel) -> Result<ExitCode> {
-    let inputs = mir.inputs();
+    let inputs = mir.inputs()?;
     if mir.input.compiled_from.is_none() {
         return Ok(exit_code(&[with_compiled_code(mir, how, level, &inputs)?]));
     }
@@ -86,7 +87,7 @@ fn with_compiled_code(
     if mir.report()? || module.program().is_none() {
         return Ok(Outcome::Unknown(Status::NotStarted));
     }
-    if mir.party().has_nothing_to_run() {
+    if inputs.call.is_none() && mir.party().has_nothing_to_run() {
         input.report_alone(&mir.run.options, module, vec![runs::nothing_to_run()])?;
         return Ok(Outcome::Unknown(Status::NotCompared));
     }
@@ -94,7 +95,7 @@ fn with_compiled_code(
     let mut stdout = Recorded::new(io::stdout(), MAX_OUTPUT);
     let mut stderr = Recorded::new(io::stderr(), MAX_OUTPUT);
     let started = Instant::now();
-    let Executed { ending, coverage, changes } =
+    let Executed { ending, status, coverage, changes } =
         interpret::execute(mir, how, &program, inputs, Outputs { stdout: &mut stdout, stderr: &mut stderr })?;
     if let Some(halt) = ending.halt() {
         if !halt.cause.is_run_time_error() {
@@ -103,10 +104,19 @@ fn with_compiled_code(
         }
         stderr.record.push(format!("{}\n", runs::headline(&program, halt)).as_bytes());
     }
-    let status = ending.status();
+    let text = match &inputs.call {
+        None => input.source.text.clone(),
+        Some(call) => match calling(mir, call, inputs, &ending, &mut stdout.record) {
+            Ok(text) => text,
+            Err(reason) => {
+                say(&format!("compiled code was not compared: {reason:#}"));
+                return Ok(Outcome::Unknown(Status::NotCompared));
+            }
+        },
+    };
     let expected = Expected { stdout: &stdout.record.bytes, stderr: &stderr.record.bytes, status };
     let first = Interpreted { inputs, expected, changes: &changes, took: started.elapsed() };
-    let again = Module { name: input.name.clone(), text: input.source.text.clone(), mode: module.mode };
+    let again = Module { name: input.name.clone(), text, mode: module.mode };
     let differences =
         interrupt::after(|signal| worker::differences_when_compiled(again, level, &first, signal))?;
     let both = format!("the interpreter and the code compiled at -O{}", level as u8);
@@ -121,7 +131,24 @@ fn with_compiled_code(
     let first = if stdout.record.is_truncated { "the first " } else { "" };
     say(&format!(
         "{both} agree: {first}{}",
-        against::extent(&Agreement { status, lines, coverage, error: None })
+        against::extent(&Agreement { status, result: None, lines, coverage, error: None })
     ));
     Ok(Outcome::Same { status, coverage })
+}
+
+/// A program that makes the call and prints its result, which is added to what is `expected` of it.
+fn calling(
+    mir: &Loaded<'_>,
+    call: &Call,
+    inputs: &Inputs,
+    ending: &Ending,
+    expected: &mut Capture,
+) -> Result<String> {
+    ensure!(inputs.stand_ins.is_none(), "nothing can stand in there for the environment or for externs");
+    if let Ending::Returned(result) = ending {
+        let text = if let Value::Null = result { Some("null".into()) } else { result.text().ok() };
+        let text = text.filter(|text| !text.contains('\0')).context("it cannot print the result")?;
+        expected.push(format!("{text}\n").as_bytes());
+    }
+    mir.module.to_json_calling(call, &mir.input.source.text)
 }

@@ -8,15 +8,17 @@ use anyhow::{Context as _, Result, bail};
 use super::halt;
 use super::loaded::Loaded;
 use crate::cli::command::{Interpretation, Trace, TraceFormat};
-use crate::cli::terminal::{Status, say};
+use crate::cli::terminal::{Status, print, say};
 use crate::diagnostic::wording::counted;
 use crate::engine::runs::{self, Coverage, Stopped};
+use crate::mir::Printable;
 use crate::run::drive::{self, Outputs, Watcher};
 use crate::run::interpret::{Changes, Ending, Inputs, Machine, Program};
 use crate::run::trace::{Selection, Tracer};
 
 pub struct Executed {
     pub ending: Ending,
+    pub status: u8,
     pub coverage: Coverage,
     pub changes: Changes,
 }
@@ -25,14 +27,12 @@ pub fn run(loaded: &Loaded<'_>, how: &Interpretation) -> Result<ExitCode> {
     if !may_start(loaded)? {
         return Ok(Status::NotStarted.into());
     }
+    let inputs = loaded.inputs()?.for_one_run();
     if loaded.module.functions.is_empty() {
         return Ok(Status::Clean.into());
     }
     let outputs = Outputs { stdout: &mut io::stdout(), stderr: &mut io::stderr() };
-    Ok(execute(loaded, how, &loaded.module.interpreted(), &loaded.inputs().for_one_run(), outputs)?
-        .ending
-        .status()
-        .into())
+    Ok(execute(loaded, how, &loaded.module.interpreted(), &inputs, outputs)?.status.into())
 }
 
 /// Errors inside functions are no obstacle, since the program may never reach them.
@@ -45,7 +45,7 @@ fn may_start(loaded: &Loaded<'_>) -> Result<bool> {
     if errors == 0 && loaded.report()? {
         return Ok(false);
     }
-    if !module.functions.is_empty() {
+    if !module.functions.is_empty() && run.call.is_none() {
         runs::require_entry(&module.index)?;
     }
     if errors > 0 && run.options.format.is_prose() {
@@ -53,6 +53,10 @@ fn may_start(loaded: &Loaded<'_>) -> Result<bool> {
         say(&format!("warning: {} has {errors}; running until a fault is reached (see --check)", input.name));
     }
     Ok(true)
+}
+
+pub fn print_result(result: &str) -> Result<()> {
+    print(&format!("{}\n", Printable(result)))
 }
 
 /// Interprets the program, and says why if it is stopped.
@@ -76,7 +80,9 @@ pub fn execute<'a>(
     if let Some(halt) = ending.halt() {
         halt::report(loaded, &Stopped { module: &loaded.module, program, limits, inputs, halt })?;
     }
-    Ok(Executed { ending, coverage, changes })
+    let (status, result) = runs::conclusion(&ending, inputs);
+    result.map_or(Ok(()), |result| print_result(&result))?;
+    Ok(Executed { ending, status, coverage, changes })
 }
 
 /// A value or a block that is nowhere would give an empty trace, which reads as "never ran".

@@ -28,9 +28,14 @@ impl<'a> Loaded<'a> {
         self.input.report(&self.run.options, &self.module)
     }
 
-    pub fn inputs(&self) -> Inputs {
+    pub fn inputs(&self) -> anyhow::Result<Inputs> {
         let mut inputs = Inputs::new(io::stdin().lock());
         inputs.arguments.clone_from(&self.run.arguments);
-        inputs
+        // If the module cannot be read, that is what the user must be told.
+        if let (Some((function, given)), []) = (&self.run.call, &self.module.root.faults[..]) {
+            inputs.call = Some(self.module.call_named_by_user(function, given.arguments.clone())?);
+            inputs.stand_ins.clone_from(&given.stand_ins);
+        }
+        Ok(inputs)
     }
 }

@@ -87,7 +87,7 @@ impl Tally {
         let Some(looked) = self.looked_at.get(&key.file) else {
             return !self.folder.join(&*key.file).exists();
         };
-        let is_verdict = matches!(key.code, "miscompiled" | "not-proved");
+        let is_verdict = VERDICTS.into_iter().any(|code| key.is(code));
         let needed = if is_verdict { Extent::Validated } else { Extent::Checked };
         match (&key.function, &key.subject) {
             (None, _) if UNREAD.into_iter().any(|code| key.is(code)) => looked.itself.is_some(),
@@ -97,8 +97,11 @@ impl Tally {
     }
 }
 
+const VERDICTS: [Code; 3] = [Code::Miscompiled, Code::NotProved, Code::MissingFunction];
+
 /// The findings that leave a file `Unread`.
-const UNREAD: [Code; 3] = [Code::JsonSyntax, Code::CompileFailed, Code::CompilerCrashed];
+const UNREAD: [Code; 5] =
+    [Code::JsonSyntax, Code::SourceSyntax, Code::ImportFailed, Code::CompileFailed, Code::CompilerCrashed];
 
 fn count_of(counts: &Counts, key: &Key) -> usize {
     counts.get(key).copied().unwrap_or(0)

@@ -55,13 +55,13 @@ fn a_line_without_a_subject_knows_the_findings_of_imported_files_and_is_replaced
 
 #[test]
 fn a_line_goes_only_if_the_check_got_far_enough_to_find_it() {
-    let lines = "a - compile-failed 1 -\nlib - compile-failed 1 -\nlib f not-dominated 1 sum";
-    for (extent, gone) in [(Extent::Unread, 1), (Extent::Checked, 2)] {
+    let lines = "a - compile-failed 1 -\nlib - compile-failed 1 -\nlib f miscompiled 1 sum\nlib f not-dominated 1 sum";
+    for (extent, gone) in [(Extent::Unread, 1), (Extent::Checked, 2), (Extent::Validated, 3)] {
         let (folder, older, mut tally) = folder(lines);
         importing(folder.path(), "a", |files| tally.record(files, extent, &[], &[]));
         assert_eq!(
             (tally.gone_from(&older).total(), tally.baseline(&older).total()),
-            (gone, 3 - gone),
+            (gone, 4 - gone),
             "{extent:?}"
         );
     }

@@ -4,13 +4,13 @@ use std::io;
 
 use anyhow::{Context as _, Result};
 
-use super::party::{Coverage, Party, Patience, require_entry};
+use super::party::{Coverage, Party, Patience};
 use super::stop::headline;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::Span;
 use crate::run::explain::{self, Side};
-use crate::run::interpret::{Cause, Effect, Halt, Inputs, Limits, Machine, Program};
+use crate::run::interpret::{Cause, Contrast, Effect, Ending, Halt, Inputs, Limits, Machine, Program};
 use crate::run::lockstep::{Happening, Lockstep, Verdict};
 
 pub enum Comparison {
@@ -30,6 +30,8 @@ pub enum Comparison {
 
 pub struct Agreement {
     pub status: u8,
+    /// That of `Inputs::call`.
+    pub result: Option<String>,
     pub lines: usize,
     /// Of the first program.
     pub coverage: Coverage,
@@ -54,18 +56,21 @@ pub fn side_by_side(
     if let Some(side) = parties.iter().position(|party| !party.module.root.faults.is_empty()) {
         return Ok(Comparison::Unreadable(side));
     }
-    let idle = parties.iter().position(|party| party.has_nothing_to_run());
+    let idle = parties.iter().position(|party| inputs.call.is_none() && party.has_nothing_to_run());
     if let Some(side) = idle.filter(|&side| parties[side].module.index.entry().is_none()) {
         return Ok(Comparison::NothingToRun(side));
     }
     let programs = parties.map(|party| party.module.interpreted());
     let (is_source, limits) = (parties.map(Party::is_source), patience.limits());
     let start = |side: usize| {
-        require_entry(programs[side].index).with_context(|| format!("cannot run {}", parties[side].name))?;
-        Machine::new(&programs[side], limits, inputs).context("there is no entry function")
+        let wanted = inputs.call.as_ref().map_or("main", |call| &call.function);
+        Machine::new(&programs[side], limits, inputs)
+            .with_context(|| format!("{} has no function `{wanted}`", parties[side].name))
     };
     let is_impatient = patience.steps.is_none() && is_source[0] != is_source[1];
-    let mut lockstep = Lockstep { machines: [start(0)?, start(1)?], is_source, is_impatient };
+    // Of a program's result only the status is seen.
+    let is_call = inputs.call.as_ref().is_some_and(|call| call.function != "main");
+    let mut lockstep = Lockstep { machines: [start(0)?, start(1)?], is_source, is_impatient, is_call };
     let mut lines = 0;
     let verdict = lockstep.run(|effect| {
         if let Effect::Print(text) = effect {
@@ -82,13 +87,15 @@ pub fn side_by_side(
         Verdict::Same(ending) => {
             let error = ending.halt().map(|halt| headline(&programs[0], halt));
             let coverage = Coverage::of(&lockstep.machines[0]);
-            return Ok(Comparison::Same(Agreement { status: ending.status(), lines, coverage, error }));
+            let (status, result) = conclusion(&ending, inputs);
+            return Ok(Comparison::Same(Agreement { status, result, lines, coverage, error }));
         }
         Verdict::Unknown(side, halt) => {
             return Ok(Comparison::Unknown(finding(side, cannot_compare(&programs[side], &halt, lines))));
         }
         Verdict::Different(happenings) => happenings,
     };
+    let contrast = lockstep.contrast(&happenings);
     let steps = lockstep.machines.map(|machine| machine.steps());
     // A source cannot be wired wrongly, so the other is the suspect.
     let order = if is_source == [true, false] { [1, 0] } else { [0, 1] };
@@ -110,11 +117,26 @@ pub fn side_by_side(
             explain::difference(sides, inputs).context("there is no entry function")?
         }
     };
-    let found = found.note(consequence(names, order.map(|side| &happenings[side]), lines));
+    let found = found.note(match contrast {
+        Some(Contrast { root, path, values }) if root > 0 || !path.is_empty() => {
+            let root = if root == 0 { "the result".to_owned() } else { format!("argument {root}") };
+            let [ours, theirs] = order.map(|side| &values[side]);
+            format!("at `{path}` in {root}, {} leaves {ours} where {} leaves {theirs}", names[0], names[1])
+        }
+        _ => consequence(names, order.map(|side| &happenings[side]), lines),
+    });
     Ok(Comparison::Different {
         finding: finding(order[0], (function, found)),
         has_ended: !happenings[0].is_still_running(),
     })
+}
+
+/// The exit status of a run. A function that returns has a result to print instead.
+pub fn conclusion(ending: &Ending, inputs: &Inputs) -> (u8, Option<String>) {
+    match (ending, &inputs.call) {
+        (Ending::Returned(result), Some(_)) => (0, Some(result.written())),
+        _ => (ending.status(), None),
+    }
 }
 
 pub fn nothing_to_run() -> Diagnostic {

@@ -28,6 +28,7 @@ mod stop;
 mod string;
 mod text;
 mod value;
+mod written;
 
 pub use argument::{Argument, Call};
 pub use code::Edge;
