@@ -113,6 +113,7 @@ fn emit_binary(
     let object = emit::object(program, &options)?;
     drop(progress);
     let executable = link.as_ref().map(|link| interrupt::after(|_| link.run(&object))).transpose()?;
+    link.iter().for_each(|link| say_which_runtime(link, program));
     if output::is_stdout(path) {
         return print(executable.as_ref().unwrap_or(&object));
     }
