@@ -47,7 +47,7 @@ pub fn pipeline(text: &str) {
         assert_eq!(module.program().is_none(), diagnostics.iter().any(Diagnostic::is_error));
         assert_printable(text, &diagnostics);
         if let Some(program) = module.program() {
-            lower_program(&Context::create(), &program, &ProgramOptions::default()).unwrap();
+            lower_program(&Context::create(), &program, &ProgramOptions::default(), true).unwrap();
             if mode == Mode::Lenient && module.root.syntax.why_not_editable().is_none() {
                 assert_fixable(text, &module);
             }

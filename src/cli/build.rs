@@ -10,7 +10,7 @@ use super::input::Input;
 use super::progress::Progress;
 use super::show::write_text;
 use super::terminal::{Status, print, say};
-use super::{arguments, dumps, environment, untyped};
+use super::{arguments, dumps, environment, origins, untyped};
 use crate::analysis::ModuleIndex;
 use crate::diagnostic::wording;
 use crate::emit::{self, Compilation, EmitOptions, Link, OptLevel};
@@ -25,7 +25,8 @@ pub fn run(build: &Build) -> Result<Status> {
     let guard = input.as_ref().map(Input::guard).unwrap_or_default().sparing(linked_files(&build.artifact));
     destinations(&build.artifact).iter().try_for_each(|destination| guard.permit(destination))?;
     let Some(input) = input else {
-        emit_program(build, &guard, &Program { functions: Vec::new(), index: &ModuleIndex::default() })?;
+        let empty = Program { functions: Vec::new(), index: &ModuleIndex::default() };
+        emit_program(build, &guard, &empty, ProgramOptions::default())?;
         return Ok(Status::Clean);
     };
     dumps::input(&guard, &input)?;
@@ -48,14 +49,17 @@ pub fn run(build: &Build) -> Result<Status> {
         arguments::warn_if_surely_lost(&module);
     }
     match module.program() {
-        Some(program) if !has_errors => emit_program(build, &guard, &program).map(|()| Status::Clean),
+        Some(program) if !has_errors => {
+            let options = origins::program_options(&input, &module, build.has_debug_info);
+            emit_program(build, &guard, &program, options).map(|()| Status::Clean)
+        }
         _ => Ok(Status::ErrorsFound),
     }
 }
 
-fn emit_program(build: &Build, guard: &Guard, program: &Program<'_>) -> Result<()> {
+fn emit_program(build: &Build, guard: &Guard, program: &Program<'_>, lowering: ProgramOptions) -> Result<()> {
     let mut options = EmitOptions {
-        program: ProgramOptions { exports: build.exports.clone(), ..ProgramOptions::default() },
+        program: ProgramOptions { exports: build.exports.clone(), ..lowering },
         level: environment::opt_level(build.level)?,
         target: build.target.clone(),
         with_stand_in: false,
@@ -153,6 +157,21 @@ fn object_beside(Binary { path, linking, .. }: &Binary) -> Option<PathBuf> {
     let beside = path.with_extension("o");
     let is_file = !output::is_stream(path) && !output::is_stdout(path);
     (linking.as_ref()?.leaves_object && is_file && beside != *path).then_some(beside)
+}
+
+fn say_which_runtime(link: &Link<'_>, program: &Program<'_>) {
+    if let Some(kernel) = &link.kernel {
+        return say(&format!("note: linked with Hakorune's kernel, {}", kernel.display()));
+    }
+    say("note: linked with the built-in runtime, since Hakorune's kernel was neither named nor found");
+    let needs = emit::kernel_needs(program);
+    if !needs.is_empty() {
+        say(&format!(
+            "warning: the program will stop if it reaches {}, for which it needs the kernel\n  help: {}",
+            wording::listed(needs.iter().map(|name| format!("`{}`", Printable(name)))),
+            emit::HOW_TO_GET_THE_KERNEL
+        ));
+    }
 }
 
 /// The runtime, and whatever among the linker's arguments is a file.

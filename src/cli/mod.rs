@@ -9,6 +9,7 @@ mod diff;
 mod dumps;
 mod environment;
 mod input;
+mod origins;
 mod progress;
 pub mod report;
 mod run;

@@ -48,7 +48,7 @@ pub struct Compilation<'ctx> {
 impl<'ctx> Compilation<'ctx> {
     pub fn new(context: &'ctx Context, program: &Program<'_>, options: &EmitOptions) -> Result<Self> {
         let LoweredProgram { module, symbols, hot_helpers, has_giant } =
-            lower_program(context, program, &options.program)?;
+            lower_program(context, program, &options.program, options.level != OptLevel::O0)?;
         let code_level = if has_giant { OptLevel::O0 } else { options.level };
         let machine = options.target.machine(code_level)?;
         module.set_triple(&machine.get_triple());

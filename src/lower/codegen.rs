@@ -12,6 +12,7 @@ use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum};
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, FunctionValue, GlobalValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dwarf::Dwarf;
 use super::scope::{Scope, Style};
 use super::value::{Arg, Val, Values};
 use crate::abi::ENTRY_SYMBOL;
@@ -35,6 +36,8 @@ const IMPLICIT_SYMBOLS: [&str; 10] = [
 
 pub struct Codegen<'ctx, 'a> {
     values: Values<'ctx>,
+    /// It comes before the module, which must outlive it.
+    pub dwarf: Option<Dwarf<'ctx>>,
     pub module: Module<'ctx>,
     pub style: Style,
     /// The whole program, or `None` when one function is lowered alone.
@@ -79,7 +82,15 @@ impl<'ctx> Deref for Codegen<'ctx, '_> {
 impl<'ctx, 'a> Codegen<'ctx, 'a> {
     pub fn new(context: &'ctx Context, scope: Option<&'a Scope<'a>>, style: Style) -> Self {
         let (values, module) = (Values::new(context), context.create_module("mir"));
-        Self { values, module, style, scope, is_hot: Cell::new(false), symbols: RefCell::default() }
+        Self {
+            values,
+            module,
+            style,
+            dwarf: None,
+            scope,
+            is_hot: Cell::new(false),
+            symbols: RefCell::default(),
+        }
     }
 
     pub fn verify(&self) -> Result<()> {

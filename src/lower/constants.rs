@@ -32,9 +32,11 @@ impl<'ctx> Codegen<'ctx, '_> {
         self.shared("text", &text.into(), || self.printable(text))
     }
 
-    /// The name of a block, for a run-time error to quote.
-    pub fn place(&self, label: &str, text: &str) -> PointerValue<'ctx> {
-        self.read_only("at", label, self.printable(text))
+    /// A `Place`: the name of a block, and perhaps of a source's line, for a run-time error to quote.
+    pub fn place(&self, label: &str, block: &str, line: Option<&str>) -> PointerValue<'ctx> {
+        let text = Printable(block).to_string()
+            + &line.map(|line| format!("\n{}", Printable(line))).unwrap_or_default();
+        self.read_only("at", label, self.context.const_string(text.as_bytes(), true))
     }
 
     fn printable(&self, text: &str) -> impl BasicValue<'ctx> {

@@ -10,14 +10,17 @@ mod calls;
 mod codegen;
 mod constants;
 mod dispatch;
+mod dwarf;
 mod entry;
 mod listing;
+mod origins;
 mod plan;
 mod program;
 mod scope;
 mod value;
 
 pub use listing::{FunctionIr, LineOrigin};
+pub use origins::{FunctionOrigin, Origins};
 pub use program::{LoweredProgram, lower_program};
 pub use scope::{Program, ProgramOptions, Style};
 

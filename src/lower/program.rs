@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::body;
 use super::codegen::Codegen;
+use super::dwarf::Dwarf;
 use super::plan::{Plan, is_giant};
 use super::scope::{Export, Program, ProgramOptions, Scope};
 use crate::abi::ENTRY_SYMBOL;
@@ -29,11 +30,15 @@ pub fn lower_program<'ctx>(
     context: &'ctx Context,
     program: &Program<'_>,
     options: &ProgramOptions,
+    is_optimised: bool,
 ) -> Result<LoweredProgram<'ctx>> {
     let exports = resolve_exports(program.index, &options.exports)?;
-    let scope = Scope::new(program, &exports);
+    let scope = Scope::new(program, &exports, options, is_optimised);
     let plan = Plan::new(&scope);
-    let cg = Codegen::new(context, Some(&scope), options.style);
+    let mut cg = Codegen::new(context, Some(&scope), options.style);
+    if let (Some(origins), true) = (&options.origins, options.has_debug_info) {
+        cg.dwarf = Some(Dwarf::new(context, &cg.module, origins, is_optimised)?);
+    }
     let functions: Vec<_> = scope.functions.iter().map(|analysis| &analysis.function).collect();
     let functions: Vec<_> =
         functions.iter().map(|mir| cg.function(&mir.name.node, mir.params.len())).collect();
@@ -66,6 +71,9 @@ pub fn lower_program<'ctx>(
     functions.iter().for_each(|function| function.set_linkage(Linkage::Internal));
 
     trap_idle_helpers(&cg, &needed)?;
+    if let Some(dwarf) = cg.dwarf.take() {
+        dwarf.finish(&cg.module);
+    }
     cg.verify().map_err(|error| anyhow!("internal error: LLVM rejected the module: {error}"))?;
     let symbols =
         functions.iter().map(|function| function.get_name().to_string_lossy().into_owned()).collect();

@@ -1,7 +1,10 @@
 //! A whole module, and what the lowering of one function may know about all the others.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::origins::{FunctionOrigin, Origins};
 use crate::analysis::{
     Analysis, EntryArgument, FunctionKinds, Kind, ModuleIndex, NewObject, Root, Signature, Target,
     infer_program,
@@ -50,6 +53,9 @@ pub struct ProgramOptions {
     pub exports: Vec<String>,
     /// Keeps every function whole and optimises it, whether or not it can run, for someone to read.
     pub for_reading: bool,
+    pub origins: Option<Arc<Origins>>,
+    /// Whether the `origins` are written as DWARF.
+    pub has_debug_info: bool,
 }
 
 /// A global symbol, and the function that it calls.
@@ -67,12 +73,22 @@ pub struct Scope<'a> {
     pub exported: Vec<usize>,
     /// The classes of which the program can make an object, numbered from 1.
     pub class_numbers: FxHashMap<Name, usize>,
+    origins: Option<&'a Origins>,
+    /// Whether run-time errors name a source's line.
+    pub names_lines: bool,
+    /// Whether a source's variables have homes on the stack.
+    pub keeps_variables: bool,
     /// For each name of a field, those of them that declare it.
     declarers: FxHashMap<&'a str, Vec<Name>>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(program: &Program<'a>, exports: &[Export<'a>]) -> Self {
+    pub fn new(
+        program: &Program<'a>,
+        exports: &[Export<'a>],
+        options: &'a ProgramOptions,
+        is_optimised: bool,
+    ) -> Self {
         let index = program.index;
         let functions: Vec<_> = program.functions.iter().map(|function| function.analysis()).collect();
         let root = |callee: &Signature, args| Some((index.position(&callee.name)?, args));
@@ -110,7 +126,26 @@ impl<'a> Scope<'a> {
             }
         }
         let global_symbols = program.externs().chain(exports.iter().map(|&(symbol, _)| symbol)).collect();
-        Self { index, universe, global_symbols, functions, kinds, exported, class_numbers, declarers }
+        let origins = options.origins.as_deref();
+        let names_lines = origins.is_some_and(|origins| origins.are_sources);
+        let keeps_variables = names_lines && !is_optimised && options.style == Style::Direct;
+        Self {
+            index,
+            universe,
+            global_symbols,
+            functions,
+            kinds,
+            exported,
+            class_numbers,
+            origins,
+            names_lines,
+            keeps_variables,
+            declarers,
+        }
+    }
+
+    pub fn origin_of(&self, function: &str) -> Option<&'a FunctionOrigin> {
+        self.origins?.functions.get(self.index.position(function)?)?.as_ref()
     }
 
     pub fn kinds_of(&self, function: &str) -> Option<&FunctionKinds> {

@@ -114,6 +114,9 @@ pub struct Args {
     /// Optimisation level, 0 to 3 [default: 2; IR is unoptimised unless this is given]
     #[arg(short = 'O', help_heading = "Emitting", value_name = "LEVEL")]
     pub level: Option<OptLevel>,
+    /// Add DWARF, with the lines and variables of the source, or else of the MIR
+    #[arg(short = 'g', help_heading = "Emitting")]
+    pub debug_info: bool,
     /// Generate code for this x86-64 or AArch64 Linux target
     #[arg(long, help_heading = "Emitting", value_name = "TRIPLE")]
     pub target: Option<Target>,

@@ -83,7 +83,7 @@ const RULES: &[Rule] = &[
     (&["output", "out", "emit"], Mode::writes, "emitting"),
     // The callers of `ny-llvmc` pass these whatever they ask for.
     (&["nyrt", "libs", "driver", "harness"], Mode::generates_code, "--emit obj or exe"),
-    (&["target", "export"], Mode::generates_code, "--emit obj, exe, ir or asm"),
+    (&["target", "export", "debug_info"], Mode::generates_code, "--emit obj, exe, ir or asm"),
     (
         &["level"],
         |mode| mode.generates_code() || matches!(mode, Jit | Compare),

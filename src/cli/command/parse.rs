@@ -142,6 +142,7 @@ impl Args {
             options: self.options(),
             artifact,
             level: self.level,
+            has_debug_info: self.debug_info,
             target,
             exports,
         }))

@@ -72,6 +72,7 @@ pub struct Build {
     pub options: Options,
     pub artifact: Artifact,
     pub level: Option<OptLevel>,
+    pub has_debug_info: bool,
     pub target: Target,
     pub exports: Vec<String>,
 }

@@ -44,7 +44,7 @@ impl<'ctx> Body<'ctx, '_> {
                 pieces.push(cg.compute(Kinds::STRING, "ny.any_to_string", &[value.into()])?);
             }
         }
-        if plan.strings.is_postponed(site) {
+        if plan.strings.is_postponed(site) && !self.keeps_variables() {
             self.waiting.insert(dst.id, pieces);
             // Only its kind is ever looked at.
             return Ok(cg.string(&Name::default()));

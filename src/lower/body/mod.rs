@@ -11,6 +11,7 @@ mod frame;
 mod objects;
 mod phis;
 mod state;
+mod variables;
 
 pub use state::Lowered;
 
@@ -53,6 +54,7 @@ pub fn lower<'ctx>(
     for &block in analysis.cfg.reverse_postorder() {
         body.lower_block(block)?;
     }
+    cg.builder.unset_current_debug_location();
     Ok(body.lowered)
 }
 
@@ -87,6 +89,7 @@ impl<'ctx> Body<'ctx, '_> {
 
     fn begin(&mut self, first: BasicBlock<'ctx>) -> Result<()> {
         self.enter_block(self.analysis.cfg.entry, first);
+        self.declare_variables()?;
         self.reserve_pieces()?;
         self.enter_frame()?;
         self.analysis.function.params.iter().try_for_each(|&param| self.root(param))
@@ -104,6 +107,7 @@ impl<'ctx> Body<'ctx, '_> {
     fn lower_block(&mut self, block: BlockIdx) -> Result<()> {
         self.enter_block(block, self.lowered.blocks[block.index()]);
         for (site, inst) in self.analysis.function.insts_in(block) {
+            self.move_to(site);
             self.reach_safepoint(site)?;
             let before = self.last_instruction();
             let value = self.lower_op(site, inst)?;
@@ -112,6 +116,7 @@ impl<'ctx> Body<'ctx, '_> {
                     self.define(dst, value, before)?;
                 }
                 self.root(dst)?;
+                self.assign_variable(dst)?;
             }
             if !inst.op.is_terminator() {
                 self.note_end(site, before);

@@ -4,7 +4,9 @@ use std::cell::Cell;
 
 use anyhow::{Context as _, Result};
 use inkwell::basic_block::BasicBlock;
+use inkwell::debug_info::DILocalVariable;
 use inkwell::llvm_sys::core::LLVMBuildFreeze;
+use inkwell::types::BasicTypeEnum;
 use inkwell::values::{
     AsValueRef, BasicValue, BasicValueEnum, FunctionValue, InstructionValue, PhiValue, PointerValue,
 };
@@ -13,10 +15,11 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{Analysis, Kind, ValueKinds};
 use crate::diagnostic::wording::abridged;
 use crate::lower::codegen::Codegen;
+use crate::lower::origins::FunctionOrigin;
 use crate::lower::plan::FunctionPlan;
 use crate::lower::scope::Style;
 use crate::lower::value::Val;
-use crate::mir::{BlockIdx, Kinds, Operand, Site, ValueId};
+use crate::mir::{BlockIdx, Kinds, Name, Operand, Site, ValueId};
 
 /// A lowered function, and what is needed to trace its lines back to the MIR.
 pub struct Lowered<'ctx> {
@@ -47,6 +50,19 @@ pub struct Body<'ctx, 'a> {
     pub waiting: FxHashMap<ValueId, Vec<Val<'ctx>>>,
     /// Room for the pieces of a long chain of `+`.
     pub pieces: Option<PointerValue<'ctx>>,
+    pub origin: Option<&'a FunctionOrigin>,
+    /// The current instruction's line there, or 0.
+    pub line: Cell<u32>,
+    pub variables: FxHashMap<&'a Name, Variable<'ctx>>,
+}
+
+/// A variable that a debugger can show.
+pub struct Variable<'ctx> {
+    /// What holds any of its values.
+    pub form: BasicTypeEnum<'ctx>,
+    /// Its place on the stack, if it has one.
+    pub home: Option<PointerValue<'ctx>>,
+    pub described: Option<DILocalVariable<'ctx>>,
 }
 
 impl<'ctx, 'a> Body<'ctx, 'a> {
@@ -72,6 +88,9 @@ impl<'ctx, 'a> Body<'ctx, 'a> {
             frame: None,
             waiting: FxHashMap::default(),
             pieces: None,
+            origin: cg.scope.and_then(|scope| scope.origin_of(&mir.name.node)),
+            line: Cell::new(0),
+            variables: FxHashMap::default(),
         }
     }
 
@@ -91,13 +110,19 @@ impl<'ctx, 'a> Body<'ctx, 'a> {
         operands.iter().map(|&operand| self.get(operand)).collect()
     }
 
-    /// The name of the current function and block, for a run-time error to quote.
+    /// The name of the current function and block, and any source's line, for a run-time error to quote.
     pub fn at(&self) -> PointerValue<'ctx> {
         let place = self.place.get().unwrap_or_else(|| {
             let function = &self.analysis.function;
             let label = function[self.block].label.to_string();
             let name = abridged(&function.name.node);
-            self.cg.place(&label, &format!("{name}, {label}"))
+            let names_line = self.line.get() > 0 && self.cg.scope.is_some_and(|scope| scope.names_lines);
+            let line = if names_line {
+                self.origin.map(|origin| format!("{}:{}", origin.file, self.line.get()))
+            } else {
+                None
+            };
+            self.cg.place(&label, &format!("{name}, {label}"), line.as_deref())
         });
         self.place.set(Some(place));
         place

@@ -1,4 +1,4 @@
-// Stopping the program: one line on stderr, and the status `RUN_TIME_ERROR`.
+// Stopping the program: a message on stderr, and the status `RUN_TIME_ERROR`.
 
 #include "core.h"
 
@@ -10,7 +10,9 @@ void stop(Place at, const char *format, ...) {
     dprintf(STDERR, "error: ");
     vdprintf(STDERR, format, arguments);
     va_end(arguments);
-    if (at) dprintf(STDERR, " (in %s)", at);
+    const char *line = at ? strchr(at, '\n') : NULL;
+    if (line) dprintf(STDERR, " (in %.*s)\n  note: at %s", (int)(line - at), at, line + 1);
+    else if (at) dprintf(STDERR, " (in %s)", at);
     dprintf(STDERR, "\n");
     exit(RUN_TIME_ERROR);
 }

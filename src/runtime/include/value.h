@@ -40,7 +40,7 @@ enum { LENGTH_SHIFT = 8 };
 // The address of an object whose kind the caller knows.
 typedef int64_t Ref;
 
-// The function and block that a message names, or NULL.
+// The function and block that a message names, and on a second line any source's file and line. It may be NULL.
 typedef const char *Place;
 
 #define NULL_VALUE ((Value){KIND_NULL, 0})

@@ -3,6 +3,7 @@
 mod against;
 mod builtins;
 mod drop_in;
+mod dwarf;
 mod executables;
 mod interpreter;
 mod linking;
