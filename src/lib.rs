@@ -23,6 +23,7 @@ mod interrupt;
 mod lower;
 mod mir;
 mod output;
+mod places;
 mod process;
 mod prove;
 mod read;

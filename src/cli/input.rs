@@ -79,7 +79,7 @@ impl Input {
         let tree = interrupt::after(|signal| options.compiler.syntax_tree(&unit.path, &unit.folder, signal));
         let (name, source) = match tree.with_context(|| format!("cannot compile {name}"))? {
             Outcome::Compiled(tree) => (format!("{name} (syntax tree)"), tree),
-            Outcome::Rejected(rejection) => (name, faulty(&unit, rejection.diagnostic(unit.text()))),
+            Outcome::Rejected(rejection) => (name, faulty(&unit, unit.places(None).rejection(&rejection))),
             Outcome::Crashed(crash) => (name, faulty(&unit, crash.diagnostic())),
         };
         let config = Arc::new(Config::for_path(path)?);

@@ -1,14 +1,11 @@
 //! Hakorune's own compiler, run on a `.hako` file. Starting it runs the code of the folder that it starts in.
 
 mod crash;
-mod declarations;
 mod rejection;
 mod run;
-mod source_map;
 
 pub use crash::Crash;
 pub use rejection::Rejection;
-pub use source_map::SourceMap;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -75,7 +72,10 @@ pub enum Outcome<T = Compiled> {
 pub struct Compiled {
     /// Its JSON if it wrote one, else its dump.
     pub mir: Source,
-    pub map: SourceMap,
+    /// It has the line of each instruction, which JSON lacks.
+    pub dump: String,
+    /// As in [`Rejection::merged`].
+    pub merged: Option<String>,
     /// Why it wrote no JSON, in its own words.
     pub refusal: Vec<String>,
 }
@@ -96,16 +96,10 @@ impl Compiler {
         }
     }
 
-    /// Compiles the file at the absolute `path`, which holds `text`, in its `working_folder`.
+    /// Compiles the file at the absolute `path` in its `working_folder`.
     ///
     /// Fails only if the compiler cannot be started, or with `Cancelled`.
-    pub fn compile(
-        &self,
-        path: &Path,
-        text: &str,
-        folder: &Path,
-        cancellation: &Cancellation,
-    ) -> Result<Outcome> {
+    pub fn compile(&self, path: &Path, folder: &Path, cancellation: &Cancellation) -> Result<Outcome> {
         let flags = ["--backend", "mir", "--dump-mir", "--emit-mir-json"];
         let mut run = match self.run(path, folder, &flags, cancellation)? {
             Ok(run) => run,
@@ -119,8 +113,7 @@ impl Compiler {
             }
             (None, None) => return Ok(self.failure(run)),
         };
-        let map = SourceMap::new(text.to_owned(), run.merged.as_deref(), dump);
-        Ok(Outcome::Compiled(Compiled { mir, map, refusal }))
+        Ok(Outcome::Compiled(Compiled { mir, dump, merged: run.merged, refusal }))
     }
 
     /// The syntax tree of the one file, as JSON.

@@ -1,7 +1,6 @@
 //! The compiler's complaint about a source.
 
-use super::{SourceMap, complaint};
-use crate::diagnostic::{Code, Diagnostic};
+use super::complaint;
 
 #[derive(Clone, Debug)]
 pub struct Rejection {
@@ -23,29 +22,10 @@ impl Rejection {
     }
 
     /// The line that the message names, which counts in the merged text.
-    fn line(&self) -> Option<usize> {
+    pub fn line(&self) -> Option<usize> {
         // The file's name comes first, and may have "line " in it.
         let after_name = self.message.split_once(".hako").map_or(&*self.message, |(_, rest)| rest);
         let (_, rest) = after_name.split_once("line ").or_else(|| self.message.split_once(" line "))?;
         rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-    }
-
-    /// `source` is the text of the file that was compiled.
-    pub fn diagnostic(&self, source: &str) -> Diagnostic {
-        let (map, named) =
-            (SourceMap::new(source.to_owned(), self.merged.as_deref(), String::new()), self.line());
-        let mut fault =
-            Diagnostic::new(Code::CompileFailed, map.span_of_compilers_line(named), &self.message);
-        if let Some((named, own)) =
-            named.and_then(|named| Some((named, map.own_line(named).filter(|&own| own != named)?)))
-        {
-            fault = fault.label(format!(
-                "line {own} is the compiler's line {named}: it counts the text that it puts in front"
-            ));
-        }
-        if !self.words.is_empty() {
-            fault = fault.note("the compiler also says:").listing(self.words.clone());
-        }
-        fault
     }
 }

@@ -12,7 +12,7 @@ use super::positions::Positions;
 use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Snapshot;
-use crate::mir::{Span, split_arity};
+use crate::mir::Span;
 use crate::process::Cancellation;
 use crate::repair::TextEdit;
 use crate::run::profile::Profile;
@@ -62,8 +62,9 @@ impl Request {
         let positions = Positions::new(files.text(files.main()), self.abilities().encoding);
         let declared = self.snapshot.functions.iter().filter_map(|entry| {
             let name = entry.function().name.node.as_str();
-            let (line, own_name) = (origin.map.declaration(name)?, split_arity(name).0.rsplit('.').next()?);
-            origin.map.source[line.range()].contains(own_name).then(|| (positions.range(line), name))
+            let translated =
+                origin.places.translated(name).filter(|it| it.is_written && it.at.file == files.main())?;
+            Some((positions.range(origin.places.declaration(translated.name())?.span), name))
         });
         let (mut declared, entry) = (Vec::from_iter(declared), self.snapshot.index.entry());
         declared

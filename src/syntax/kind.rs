@@ -291,6 +291,7 @@ impl SyntaxKind {
 pub enum Hakorune {}
 
 pub type SyntaxNode = rowan::SyntaxNode<Hakorune>;
+pub type SyntaxToken = rowan::SyntaxToken<Hakorune>;
 
 impl rowan::Language for Hakorune {
     type Kind = SyntaxKind;

@@ -18,7 +18,7 @@ mod walk;
 use rowan::{GreenNode, TextRange};
 
 use crate::mir::Span;
-pub use kind::{SyntaxKind, SyntaxNode};
+pub use kind::{SyntaxKind, SyntaxNode, SyntaxToken};
 pub use parser::DEEPEST;
 pub use walk::Node;
 
@@ -60,16 +60,25 @@ impl Parse {
     }
 
     /// The innermost statement that holds all of `span`.
-    pub fn statement_around(&self, span: Span) -> Option<Span> {
+    pub fn statement_around(&self, span: Span) -> Option<SyntaxNode> {
         let (root, range) = (self.syntax(), TextRange::new(span.start.into(), span.end.into()));
         if !root.text_range().contains_range(range) {
             return None;
         }
-        let statement = root.covering_element(range).ancestors().find(|node| node.kind().is_statement())?;
-        Some(span_of(&statement))
+        root.covering_element(range).ancestors().find(|node| node.kind().is_statement())
     }
 }
 
 pub fn span_of(node: &SyntaxNode) -> Span {
     Span { start: node.text_range().start().into(), end: node.text_range().end().into() }
+}
+
+pub fn span_of_token(token: &SyntaxToken) -> Span {
+    Span { start: token.text_range().start().into(), end: token.text_range().end().into() }
+}
+
+/// All but white space and comments.
+pub fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
+    let all = node.descendants_with_tokens().filter_map(|element| element.into_token());
+    all.filter(|token| !token.kind().is_trivia())
 }

@@ -98,8 +98,9 @@ fn a_missing_brace_is_one_error_at_the_end() {
 #[test]
 fn the_statement_around_a_span_is_the_innermost() {
     let text = "if a { b = c + 1 }";
-    let around =
-        |start, end| parse(text).statement_around(Span::new(start, end)).map(|span| &text[span.range()]);
+    let around = |start, end| {
+        parse(text).statement_around(Span::new(start, end)).map(|node| &text[span_of(&node).range()])
+    };
     assert_eq!([around(11, 12), around(3, 4), around(3, 40)], [Some("b = c + 1"), Some(text), None]);
 }
 

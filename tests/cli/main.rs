@@ -14,6 +14,7 @@ mod dumps;
 mod flags;
 mod formats;
 mod interrupts;
+mod places;
 mod proving;
 mod repair;
 mod sample;

@@ -18,19 +18,6 @@ fn project(script: &str) -> Project {
     project
 }
 
-/// The dump of a compiler that has put `lines` more in front of the source.
-fn shifted_dump(lines: usize) -> String {
-    let shift = |line: &str| match line
-        .trim_start()
-        .split_once(": ")
-        .and_then(|(n, rest)| Some((n.parse::<usize>().ok()?, rest)))
-    {
-        Some((number, rest)) if number > 1 => format!("  {}: {rest}\n", number + lines),
-        _ => format!("{line}\n"),
-    };
-    FAULTY_DUMP.lines().map(shift).collect()
-}
-
 fn short(project: &Project) -> String {
     project.run("--check --format short --compiler bin/hakorune src/app.hako").stdout
 }
@@ -40,29 +27,12 @@ fn a_refused_module_is_explained_from_its_dump() {
     let project = project(REFUSES);
     let outcome = project.run("--check --compiler bin/hakorune src/app.hako");
     outcome.failed(1, "[emit-mir/direct-verify] errors=1");
-    for words in ["ret %6", "src/app.hako:8: total = total + turn", "approximate", "declared at line 3"] {
+    for words in ["ret %6", "`total` is read here", "total = total + turn"] {
         assert!(outcome.stdout.contains(words), "{outcome:?}");
     }
-    assert!(short(&project).starts_with("src/app.hako:8:9: error[not-dominated]"));
+    assert!(short(&project).starts_with("src/app.hako:12:5: error[not-dominated]"));
     assert_eq!(fs::read_dir(project.path("src")).unwrap().count(), 1);
     assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 3);
-}
-
-#[test]
-fn lines_are_corrected_for_what_the_compiler_puts_in_front() {
-    let merges = format!(r#"{{ seq 30; grep -v '^using' "$6"; }} > "$NYASH_RESOLVE_DUMP_MERGED"; {REFUSES}"#);
-    let project = project(&merges).and("dump.txt", shifted_dump(30));
-    assert!(short(&project).starts_with("src/app.hako:8:"));
-    project.write("src/app.hako", format!("using lib.a as A\nusing lib.b\n{SOURCE}"));
-    assert!(short(&project).starts_with("src/app.hako:10:"));
-}
-
-#[test]
-fn without_a_line_the_declaration_is_named() {
-    let unnumbered: Vec<_> = FAULTY_DUMP.lines().map(|line| line.replacen("    8:", "    1:", 1)).collect();
-    for dump in [unnumbered.join("\n"), shifted_dump(500)] {
-        assert!(short(&project(REFUSES).and("dump.txt", dump)).starts_with("src/app.hako:3:3:"));
-    }
 }
 
 #[test]
@@ -167,7 +137,7 @@ fn the_real_compiler_loses_the_total() {
     let outcome =
         Project::with("app.hako", SOURCE).run_args(&["--check", "--compiler", &compiler, "app.hako"]);
     assert!(
-        outcome.stdout.contains("error[not-dominated]") && outcome.stdout.contains("app.hako:10:"),
+        outcome.stdout.contains("error[not-dominated]") && outcome.stdout.contains("app.hako:12:"),
         "{outcome:?}"
     );
 }

@@ -17,6 +17,4 @@ pub use file::{FileReport, Findings, MAX_SHOWN};
 pub use format::{Format, Style};
 pub use reporter::Reporter;
 pub use summary::Obstacle;
-#[cfg(any(test, feature = "fuzzing"))]
-pub use texts::Sheets;
-pub use texts::{SourceText, Texts};
+pub use texts::{Sheets, SourceText, Texts};

@@ -73,6 +73,12 @@ impl<'a> Sheets<'a> {
         }
     }
 
+    /// `file:line:column`.
+    pub fn address(&self, file: Option<FileId>, span: Span) -> String {
+        let Position { line, column } = self.lines(file).position(span.start);
+        format!("{}:{line}:{column}", self.name(file))
+    }
+
     pub(super) fn ends(&self, file: Option<FileId>, span: Span) -> (Position, Position) {
         let lines = self.lines(file);
         (lines.position(span.start), lines.position(span.end))

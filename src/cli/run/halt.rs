@@ -3,22 +3,19 @@
 use anyhow::Result;
 
 use super::loaded::Loaded;
+use crate::cli::report::Sheets;
 use crate::cli::terminal::say;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::runs::{Stopped, headline};
-use crate::read::Lines;
 use crate::run::interpret::Cause;
 
 pub fn report(loaded: &Loaded<'_>, stopped: &Stopped<'_>) -> Result<()> {
     let Loaded { run, input, module } = loaded;
-    let lines = Lines::new(&input.source.text);
-    let locate = |there: &Diagnostic| match &input.compiled_from {
-        // The compiler's MIR is in no file that the user could open.
-        Some((source, origin)) => format!("near {source}:{}", origin.map.place(there).line),
-        None => {
-            let at = lines.position(there.span.start);
-            format!("at {}:{}:{}", input.name, at.line, at.column)
-        }
+    let texts = input.texts();
+    let sheets = Sheets::new(&texts);
+    let locate = |there: &Diagnostic| {
+        let there = input.placed(module, vec![there.clone()]).remove(0);
+        format!("at {}", sheets.address(there.file, there.span))
     };
     let advice = advice(&stopped.halt.cause);
     let found = advice.into_iter().fold(stopped.diagnostic(locate), Diagnostic::help);

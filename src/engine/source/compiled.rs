@@ -5,10 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 
 use super::SourceUnit;
-use crate::compiler::{self, Crash, Outcome, SourceMap};
+use crate::compiler::{self, Crash, Outcome};
 use crate::diagnostic::Diagnostic;
 use crate::engine::discover;
 use crate::engine::module::CheckedModule;
+use crate::places::{CompilersLines, Places};
 use crate::process::Cancellation;
 use crate::read::{ReadModule, Source};
 
@@ -28,7 +29,7 @@ pub struct Compiled {
 /// Ties some MIR to the source that it was compiled from.
 pub struct Origin {
     pub unit: Arc<SourceUnit>,
-    pub map: SourceMap,
+    pub places: Places,
     /// Why the compiler wrote no JSON, in its own words.
     pub refusal: Vec<String>,
 }
@@ -40,18 +41,21 @@ impl SourceUnit {
     pub fn compile(self: &Arc<Self>, cancellation: &Cancellation) -> Result<Build> {
         let compiler = self.setup.compiler.as_ref().context("no compiler may be started")?;
         tracing::info!("compiling {} with {}", self.path.display(), compiler.program.display());
-        Ok(match compiler.compile(&self.path, self.text(), &self.folder, cancellation)? {
-            Outcome::Compiled(compiler::Compiled { mir, map, refusal }) => {
+        Ok(match compiler.compile(&self.path, &self.folder, cancellation)? {
+            Outcome::Compiled(compiler::Compiled { mir, dump, merged, refusal }) => {
+                let places = self.places(Some(CompilersLines::new(dump, merged.as_deref())));
                 Build::Compiled(Box::new(Compiled {
                     mir,
-                    origin: Origin { unit: Arc::clone(self), map, refusal },
+                    origin: Origin { unit: Arc::clone(self), places, refusal },
                 }))
             }
-            Outcome::Rejected(rejection) => {
-                Build::Rejected(self.in_main(rejection.diagnostic(self.text())).into())
-            }
+            Outcome::Rejected(rejection) => Build::Rejected(self.places(None).rejection(&rejection).into()),
             Outcome::Crashed(crash) => Build::Crashed(crash),
         })
+    }
+
+    pub fn places(&self, lines: Option<CompilersLines>) -> Places {
+        Places::new(Arc::clone(&self.program), Arc::clone(self.reference()), lines)
     }
 
     fn in_main(&self, found: Diagnostic) -> Diagnostic {
@@ -73,15 +77,14 @@ impl Build {
 impl Origin {
     /// Every reading of a source's MIR goes through here.
     pub fn read(&self, mir: &Source) -> ReadModule {
-        discover::read_source(mir)
+        let mut module = discover::read_source(mir);
+        self.places.complete(&mut module);
+        module
     }
 
     /// Moves a diagnostic of `module`, which is the MIR, to its place in the source.
-    pub fn place(&self, _module: &CheckedModule, found: Diagnostic) -> Diagnostic {
-        if found.file.is_some() {
-            return found;
-        }
-        let place = self.map.place(&found);
-        found.moved_to(self.unit.program.main().at(place.span), "").note(place.wording)
+    pub fn place(&self, module: &CheckedModule, found: Diagnostic) -> Diagnostic {
+        let within = module.function_at(found.span.start).filter(|_| found.place.function.is_some());
+        self.places.place(within.map(|entry| (entry.function(), entry.span.start)), found)
     }
 }
