@@ -5,9 +5,11 @@ use rayon::prelude::*;
 use super::module::CheckedModule;
 use crate::diagnostic::wording::abridged;
 use crate::diagnostic::{Code, Diagnostic, FileSpan};
+use crate::imports::Program;
 use crate::mir::{Name, Span};
 use crate::prove::report::{self, Subject, Written};
 use crate::prove::{self, Cache, Module, Obstacle, Prover, Side};
+use crate::reference::{Reference, Refusal, Translated};
 use crate::run::explain::Miswiring;
 use crate::run::interpret::Call;
 
@@ -23,6 +25,8 @@ pub struct Standard<'a> {
 struct Original<'a> {
     position: usize,
     source: Option<Written<'a>>,
+    /// Why it has no translation.
+    refusal: Option<&'a Refusal>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -54,9 +58,25 @@ impl<'a> Standard<'a> {
         let is_first = |&position: &usize| {
             module.index.position(&module.functions[position].function().name.node) == Some(position)
         };
-        let originals =
-            (0..module.functions.len()).filter(is_first).map(|position| Original { position, source: None });
+        let originals = (0..module.functions.len()).filter(is_first).map(|position| Original {
+            position,
+            source: None,
+            refusal: None,
+        });
         Self { module, originals: originals.collect(), name }
+    }
+
+    /// The functions that are written in a program. `module` is its reference, checked.
+    ///
+    /// The preludes are left out: they are the compiler's, and only some compiles have them.
+    pub fn of_source(program: &'a Program, reference: &'a Reference, module: &'a CheckedModule) -> Self {
+        let functions = reference.functions.iter().enumerate();
+        let written = functions.filter(|(_, it)| it.is_written && !program.is_prelude(it.at.file));
+        let originals = written.map(|(position, Translated { at, refusal, .. })| {
+            let source = Written { file: at.file, text: &program[at.file].text, origin: at.span.start };
+            Original { position, source: Some(source), refusal: refusal.as_ref() }
+        });
+        Self { module, originals: originals.collect(), name: "its source" }
     }
 
     /// Leaves out the functions that are not wanted. They can still be called.
@@ -94,6 +114,13 @@ impl<'a> Standard<'a> {
             let Some(entry) = compiled.function_named(&name.node) else {
                 return Some(self.missing(validation));
             };
+            if let (Some(refusal), Some(source)) = (original.refusal, original.source) {
+                let reason = format!("its source has {}", refusal.cause);
+                let message = format!("`{}` is not proved: {reason}", abridged(&name.node));
+                let found = Diagnostic::in_source(Code::NotProved, source.file.at(refusal.span), message);
+                let diagnostic = Some(found.in_function(&reference.function));
+                return Some(Validation { reason: Some(reason), diagnostic, ..validation });
+            }
             let verdict = match entry.unit.written.verified() {
                 Some(_) if !entry.is_stale => {
                     prover.verdict(original.position, entry.function(), is_wanted)?

@@ -18,13 +18,14 @@ mod outline;
 mod phi;
 mod rename;
 mod source_outline;
+mod statements;
 mod view;
 
 pub use completion::{Completion, CompletionKind, completions};
 pub use diff::{Change, Diff};
 pub use dot::dot;
 pub use graph::Graph;
-pub use hover::hover;
+pub use hover::{Hover, hover, hover_in_source};
 pub use inlay_hints::{HintKind, kind_hints, predecessor_hints, run_hints};
 pub use markup::Format;
 pub use navigation::{Reference, calls, definitions, functions_at, highlights, references};
@@ -32,6 +33,7 @@ pub use outline::{Symbol, outline};
 pub use phi::Status as PhiStatus;
 pub use rename::{prepare_rename, rename};
 pub use source_outline::{Item, ItemKind, source_outline};
+pub use statements::{Counterparts, Declared, declared};
 pub use view::{Level, Listing, ViewKind, Wanted, mir_view, view};
 
 use crate::analysis::Analysis;

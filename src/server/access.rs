@@ -120,7 +120,7 @@ impl Shared {
         self.handle_in(&ANSWERS, document, handler).await
     }
 
-    async fn handle_in<T: Send + 'static>(
+    pub async fn handle_in<T: Send + 'static>(
         &self,
         lane: &'static Lane,
         document: Arc<Document>,
@@ -136,7 +136,7 @@ impl Shared {
     }
 }
 
-pub fn compiling_is_off() -> anyhow::Error {
+fn compiling_is_off() -> anyhow::Error {
     let message =
         "compiling a source runs the workspace's code, so it needs the setting `nyllvm.compiler.enabled`";
     Refusal(message.to_owned(), Remedy { setting: Some("compiler.enabled"), ..Remedy::default() }).into()

@@ -13,17 +13,19 @@ use super::abilities::Abilities;
 use super::capabilities::capabilities;
 use super::configure::Configurator;
 use super::editor::Editor;
+use super::handlers::compiled::SourceFile;
 use super::handlers::{
-    calls, code_actions, commands, compare, completion, diff, graph, hover, inlay_hints, lenses, navigation,
-    run, symbols, typed, views,
+    calls, code_actions, commands, compare, compiled, completion, diff, graph, hover, inlay_hints, lenses,
+    navigation, run, symbols, typed, views,
 };
 use super::lifetime::Lifetime;
 use super::protocol::{self as ours, Method};
+use super::request::Request;
 use super::scratch::Scratch;
 use super::session::Shared;
 use super::threads::{ANSWERS, RUNS};
 use super::transport::Outbox;
-use super::uri::file_path;
+use super::uri::{file_path, source_path};
 use crate::engine::Mode;
 
 pub struct Surroundings {
@@ -52,6 +54,7 @@ pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket
     })
     .custom_method(ours::ViewParams::NAME, Backend::view)
     .custom_method(ours::MirParams::NAME, Backend::mir)
+    .custom_method(ours::CounterpartsParams::NAME, Backend::counterparts)
     .custom_method(ours::CfgParams::NAME, Backend::cfg)
     .custom_method(ours::FunctionsParams::NAME, Backend::functions)
     .custom_method(ours::ExplainParams::NAME, Backend::explain)
@@ -69,6 +72,11 @@ impl Backend {
 
     async fn mir(&self, params: ours::MirParams) -> Result<ours::Mir> {
         self.session.demand(&params.text_document.uri, |request| Ok(views::mir(request))).await
+    }
+
+    async fn counterparts(&self, params: ours::CounterpartsParams) -> Result<ours::Counterparts> {
+        let (uri, session) = (params.text_document.uri.clone(), self.session.clone());
+        self.session.demand(&uri, move |request| compiled::counterparts(request, &session, &params)).await
     }
 
     async fn cfg(&self, params: ours::CfgParams) -> Result<ours::Cfg> {
@@ -101,6 +109,18 @@ impl Backend {
 
     async fn follow(&self, params: ours::FollowParams) {
         self.session.lock().follow(params.uris);
+    }
+
+    /// For a question about a place in a source. It does not wait for a compile, and has no answer without one.
+    async fn in_source<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        handler: impl FnOnce(&Request, &SourceFile<'_>) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(mir) = self.session.lock().mir_of(uri) else { return Ok(None) };
+        let (uri, session) = (uri.clone(), self.session.clone());
+        let answer = move |request: &Request| handler(request, &SourceFile::named(request, &session, &uri)?);
+        Ok(self.session.handle(mir, answer).await?.flatten())
     }
 }
 
@@ -189,6 +209,11 @@ impl LanguageServer for Backend {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let at = params.text_document_position_params;
+        if source_path(&at.text_document.uri).is_some() {
+            let hover =
+                move |request: &Request, file: &SourceFile<'_>| compiled::hover(request, file, at.position);
+            return self.in_source(&at.text_document.uri, hover).await;
+        }
         self.session.query(&at.text_document.uri, move |request| hover::hover(request, at.position)).await
     }
 
@@ -288,10 +313,12 @@ impl LanguageServer for Backend {
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         let (uri, session) = (&params.text_document.uri, &self.session);
-        let compiled = session.lock().mir_of(uri);
-        match compiled {
-            Some(mir) => session.handle(mir, lenses::lenses).await,
-            None => session.query(uri, |request| Some(lenses::lenses(request))).await,
+        if !session.settings().code_lens {
+            Ok(Some(Vec::new()))
+        } else if source_path(uri).is_some() {
+            self.in_source(uri, |request, file| Some(lenses::in_source(request, file))).await
+        } else {
+            session.query(uri, |request| Some(lenses::in_mir(request))).await
         }
     }
 

@@ -16,9 +16,9 @@ use super::settings::Options;
 use super::source_files::SourceFiles;
 use super::uri::file_name;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{self, Draft, Revision, Snapshot};
+use crate::engine::{self, Draft, Revision, Snapshot, Validation};
 use crate::run::profile::Profile;
-use crate::worker::Module;
+use crate::worker::{Module, SourceCopy};
 use crate::write::{self, Written};
 
 pub struct Document {
@@ -32,6 +32,8 @@ pub struct Document {
     pub listings: Arc<Listings>,
     /// Set if this is what the compiler made of a source.
     pub origin: Option<Origin>,
+    /// What is proved of a source's functions. Nothing until they have all been judged.
+    pub verdicts: Option<Arc<[Validation]>>,
     /// If this is a buffer that holds the MIR of a source, that source's own document. It knows more.
     pub twin: Option<Arc<Document>>,
     received: Instant,
@@ -61,8 +63,9 @@ impl Document {
     }
 
     fn of(uri: Uri, version: Option<i32>, revision: Arc<Revision>, options: Arc<Options>) -> Self {
-        let ((profile, listings, origin, twin, shown), received) = (Default::default(), Instant::now());
-        Self { uri, version, options, revision, profile, listings, origin, twin, received, shown }
+        let ((profile, listings, origin, verdicts, twin, shown), received) =
+            (Default::default(), Instant::now());
+        Self { uri, version, options, revision, profile, listings, origin, verdicts, twin, received, shown }
     }
 
     /// The same, with nothing known yet of what to show.
@@ -71,6 +74,7 @@ impl Document {
             profile: Arc::clone(&self.profile),
             listings: Arc::clone(&self.listings),
             origin: self.origin.clone(),
+            verdicts: self.verdicts.clone(),
             twin: self.twin.clone(),
             ..Self::of(self.uri.clone(), self.version, Arc::clone(&self.revision), Arc::clone(&self.options))
         }
@@ -82,6 +86,10 @@ impl Document {
             return Arc::new(Self { options, ..self.again() });
         }
         Self::new(self.uri.clone(), self.version, self.revision.draft(), options)
+    }
+
+    pub fn with_verdicts(&self, verdicts: Vec<Validation>) -> Arc<Self> {
+        Arc::new(Self { verdicts: Some(verdicts.into()), ..self.again() })
     }
 
     /// Nothing if that would change nothing. MIR of other text is no twin.
@@ -103,7 +111,10 @@ impl Document {
 
     /// What a worker needs to check it as we do.
     pub fn for_worker(&self) -> Module {
-        Module { name: file_name(&self.uri), text: self.text().to_string(), mode: self.options.mode }
+        let origin = self.twin.as_deref().unwrap_or(self).origin.as_ref();
+        let (name, source) =
+            (origin.map_or(&self.uri, Origin::uri), origin.map(|it| SourceCopy::of(&it.files.unit)));
+        Module { name: file_name(name), text: self.text().to_string(), mode: self.options.mode, source }
     }
 
     /// The same, but for text that is half typed its last readable version.
@@ -141,7 +152,10 @@ impl Document {
     /// Those of a source lie in its files.
     fn shown(&self, snapshot: &Snapshot) -> Arc<[Diagnostic]> {
         self.shown.get().cloned().unwrap_or_else(|| {
-            let shown = self.options.shown(snapshot, self.text());
+            let mut shown = self.options.shown(snapshot, self.text());
+            let judged =
+                self.verdicts.iter().flat_map(|all| all.iter()).filter_map(|it| it.diagnostic.clone());
+            shown.extend(judged.filter_map(|found| self.options.levels.apply(found)));
             let Some(origin) = &self.origin else { return shown.into() };
             shown.into_iter().map(|found| origin.compile.place(snapshot, found)).collect()
         })

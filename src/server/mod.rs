@@ -17,6 +17,7 @@ mod lifetime;
 mod log;
 mod native;
 mod positions;
+mod proofs;
 mod protocol;
 mod report;
 mod request;

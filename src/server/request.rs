@@ -6,7 +6,7 @@ use tower_lsp::ls_types as lsp;
 
 use super::abilities::Abilities;
 use super::diagnostics::Converter;
-use super::document::{Document, Origin};
+use super::document::Document;
 use super::editor::Editor;
 use super::positions::Positions;
 use super::settings::Settings;
@@ -52,25 +52,6 @@ impl Request {
 
     pub fn location(&self, span: Span) -> lsp::Location {
         lsp::Location::new(self.uri(), self.positions().range(span))
-    }
-
-    /// Each function with the line that declares it, in order, if the request is about a source.
-    ///
-    /// What the compiler has added is left out. Of `main` and `Main.main/0`, the one that runs is kept.
-    pub fn declarations(&self) -> Vec<(lsp::Range, &str)> {
-        let Some(Origin { files, compile: origin }) = &self.document.origin else { return Vec::new() };
-        let positions = Positions::new(files.text(files.main()), self.abilities().encoding);
-        let declared = self.snapshot.functions.iter().filter_map(|entry| {
-            let name = entry.function().name.node.as_str();
-            let translated =
-                origin.places.translated(name).filter(|it| it.is_written && it.at.file == files.main())?;
-            Some((positions.range(origin.places.declaration(translated.name())?.span), name))
-        });
-        let (mut declared, entry) = (Vec::from_iter(declared), self.snapshot.index.entry());
-        declared
-            .sort_by_key(|&(range, name)| (range.start.line, entry.is_none_or(|entry| entry.name != name)));
-        declared.dedup_by_key(|(range, _)| range.start.line);
-        declared
     }
 
     pub fn converter(&self) -> Converter<'_> {

@@ -1,5 +1,7 @@
 //! The server's threads: one for the protocol, workers for requests, and a pool for what nobody waits on.
 
+use std::time::Duration;
+
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::Semaphore;
@@ -9,6 +11,8 @@ use crate::process::Cancellation;
 
 /// That of a main thread, so that whatever the command line can check, the server can.
 const STACK_BYTES: usize = 8 << 20;
+/// The allocator keeps memory for each thread, so one that has no work soon ends, and gives that back.
+const IDLE_LIFE: Duration = Duration::from_secs(1);
 const NICENESS: i32 = 5;
 
 /// Work of one kind, of which only so much goes on at once. What waits for its turn holds no thread.
@@ -18,16 +22,19 @@ pub struct Lane(Semaphore);
 pub static ANSWERS: Lane = Lane(Semaphore::const_new(4));
 pub static COMPILERS: Lane = Lane(Semaphore::const_new(2));
 pub static OPTIMISERS: Lane = Lane(Semaphore::const_new(2));
+pub static PROOFS: Lane = Lane(Semaphore::const_new(2));
 pub static RUNS: Lane = Lane(Semaphore::const_new(4));
 
 /// The pool is kept apart, and at a low priority, so that it never delays an edit.
 pub fn start() -> anyhow::Result<(Runtime, ThreadPool)> {
-    let workers = [&ANSWERS, &COMPILERS, &OPTIMISERS, &RUNS].map(|lane| lane.0.available_permits());
-    let mut runtime = Builder::new_current_thread();
-    let runtime = runtime
+    let workers = [&ANSWERS, &COMPILERS, &OPTIMISERS, &PROOFS, &RUNS].map(|lane| lane.0.available_permits());
+    let runtime = Builder::new_current_thread()
         .enable_all()
         .max_blocking_threads(workers.iter().sum())
         .thread_stack_size(STACK_BYTES)
+        .thread_keep_alive(IDLE_LIFE)
+        // SAFETY: it takes no pointers.
+        .on_thread_stop(|| unsafe { mimalloc::sys::mi_collect(true) })
         .build()?;
     let pool = ThreadPoolBuilder::new().thread_name(|_| "background".to_owned()).stack_size(STACK_BYTES);
     // The panic hook has printed the message, and without a handler the process would abort.

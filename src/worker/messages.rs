@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::module::{Module, SourceCopy};
 use crate::diagnostic::Diagnostic;
 use crate::emit::OptLevel;
-use crate::engine::{CheckedModule, Mode};
 use crate::ide::Listing;
-use crate::read::read_module;
+use crate::run::interpret::Call;
 use crate::run::profile::Profile;
 
 /// The name under which a worker is started.
@@ -21,15 +20,6 @@ pub struct Job {
     pub task: Task,
 }
 
-/// All that it takes to check a module again, with the same result.
-#[derive(Serialize, Deserialize)]
-pub struct Module {
-    /// What messages call it.
-    pub name: String,
-    pub text: String,
-    pub mode: Mode,
-}
-
 #[derive(Serialize, Deserialize)]
 pub enum Task {
     /// Replies with the optimised IR, and then with the assembly.
@@ -38,10 +28,16 @@ pub enum Task {
     Object,
     /// Compiles the program and runs it, on the files in `replicas`.
     Execute { level: OptLevel, arguments: Vec<String>, replicas: PathBuf },
-    /// Interprets it for an editor, and replies with what it counted.
-    Interpret { steps: u64, may_write_files: bool },
+    /// Interprets it, or one `call`, for an editor, and replies with what it counted.
+    Interpret { call: Option<Call>, steps: u64, may_write_files: bool },
     /// Interprets it beside a `reference`, and replies with the verdict.
-    Compare { reference: Module, steps: Option<u64> },
+    Compare { reference: Reference, steps: Option<u64> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reference {
+    Source(SourceCopy),
+    Tree(Module),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,16 +51,11 @@ pub enum Reply {
 
 #[derive(Serialize, Deserialize)]
 pub enum Verdict {
-    Same,
+    /// With how much of the module ran.
+    Same(String),
     /// The diagnostic lies in the job's module.
     Different(Box<Diagnostic>),
     /// The fault is the reference's.
     ReferenceDiffers(String),
     Unknown(String),
-}
-
-impl Module {
-    pub(super) fn check(&self) -> Result<CheckedModule> {
-        Ok(CheckedModule::new(read_module(&self.text), self.mode))
-    }
 }

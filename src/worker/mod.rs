@@ -5,12 +5,14 @@
 
 mod job;
 mod messages;
+mod module;
 mod optimise;
 mod repeat;
 mod runs;
 mod serve;
 
 pub use job::{Confinement, Finished};
-pub use messages::{Job, Module, Reply, Task, Verdict};
+pub use messages::{Job, Reference, Reply, Task, Verdict};
+pub use module::{Module, SourceCopy};
 pub use repeat::{Interpreted, differences_when_compiled};
 pub use serve::{is_this_process, serve};

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 
 use super::job::{Confinement, Finished};
-use super::messages::{Job, Module, Task};
+use super::messages::{Job, Task};
+use super::module::Module;
 use crate::emit::OptLevel;
 use crate::process::{Cancellation, Limits};
 use crate::run::compare::{self, Difference, Expected, Found, MAX_OUTPUT};

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail};
 
-use super::messages::{Module, Verdict};
+use super::messages::{Reference, Verdict};
+use super::module::Loaded;
 use crate::abi::stand_in::{SETTING, Setting};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic};
@@ -15,7 +16,7 @@ use crate::engine::runs::{self, Comparison, Finding, Party, Patience, Stopped};
 use crate::mir::Printable;
 use crate::read::Lines;
 use crate::run::drive::{self, Outputs};
-use crate::run::interpret::{Cause, Inputs, Machine};
+use crate::run::interpret::{Call, Cause, Ending, Inputs, Machine};
 use crate::run::jit;
 use crate::run::profile::{Profile, Profiler};
 
@@ -32,15 +33,18 @@ pub fn execute(
 
 /// Gives the program's status. Why it was stopped is told among its own complaints, for the user to read.
 pub fn interpret(
-    sent: &Module,
-    module: &CheckedModule,
+    sent: &Loaded,
+    call: Option<Call>,
     steps: u64,
     may_write_files: bool,
 ) -> Result<(u8, Profile)> {
+    let module = &sent.module;
     if let Some(fault) = module.root.faults.first() {
         bail!("{} cannot be run: {}", sent.name, fault.message);
     }
-    runs::require_entry(&module.index)?;
+    if call.is_none() {
+        runs::require_entry(&module.index)?;
+    }
     let errors = module.diagnostics().iter().filter(|found| found.is_error()).count();
     if errors > 0 {
         let (name, errors) = (Printable(&sent.name), counted(errors, "error"));
@@ -48,6 +52,7 @@ pub fn interpret(
     }
     let (program, limits) = (module.interpreted(), Patience { steps: Some(steps), depth: None }.limits());
     let mut inputs = Inputs::new(io::stdin().lock());
+    inputs.call = call;
     if !may_write_files {
         inputs.advice_on_writing = Some("the setting `nyllvm.run.writeFiles` lets a run write files");
     }
@@ -56,17 +61,26 @@ pub fn interpret(
     let (mut profiler, outputs) =
         (Profiler::new(&program), Outputs { stdout: &mut io::stdout(), stderr: &mut io::stderr() });
     let ending = drive::run(&mut machine, outputs, Some(&mut profiler));
+    if let (Some(call), Ending::Returned(result)) = (&inputs.call, &ending) {
+        println!("{} returns {}", Printable(&call.function), result.summary());
+    }
     if let Some(halt) = ending.halt() {
         tell(sent, &Stopped { module, program: &program, limits, inputs: &inputs, halt });
     }
     Ok((ending.status(), profiler.finish(&program, &ending)))
 }
 
-fn tell(sent: &Module, stopped: &Stopped<'_>) {
+fn tell(sent: &Loaded, stopped: &Stopped<'_>) {
     let lines = Lines::new(&sent.text);
     let locate = |there: &Diagnostic| {
-        let at = lines.position(there.span.start);
-        format!("at {}:{}:{}", sent.name, at.line, at.column)
+        let in_source = sent.origin.as_ref().and_then(|origin| {
+            let placed = origin.place(&sent.module, there.clone());
+            let file = &origin.unit.program[placed.file?];
+            let name = file.path.strip_prefix(&origin.unit.setup.home).unwrap_or(&file.path);
+            Some((name.display().to_string(), Lines::new(&file.text).position(placed.span.start)))
+        });
+        let (name, at) = in_source.unwrap_or_else(|| (sent.name.clone(), lines.position(there.span.start)));
+        format!("at {name}:{}:{}", at.line, at.column)
     };
     let found = advice(&stopped.halt.cause).into_iter().fold(stopped.diagnostic(locate), Diagnostic::help);
     if found.code == Code::ProgramStopped {
@@ -89,17 +103,22 @@ fn advice(cause: &Cause) -> Option<&'static str> {
     }
 }
 
-pub fn compare(
-    sent: &Module,
-    module: &CheckedModule,
-    reference: &Module,
-    steps: Option<u64>,
-) -> Result<Verdict> {
-    let theirs = reference.check()?;
-    let parties = [Party { name: &sent.name, module }, Party { name: &reference.name, module: &theirs }];
+pub fn compare(ours: &Loaded, reference: Reference, steps: Option<u64>) -> Result<Verdict> {
+    let (tree, unit);
+    let theirs = match reference {
+        Reference::Source(source) => {
+            unit = source.load()?;
+            Party { name: "the source", module: unit.checked_reference() }
+        }
+        Reference::Tree(module) => {
+            tree = module.load()?;
+            Party { name: &tree.name, module: &tree.module }
+        }
+    };
+    let parties = [Party { name: &ours.name, module: &ours.module }, theirs];
     let (patience, inputs) = (Patience { steps, depth: None }, Inputs::new(io::stdin().lock()));
     Ok(match runs::side_by_side(parties, patience, &inputs, |_| Ok(()), || {})? {
-        Comparison::Same(_) => Verdict::Same,
+        Comparison::Same(agreement) => Verdict::Same(agreement.coverage.to_string()),
         Comparison::Different { finding: Finding { side: 0, diagnostic }, .. } => {
             Verdict::Different(diagnostic.into())
         }

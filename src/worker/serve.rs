@@ -30,17 +30,21 @@ pub fn serve() -> ExitCode {
 
 fn work() -> Result<u8> {
     let Job { module, task } = next_job().context("cannot read the worker's job")?;
-    let checked = module.check()?;
+    let loaded = module.load()?;
     match task {
-        Task::Listings => optimise::listings(&checked, |listing| reply(Reply::Listing(listing))).map(|()| 0),
-        Task::Object => optimise::object(&checked).map(|()| 0),
-        Task::Execute { level, arguments, replicas } => runs::execute(&checked, level, arguments, replicas),
-        Task::Interpret { steps, may_write_files } => {
-            let (status, profile) = runs::interpret(&module, &checked, steps, may_write_files)?;
+        Task::Listings => {
+            optimise::listings(&loaded.module, |listing| reply(Reply::Listing(listing))).map(|()| 0)
+        }
+        Task::Object => optimise::object(&loaded.module).map(|()| 0),
+        Task::Execute { level, arguments, replicas } => {
+            runs::execute(&loaded.module, level, arguments, replicas)
+        }
+        Task::Interpret { call, steps, may_write_files } => {
+            let (status, profile) = runs::interpret(&loaded, call, steps, may_write_files)?;
             reply(Reply::Profile(profile)).map(|()| status)
         }
         Task::Compare { reference, steps } => {
-            reply(Reply::Verdict(runs::compare(&module, &checked, &reference, steps)?)).map(|()| 0)
+            reply(Reply::Verdict(runs::compare(&loaded, reference, steps)?)).map(|()| 0)
         }
     }
 }

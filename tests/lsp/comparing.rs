@@ -34,7 +34,7 @@ fn a_diff_against_a_file_shows_only_what_changed() {
     client.write("old.json", VALID);
     client.open("new.json", &VALID.replace("777", "778").replace("13", "31"));
     let found = diff(&mut client, "new.json", Some("old.json")).unwrap();
-    assert_eq!(found["functions"], json!([{"name": "spare", "change": "changed"}]));
+    assert_eq!(found["functions"], json!([{"name": "spare", "change": "changed", "proved": false}]));
     assert!(["777", "778", "old.json"].iter().all(|part| has(&found["text"], part)), "{found}");
 
     client.write("old.json", &VALID[..200]);
@@ -115,12 +115,10 @@ fn a_difference_is_shown_in_a_buffer_with_no_file_too_and_goes_when_the_source_c
 }
 
 #[test]
-fn what_cannot_be_compared_is_no_difference_and_a_source_needs_the_compiler() {
+fn what_cannot_be_compared_is_no_difference() {
     let mut client = Client::start();
     client.write("a.mir", WELL_WIRED);
     client.write("a.ast.json", &TREE.replace("Continue", "Unsupported"));
     let found = compare(&mut client, "a.mir").unwrap();
     assert_eq!((&found["verdict"], &found["diagnostic"]), (&json!("unknown"), &Value::Null), "{found}");
-    client.write("a.hako", "");
-    assert_eq!(compare(&mut client, "a.mir").unwrap_err()["data"], json!({"setting": "compiler.enabled"}));
 }

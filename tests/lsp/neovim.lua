@@ -49,6 +49,18 @@ for _, name in ipairs({ 'dump.mir', 'app.hako' }) do
   table.insert(others, { vim.bo.filetype, first.code, first.lnum + 1 })
 end
 
+local source = vim.api.nvim_get_current_buf()
+local verdict = wait_for('a verdict', function()
+  return vim.iter(vim.lsp.codelens.get(source)):find(function(lens)
+    return lens.command.title:match('proved')
+  end)
+end)
+vim.fn.search([[turn = turn \zs+]])
+vim.lsp.buf.hover()
+local statement = text_of(vim.api.nvim_win_get_buf(wait_for('a hover in the source', function()
+  return vim.b[source].lsp_floating_preview
+end)))
+
 local dumps = vim.tbl_filter(function(name)
   vim.cmd.edit(name)
   return vim.bo.filetype == 'hakorune-mir'
@@ -64,4 +76,5 @@ end)
 table.insert(others, { vim.bo.filetype, difference.code, difference.lnum + 1 })
 
 local seen = { code = fault.code, token = token, hover = hover, view = view, others = others, dumps = dumps }
+seen.verdict, seen.statement = verdict.command.title, statement
 io.stdout:write(vim.json.encode(seen))

@@ -28,7 +28,7 @@ fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
     };
     let (project, home) = (Path::new(env!("CARGO_MANIFEST_DIR")), TempDir::new().unwrap());
     let text = faulty().replace(r#"{"op": "ret", "value": 3"#, r#"{"note": "箱😀", "op": "ret", "value": 3"#);
-    let compiler = "#!/bin/sh\ncat dump.mir; exit 1";
+    let compiler = "#!/bin/sh\ncat dump.mir; echo direct-verify >&2; exit 1";
     let rustc = "fn main() -> () {\n    bb0: {\n        return;\n    }\n}\n";
     let files = [
         ("a.json", &*text),
@@ -65,9 +65,11 @@ fn neovim_shows_a_diagnostic_a_hover_and_a_view() {
         seen["others"],
         json!([
             ["hakorune-mir", "not-dominated", 23],
-            ["hako", "not-dominated", 8],
+            ["hako", "not-dominated", 12],
             ["hakorune-mir", "runs-differ", 11]
         ])
     );
+    assert!(seen["statement"].as_str().unwrap().contains("The MIR of this statement"), "{seen}");
+    assert!(seen["verdict"].as_str().unwrap().starts_with("not proved: "), "{seen}");
     assert_eq!(seen["dumps"], json!(["logged.mir", "pasted.mir"]));
 }

@@ -1,4 +1,4 @@
-//! Dumps, and `.hako` sources compiled by a stand-in for Hakorune's compiler.
+//! Dumps, and `.hako` sources compiled by a script that gives whatever answer a test needs.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use crate::client::{Client, codes};
 use crate::document::Document;
-use crate::samples::{DUMP, SOURCE, TREE, VALID, badly_wired};
+use crate::project::save;
+use crate::samples::{DUMP, SOURCE, VALID, badly_wired};
 
 /// Answers with what the test has put in its folder, and counts its runs. Its fifth argument is the JSON to write.
 const STAND_IN: &str = r#"#!/bin/sh
-[ "$1" = --emit-ast-json ] && exec cp tree "$2"
 echo >> runs
 [ -e hang ] && exec sleep 600
 [ -e complaint ] && cat complaint >&2 && exit 1
@@ -37,22 +37,21 @@ fn trusting() -> (Client, Document) {
 
 /// The diagnostics and the status at the end of the next compile.
 #[track_caller]
-pub fn outcome(client: &mut Client, source: &Document) -> (Vec<Value>, Value) {
+fn outcome(client: &mut Client, source: &Document) -> (Vec<Value>, Value) {
     let mut published = Value::Null;
     let status = loop {
         let mut params = client.wait_for(|message| message["params"]["uri"] == source.uri)["params"].take();
         if params["diagnostics"].is_array() {
             published = params;
-        } else if params["compile"]["state"] != "running" {
+        } else if params["compile"]["state"] != "running"
+            && (params["compile"]["state"] != "done" || params["compile"]["verdicts"].is_object())
+        {
             break params.take();
         }
     };
-    (published["diagnostics"].as_array().unwrap().clone(), status)
-}
-
-pub fn save(client: &mut Client, source: &Document) {
-    fs::write(source.uri.strip_prefix("file://").unwrap(), &source.text).unwrap();
-    client.notify("textDocument/didSave", json!({"textDocument": source.id()}));
+    // The answers that these tests make up are not meant to do what the source says.
+    let all = published["diagnostics"].as_array().unwrap().iter();
+    (all.filter(|found| found["code"] != "not-proved").cloned().collect(), status)
 }
 
 fn view(client: &mut Client, source: &Document) -> Result<Value, Value> {
@@ -95,8 +94,8 @@ fn a_fault_is_put_on_the_source_and_linked_to_the_mir() {
     let (mut client, source) = trusting();
     let (diagnostics, status) = outcome(&mut client, &source);
     assert_eq!(codes(&diagnostics), ["not-dominated"]);
-    assert_eq!(source.slice(&diagnostics[0]["range"]), "total = total + turn");
-    assert!(diagnostics[0]["message"].as_str().unwrap().contains("approximate"));
+    assert_eq!(source.slice(&diagnostics[0]["range"]), "return total");
+    assert!(diagnostics[0]["message"].as_str().unwrap().contains("`total`"));
     let link = &diagnostics[0]["relatedInformation"][0]["location"];
     assert_eq!(
         (read(&link["uri"]).unwrap().slice(&link["range"]), &link["uri"]),
@@ -135,7 +134,7 @@ fn views_follow_each_save_and_a_failed_compile_leaves_no_mir() {
         (vec![], VALID.to_owned())
     );
     let diff = client.request("nyllvm/diff", json!({"textDocument": source.id()}));
-    assert_eq!(diff["functions"][0], json!({"name": "main", "change": "changed"}));
+    assert_eq!(diff["functions"][0], json!({"name": "main", "change": "changed", "proved": false}));
 
     client.write("complaint", "❌ Parse error: unexpected `}` at line 5\ndid you close it twice?");
     client.write("src/app.hako", &format!("{SOURCE}}}"));
@@ -219,8 +218,9 @@ fn a_missing_or_hanging_compiler_names_the_setting_to_change() {
 fn a_source_is_compared_with_the_mir_that_is_shown_for_it() {
     let mut client = start(json!({"enabled": true, "path": "bin/hakorune"}));
     client.write("dump", &badly_wired());
-    client.write("tree", TREE);
-    let source = client.open("src/app.hako", SOURCE);
+    let text = include_str!("../../fixtures/sources/last-odd.hako");
+    client.write("src/app.hako", text);
+    let source = client.open("src/app.hako", text);
     let mir = outcome(&mut client, &source).1["compile"]["mir"].take();
     let found = client.request("nyllvm/compare", json!({"textDocument": source.id()}));
     assert_eq!((&found["verdict"], &found["uri"]), (&json!("different"), &mir));

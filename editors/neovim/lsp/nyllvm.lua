@@ -36,11 +36,27 @@ local function add_commands(client, buffer)
   end, { nargs = '?', complete = 'file', desc = 'Run this MIR beside its source, and mark where they part' })
 end
 
+-- A source's verdicts come with its diagnostics.
+local function show_lenses(buffer)
+  vim.api.nvim_create_autocmd({ 'BufEnter', 'DiagnosticChanged', 'InsertLeave' }, {
+    group = vim.api.nvim_create_augroup('nyllvm-lenses-' .. buffer, {}),
+    buffer = buffer,
+    callback = function()
+      vim.lsp.codelens.refresh({ bufnr = buffer })
+    end,
+  })
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'nyllvm-lsp', '--stdio' },
   -- The server tells MIR from other JSON by itself, and says nothing about the rest.
   filetypes = { 'json', 'hakorune-mir', 'hako' },
   root_markers = { 'nyllvm.toml', '.git' },
-  on_attach = add_commands,
+  on_attach = function(client, buffer)
+    add_commands(client, buffer)
+    if vim.bo[buffer].filetype == 'hako' then
+      show_lenses(buffer)
+    end
+  end,
 }

@@ -2,7 +2,7 @@
 
 import * as path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { BADLY_WIRED, COLLATZ, LAST_ODD, lineOf, NOT_DOMINATED } from "../test/support/programs";
+import { BADLY_WIRED, COLLATZ, LAST_ODD, lineOf, NOT_DOMINATED, USING } from "../test/support/programs";
 import { Session } from "../test/support/session";
 import { findTools } from "../test/support/tools";
 import type { Workbench } from "../test/support/workbench";
@@ -13,6 +13,7 @@ const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.fontSize": 13,
   "editor.lightbulb.enabled": "off",
+  "nyllvm.compiler.path": "tools/hakorune",
   "security.workspace.trust.enabled": false,
   "workbench.activityBar.location": "hidden",
 };
@@ -29,7 +30,7 @@ async function capture({ page }: Workbench, name: string): Promise<void> {
 }
 
 async function photograph(session: Session): Promise<void> {
-  const code = await session.openFolder("project");
+  const code = await session.openFolder("project", USING.files);
   await code.open(FILE, NOT_DOMINATED);
   await code.command("View: Close Primary Side Bar");
   await code.goTo(lineOf(NOT_DOMINATED, '"rhs": 9'), 69);
@@ -61,6 +62,15 @@ async function photograph(session: Session): Promise<void> {
   await code.command("nyllvm: Compare with Source");
   await code.webview.locator(".block.error").waitFor();
   await capture(code, "compare.png");
+
+  await code.reset();
+  await code.open("lib.hako");
+  await code.statusBar("1 miscompiled").waitFor();
+  await code.goTo(lineOf(USING.lib, "i = i + 1"), 7);
+  await code.command("nyllvm: Show Compact MIR");
+  await code.command("nyllvm: Show LLVM IR");
+  await code.line("lib.hako · Lib.last-1.mir.ll", "bb").waitFor();
+  await capture(code, "source.png");
 }
 
 const tools = findTools();

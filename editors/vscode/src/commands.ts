@@ -3,13 +3,14 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { compareWithSource, pickFile } from "./compare";
-import { saveIfSource } from "./editors";
+import { isSource, saveIfSource } from "./editors";
 import { emitObject } from "./emit";
 import { reporting } from "./failures";
 import type { Features } from "./features";
 import type { Graphs } from "./graph/graphs";
 import type { ViewKind } from "./protocol";
-import { type Address, fromUri } from "./views/address";
+import { type Address, fromUri, sourceBehind } from "./views/address";
+import { showCompiled } from "./views/compiled";
 import { withOtherFunction, withOtherKind } from "./views/pickers";
 
 /** What a command acts on. Only a view or a graph has a function of its own. */
@@ -22,7 +23,9 @@ export function subjectOf(graphs: Graphs, argument?: unknown): Subject | undefin
   // The focus may be in the output panel, which counts as an editor.
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   const shown =
-    tab instanceof vscode.TabInputText ? (fromUri(tab.uri) ?? { source: tab.uri }) : graphs.active;
+    tab instanceof vscode.TabInputText
+      ? (fromUri(tab.uri) ?? { source: sourceBehind(tab.uri) ?? tab.uri })
+      : graphs.active;
   return (uri && fromUri(uri)) ?? shown;
 }
 
@@ -44,8 +47,9 @@ export function registerFileCommands(features: Features): vscode.Disposable {
     });
   const changeView = (name: string, pick: (address: Address) => Promise<Address | undefined>) =>
     command(name, "Switch View", async (subject) => {
-      const address = await pick({ kind: "ir", ...subject });
-      if (address) await views.show(address);
+      const current: Address = { kind: "ir", ...subject };
+      const address = await pick(current);
+      if (address) await views.show(address, current);
     });
 
   return vscode.Disposable.from(
@@ -53,6 +57,10 @@ export function registerFileCommands(features: Features): vscode.Disposable {
     viewCommand("showOptimizedIr", "optimized"),
     viewCommand("showAssembly", "asm"),
     viewCommand("showCompactMir", "mir"),
+    command("showCompiled", "Show MIR", async ({ source }) => {
+      if (!isSource(source)) throw new Error("open a .hako file first.");
+      await showCompiled(source);
+    }),
     changeView("switchView", withOtherKind),
     changeView("selectFunction", (address) => withOtherFunction(functions, address)),
     command("showControlFlow", "Show Graph", async ({ source, function: name }) => {
@@ -84,7 +92,7 @@ export function registerFileCommands(features: Features): vscode.Disposable {
 /** The language client registers the server's commands. This gives them the editor's own views. */
 export function interceptCommands(features: () => Features): Middleware["executeCommand"] {
   return (command, args, next): unknown => {
-    const { server, views, graphs } = features();
+    const { server, views, graphs, runner } = features();
     const [uri, first, second] = args as [string, string?, (string | null)?];
     const source = () => vscode.Uri.parse(uri);
     switch (command) {
@@ -94,6 +102,11 @@ export function interceptCommands(features: () => Features): Middleware["execute
         );
       case "nyllvm.showGraph":
         return reporting(server, "Show Graph", () => graphs.show(source(), first ?? ""));
+      case "nyllvm.runWitness":
+        return reporting(server, "Run Witness", async () => {
+          await runner.run(source(), first);
+          await graphs.show(source(), first ?? "");
+        });
       case "nyllvm.emitObject":
         return reporting(server, "Emit Object", () => emitObject(server, source(), first));
       default:

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { Features } from "./features";
 import { Refresher } from "./refresher";
+import { sourceBehind } from "./views/address";
 
 export function followCursor(features: Features): vscode.Disposable {
   // A file that cannot be read has no function to go to, and its views say why.
@@ -16,12 +17,11 @@ export function followCursor(features: Features): vscode.Disposable {
 async function follow({ functions, views, graphs }: Features): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return;
-  const source = editor.document.uri;
+  const source = sourceBehind(editor.document.uri) ?? editor.document.uri;
   await views.revealFunction(source);
-  const view = views.shownFor(source);
-  if (view?.function === undefined && !graphs.has(source)) return;
+  if (!views.shownFor(source) && !graphs.has(source)) return;
   const name = await functions.atCursor(source);
   if (name === undefined || editor !== vscode.window.activeTextEditor) return;
-  if (view?.function !== undefined && view.function !== name) await views.show({ ...view, function: name });
+  await views.turnTo(source, name);
   await graphs.turnTo(source, name);
 }

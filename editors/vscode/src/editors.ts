@@ -12,6 +12,10 @@ export function sameUri(a: vscode.Uri, b: vscode.Uri): boolean {
   return a.toString() === b.toString();
 }
 
+export function isSource(uri: vscode.Uri): boolean {
+  return uri.scheme === "file" && uri.path.endsWith(".hako");
+}
+
 export function fileName(uri: vscode.Uri): string {
   return uri.path.slice(uri.path.lastIndexOf("/") + 1);
 }
@@ -30,7 +34,7 @@ export function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
 /** The compiler reads the file, so a source's edits are saved before it runs, as they are before a task. */
 export async function saveIfSource(uri: vscode.Uri): Promise<void> {
   const document = vscode.workspace.textDocuments.find((open) => sameUri(open.uri, uri));
-  if (!uri.path.endsWith(".hako") || !document?.isDirty) return;
+  if (!isSource(uri) || !document?.isDirty) return;
   if (!(await document.save())) throw new Error(`${fileName(uri)} could not be saved.`);
 }
 

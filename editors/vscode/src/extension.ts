@@ -16,7 +16,9 @@ import { followProject, toggleStrict } from "./mode";
 import { keepBuffersFresh } from "./reload";
 import { Runner } from "./run";
 import { Server } from "./server/server";
+import { linkStatements } from "./statements";
 import { StatusItem } from "./status";
+import { registerCompiled } from "./views/compiled";
 import { Views } from "./views/views";
 
 let activeServer: Server | undefined;
@@ -42,7 +44,9 @@ export function activate(context: vscode.ExtensionContext): void {
     new StatusItem(server, files, activeSource),
     keepBuffersFresh(files),
     reportFollowed(server, graphs),
+    registerCompiled(server, files),
     followCursor(features),
+    linkStatements(features),
     revealHiddenFaults(features),
     registerManual(server),
     registerFileCommands(features),

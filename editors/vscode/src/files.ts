@@ -7,7 +7,6 @@ import type { Server } from "./server/server";
 
 export class MirFiles implements vscode.Disposable {
   private readonly statuses = new Map<string, Status>();
-  private readonly compiled = new Set<string>();
   private readonly changeEmitter = new vscode.EventEmitter<vscode.Uri>();
   readonly onChange = this.changeEmitter.event;
   private readonly subscriptions: vscode.Disposable;
@@ -32,11 +31,6 @@ export class MirFiles implements vscode.Disposable {
     return this.get(uri)?.compile?.state === "running";
   }
 
-  /** Whether this is the temporary file with the MIR of some source. */
-  isOfSource(uri: vscode.Uri): boolean {
-    return this.compiled.has(uri.toString());
-  }
-
   dispose(): void {
     this.subscriptions.dispose();
   }
@@ -46,7 +40,6 @@ export class MirFiles implements vscode.Disposable {
     const count = this.statuses.size;
     if (status.format === null) this.statuses.delete(uri.toString());
     else this.statuses.set(uri.toString(), status);
-    if (status.compile?.mir) this.compiled.add(vscode.Uri.parse(status.compile.mir).toString());
     this.latest = status;
     if (this.statuses.size !== count) void this.menus.request();
     this.changeEmitter.fire(uri);

@@ -3,13 +3,16 @@
 import * as vscode from "vscode";
 import type { Graphs } from "./graph/graphs";
 import type { Server } from "./server/server";
-import { filesOf, fromUri } from "./views/address";
+import { filesOf, fromUri, sourceBehind } from "./views/address";
 
 function viewedFiles(): vscode.Uri[] {
   return vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
-    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? (fromUri(input.uri) ?? []) : []))
-    .flatMap(filesOf);
+    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? input.uri : []))
+    .flatMap((uri) => {
+      const address = fromUri(uri);
+      return address ? filesOf(address) : (sourceBehind(uri) ?? []);
+    });
 }
 
 export function reportFollowed(server: Server, graphs: Graphs): vscode.Disposable {

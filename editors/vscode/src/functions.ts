@@ -6,6 +6,7 @@ import type { MirFiles } from "./files";
 import type { Functions as Listing } from "./protocol";
 import { contains } from "./ranges";
 import { inDocument, type Server } from "./server/server";
+import { compiledUri } from "./views/address";
 import { counted } from "./wording";
 
 /** The functions of a source, in its order. */
@@ -32,11 +33,13 @@ export class Functions implements vscode.Disposable {
   }
 
   async atCursor(source: vscode.Uri): Promise<string | undefined> {
-    const editor = editorsOf(source)[0];
+    const active = vscode.window.activeTextEditor;
+    const editor =
+      active && sameUri(active.document.uri, compiledUri(source)) ? active : editorsOf(source)[0];
     if (!editor) return undefined;
     const { uri, functions } = await this.list(source);
     const cursor = cursorOf(editor);
-    if (sameUri(vscode.Uri.parse(uri), source))
+    if (sameUri(vscode.Uri.parse(uri), editor.document.uri))
       return functions.find(({ range }) => contains(range, cursor))?.name;
     // Of a function in a source, only the place of its declaration is known.
     return declared(functions).findLast(({ line }) => line <= cursor.line)?.name;

@@ -4,12 +4,12 @@ import type { Middleware } from "vscode-languageclient";
 import type { Features } from "./features";
 import { onWholeLines } from "./long-lines";
 import { linkToManual } from "./manual";
+import { sourceBehind } from "./views/address";
 
 export const adjustments = (features: () => Features): Middleware => ({
   handleDiagnostics(uri, diagnostics, next) {
-    const { files, views } = features();
     // The faults of a source's MIR have been counted on the source.
-    if (files.isOfSource(uri)) views.markOnly(uri, linkToManual(diagnostics));
+    if (sourceBehind(uri)) features().views.markOnly(uri, linkToManual(diagnostics));
     else next(uri, linkToManual(diagnostics));
   },
 

@@ -21,25 +21,33 @@ export class Runner implements vscode.Disposable {
     );
   }
 
-  async run(source: vscode.Uri): Promise<void> {
+  /** With a `witness`, only that function runs, on the arguments that show it to be miscompiled. */
+  async run(source: vscode.Uri, witness?: string): Promise<void> {
     this.current?.cancellation.cancel();
     const run = (this.current = { stream: randomUUID(), cancellation: new vscode.CancellationTokenSource() });
     const { stream, cancellation } = run;
     const remark = (text: string) => {
       if (this.current === run) this.print(`${this.isMidLine ? "\n" : ""}[${text}]\n`);
     };
-    const title = `Running ${fileName(source)}`;
+    const title = `Running ${witness === undefined ? fileName(source) : `the witness of ${witness}`}`;
     this.output.replace(`[${title}]\n`);
     this.isMidLine = false;
     this.output.show(true);
     try {
       const { truncated, exitCode } = await cancellable(title, (button) => {
         button.onCancellationRequested(() => cancellation.cancel());
-        const params = { ...inDocument(source), maxSteps: maxSteps(), writeFiles: writeFiles(), stream };
+        const params = {
+          ...inDocument(source),
+          maxSteps: maxSteps(),
+          writeFiles: writeFiles(),
+          stream,
+          witness,
+        };
         return this.server.request("nyllvm/run", params, cancellation.token);
       });
       if (truncated) remark("The output was cut short");
-      remark(exitCode === null ? "Ended by a signal" : `Exited with status ${exitCode}`);
+      if (witness === undefined)
+        remark(exitCode === null ? "Ended by a signal" : `Exited with status ${exitCode}`);
     } catch (error) {
       const cancelled = cancellation.token.isCancellationRequested;
       remark(cancelled ? "Cancelled" : "Failed");

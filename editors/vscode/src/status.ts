@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { MirFiles } from "./files";
 import { modeOf } from "./mode";
-import type { Status } from "./protocol";
+import type { Compile, Status } from "./protocol";
 import type { Server } from "./server/server";
 import { counted } from "./wording";
 
@@ -105,14 +105,25 @@ function checked(status: Status): Look {
   const time = millis < 1 ? "<1" : Math.round(millis);
   const rest = recompiled.length > NAMES_SHOWN ? ` and ${recompiled.length - NAMES_SHOWN} more` : "";
   const names = recompiled.slice(0, NAMES_SHOWN).join(", ") || "none";
+  const work = status.compile ? verdictsOf(status.compile) : `recompiled ${recompiled.length} in ${time} ms`;
   return {
-    text: `${text}: ${faults.filter(Boolean).join(", ") || "no faults"} · recompiled ${recompiled.length} in ${time} ms`,
+    text: `${text}: ${faults.filter(Boolean).join(", ") || "no faults"} · ${work}`,
     command,
     details: [
       ...details,
       `Of ${counted(functions, "function")}, the last update recompiled ${names}${rest}.`,
     ],
   };
+}
+
+function verdictsOf({ verdicts }: Compile): string {
+  if (!verdicts) return "$(loading~spin) proving";
+  const { proved, miscompiled, notProved } = verdicts;
+  const others = [
+    miscompiled > 0 && `${miscompiled} miscompiled`,
+    notProved > 0 && `${notProved} not proved`,
+  ];
+  return [`${proved} proved`, ...others].filter(Boolean).join(", ");
 }
 
 /** A source has no MIR to speak of until it has been compiled. */

@@ -53,15 +53,7 @@ impl Reference {
     pub fn standard(&self) -> Standard<'_> {
         match self {
             Reference::Own(unit) | Reference::Source(_, unit) => {
-                let (reference, mut standard) =
-                    (unit.reference(), Standard::of_module(unit.checked_reference(), "its source"));
-                let written = reference
-                    .functions
-                    .iter()
-                    .filter(|it| it.is_written && !unit.program.is_prelude(it.at.file));
-                let written = std::collections::BTreeSet::from_iter(written.map(|it| it.name()));
-                standard.retain(|name| written.contains(name));
-                standard
+                Standard::of_source(&unit.program, unit.reference(), unit.checked_reference())
             }
             Reference::Module(_, module) if module.root.syntax == Syntax::Tree => {
                 Standard::of_module(module, "its source")

@@ -20,7 +20,7 @@ use crate::process::Capture;
 use crate::run::compare::{Expected, MAX_OUTPUT, Recorded};
 use crate::run::drive::Outputs;
 use crate::run::interpret::{Call, Ending, Inputs, Value};
-use crate::worker::{self, Interpreted, Module};
+use crate::worker::{self, Interpreted, Module, SourceCopy};
 
 /// What became of one stage.
 #[derive(Clone, Copy)]
@@ -116,7 +116,8 @@ fn with_compiled_code(
     };
     let expected = Expected { stdout: &stdout.record.bytes, stderr: &stderr.record.bytes, status };
     let first = Interpreted { inputs, expected, changes: &changes, took: started.elapsed() };
-    let again = Module { name: input.name.clone(), text, mode: module.mode };
+    let source = input.unit.as_deref().map(SourceCopy::of);
+    let again = Module { name: input.name.clone(), text, mode: module.mode, source };
     let differences =
         interrupt::after(|signal| worker::differences_when_compiled(again, level, &first, signal))?;
     let both = format!("the interpreter and the code compiled at -O{}", level as u8);

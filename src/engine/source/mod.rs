@@ -97,6 +97,11 @@ impl SourceUnit {
         Ok(Arc::new(Self { path, program, setup, folder, dependencies, reference, checked_reference }))
     }
 
+    /// For MIR that was compiled from it earlier.
+    pub fn origin(self: &Arc<Self>) -> Origin {
+        Origin { unit: Arc::clone(self), places: self.places(None), refusal: Vec::new() }
+    }
+
     /// What it means.
     pub fn reference(&self) -> &Arc<Reference> {
         once(&self.reference, || Arc::new(self.program.reference()))

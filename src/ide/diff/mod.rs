@@ -18,8 +18,9 @@ use serde::Serialize;
 use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 
 use crate::analysis::Analysis;
-use crate::engine::{CheckedModule, FunctionEntry};
+use crate::engine::{CheckedModule, FunctionEntry, Standard, Verdict};
 use crate::mir::Name;
+use crate::prove::Cache;
 
 /// After this long on one function its diff is still true, but may not be the shortest.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -35,6 +36,10 @@ pub enum Change {
 pub struct FunctionDiff {
     pub name: Name,
     pub change: Change,
+    /// Whether the two versions mean the same, if that has been asked.
+    pub verdict: Option<Verdict>,
+    /// A call that shows that they do not.
+    witness: Option<String>,
     /// All the lines of both versions.
     lines: Vec<(ChangeTag, String)>,
 }
@@ -91,6 +96,27 @@ impl Diff {
         })
     }
 
+    /// Judges each changed function against its older version. Those that mean the same go last.
+    pub fn prove(
+        &mut self,
+        [before, after]: [&CheckedModule; 2],
+        cache: &Cache,
+        is_wanted: &(dyn Fn() -> bool + Sync),
+    ) {
+        let changed = self.functions.iter_mut().filter(|function| function.change == Change::Changed);
+        let mut changed: FxHashMap<_, _> =
+            changed.rev().map(|function| (function.name.clone(), function)).collect();
+        let mut standard = Standard::of_module(before, "the older version");
+        standard.retain(|name| changed.contains_key(name));
+        for judged in standard.validate(after, "", cache, is_wanted).unwrap_or_default() {
+            if let Some(function) = changed.get_mut(&judged.function) {
+                function.verdict = Some(judged.verdict);
+                function.witness = judged.witness.and(judged.reason);
+            }
+        }
+        self.functions.sort_by_key(|function| function.verdict == Some(Verdict::Proved));
+    }
+
     /// Whether the diff would be empty. Only a function whose instructions differ is compared, and only one need be.
     pub fn is_none(before: &CheckedModule, after: &CheckedModule) -> bool {
         let is_kept = |new: &FunctionEntry| {
@@ -123,7 +149,13 @@ impl FunctionDiff {
         let runs =
             capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + PATIENCE));
         let changes = runs.iter().flat_map(|run| run.iter_changes(&old, &new));
-        Some(Self { name, change, lines: changes.map(|change| (change.tag(), change.value())).collect() })
+        Some(Self {
+            name,
+            change,
+            verdict: None,
+            witness: None,
+            lines: changes.map(|change| (change.tag(), change.value())).collect(),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use similar::ChangeTag;
 
 use super::{Change, Diff, FunctionDiff};
+use crate::engine::Verdict;
 use crate::mir::{Name, Printable};
 
 /// How many unchanged lines of its block are shown on each side of a change.
@@ -18,7 +19,9 @@ impl Diff {
         }
         let mut lines = vec![format!("--- {}", Printable(before)), format!("+++ {}", Printable(after))];
         let with = |change| self.functions.iter().filter(move |function| function.change == change);
-        lines.extend(with(Change::Changed).flat_map(FunctionDiff::excerpt));
+        for function in with(Change::Changed) {
+            lines.extend(function.judgement().into_iter().chain(function.excerpt()));
+        }
         lines.extend(names("+added:", with(Change::Added).map(|function| &function.name)));
         lines.extend(names("-removed:", with(Change::Removed).map(|function| &function.name)));
         lines.extend(names(" tables that changed:", self.tables.iter()));
@@ -27,6 +30,15 @@ impl Diff {
 }
 
 impl FunctionDiff {
+    fn judgement(&self) -> Option<String> {
+        let words = match (self.verdict?, &self.witness) {
+            (Verdict::Proved, _) => "proved to mean the same".to_owned(),
+            (Verdict::Differs, Some(witness)) => format!("differs: {}", Printable(witness)),
+            (Verdict::Differs | Verdict::Unknown, _) => "not proved to mean the same".to_owned(),
+        };
+        Some(format!("@@ {words} @@"))
+    }
+
     /// The changes, each with its neighbours and the heading of its block. A line begins with `-`, `+` or a space.
     pub fn excerpt(&self) -> Vec<String> {
         let is_changed = |(tag, _): &(ChangeTag, String)| *tag != ChangeTag::Equal;

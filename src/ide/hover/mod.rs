@@ -4,7 +4,10 @@ mod block;
 mod function;
 mod instruction;
 mod listing;
+mod statement;
 mod value;
+
+pub use statement::in_source as hover_in_source;
 
 use super::cfg_section;
 use super::cursor::{Cursor, Token};

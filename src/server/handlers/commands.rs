@@ -9,21 +9,27 @@ use tower_lsp::ls_types::{
     ExecuteCommandParams, ShowDocumentParams, TextDocumentIdentifier, Uri, WorkspaceEdit,
 };
 
-use super::{graph, object, views};
+use super::{graph, object, run, views};
 use crate::ide::ViewKind;
 use crate::output;
 use crate::server::abilities::Abilities;
 use crate::server::access::failed;
-use crate::server::protocol::{APPLY_EDIT, EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW, ViewParams};
+use crate::server::protocol::{
+    APPLY_EDIT, EMIT_OBJECT, RUN_WITNESS, RunParams, SHOW_GRAPH, SHOW_VIEW, ViewParams,
+};
 use crate::server::request::Request;
 use crate::server::scratch::Scratch;
 use crate::server::session::Shared;
-use crate::server::threads::{ANSWERS, OPTIMISERS};
+use crate::server::threads::{ANSWERS, OPTIMISERS, RUNS};
 use crate::server::uri::subject_path;
 
 pub fn names(abilities: Abilities) -> Vec<String> {
     let for_old_clients = (!abilities.code_action_literals && abilities.apply_edit).then_some(APPLY_EDIT);
-    [EMIT_OBJECT, SHOW_VIEW, SHOW_GRAPH].into_iter().chain(for_old_clients).map(str::to_owned).collect()
+    [EMIT_OBJECT, SHOW_VIEW, SHOW_GRAPH, RUN_WITNESS]
+        .into_iter()
+        .chain(for_old_clients)
+        .map(str::to_owned)
+        .collect()
 }
 
 pub async fn execute(session: &Shared, scratch: &Scratch, params: ExecuteCommandParams) -> Result<Value> {
@@ -51,6 +57,15 @@ pub async fn execute(session: &Shared, scratch: &Scratch, params: ExecuteCommand
             let path = place(scratch, &uri, Some(&function), "dot")?;
             show(session, path, session.demand(&uri, move |request| graph::dot(request, &function)).await?)
                 .await
+        }
+        RUN_WITNESS => {
+            let (uri, function): (Uri, String) = arguments(params, 2, "[uri, function]")?;
+            let (path, (max_steps, write_files, stream)) =
+                (place(scratch, &uri, Some(&function), "txt")?, Default::default());
+            let text_document = TextDocumentIdentifier::new(uri.clone());
+            let params = RunParams { text_document, max_steps, write_files, stream, witness: Some(function) };
+            let printed = session.demand_in(&RUNS, &uri, move |request| run::run(request, &params)).await?;
+            show(session, path, printed.stdout + &printed.stderr).await
         }
         APPLY_EDIT => {
             let (edit,): (WorkspaceEdit,) = arguments(params, 1, "[edit]")?;

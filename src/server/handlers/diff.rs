@@ -4,13 +4,15 @@ use anyhow::{Context as _, Result, bail};
 use ropey::Rope;
 use tower_lsp::jsonrpc;
 
-use crate::engine::{CheckedModule, Mode};
+use crate::engine::{CheckedModule, Mode, Verdict};
 use crate::ide::Diff;
 use crate::read::read_module;
 use crate::server::access::{failed, not_mir};
+use crate::server::proofs::CACHE;
 use crate::server::protocol::{ChangedFunction, DiffParams, DiffResult};
 use crate::server::request::Request;
 use crate::server::session::Shared;
+use crate::server::threads::PROOFS;
 use crate::server::uri::file_name;
 
 pub async fn diff(session: &Shared, params: DiffParams) -> jsonrpc::Result<DiffResult> {
@@ -20,7 +22,7 @@ pub async fn diff(session: &Shared, params: DiffParams) -> jsonrpc::Result<DiffR
         Some(against) => {
             let (older, older_name) = (session.program(against).await?, file_name(against));
             session
-                .handle(newer, move |request| {
+                .handle_in(&PROOFS, newer, move |request| {
                     let before =
                         older.revision.snapshot().with_context(|| format!("{older_name} is not MIR"))?;
                     between(before, request, [&older_name, &name], function.as_deref())
@@ -30,7 +32,7 @@ pub async fn diff(session: &Shared, params: DiffParams) -> jsonrpc::Result<DiffR
         None => {
             let text = session.lock().previous_version(uri, newer.text());
             session
-                .handle(newer, move |request| {
+                .handle_in(&PROOFS, newer, move |request| {
                     between(
                         &previous(text, &name)?,
                         request,
@@ -62,8 +64,12 @@ fn between(
             bail!("{name} cannot be compared: {}", fault.message);
         }
     }
-    let diff = Diff::new(before, &request.snapshot, function)?;
-    let functions =
-        diff.functions.iter().map(|it| ChangedFunction { name: it.name.to_string(), change: it.change });
+    let mut diff = Diff::new(before, &request.snapshot, function)?;
+    diff.prove([before, &request.snapshot], &CACHE, &|| !request.is_cancelled());
+    let functions = diff.functions.iter().map(|it| ChangedFunction {
+        name: it.name.to_string(),
+        change: it.change,
+        proved: it.verdict == Some(Verdict::Proved),
+    });
     Ok(DiffResult { text: diff.text(names[0], names[1]), functions: functions.collect() })
 }

@@ -60,7 +60,7 @@ pub fn cfg(request: &Request, params: &CfgParams) -> Result<Cfg> {
         range: positions.range(fault.diagnostic.span),
         path: fault.diagnostic.path.iter().map(|id| id.0).collect(),
         edge: match fault.diagnostic.path[..] {
-            [from, to] if fault.diagnostic.code == Code::RunsDiffer => {
+            [from, to] if matches!(fault.diagnostic.code, Code::RunsDiffer | Code::Miscompiled) => {
                 Some(EdgeId { from: from.0, to: to.0 })
             }
             _ => None,

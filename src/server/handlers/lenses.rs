@@ -1,10 +1,13 @@
 //! `textDocument/codeLens`.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use tower_lsp::ls_types::{CodeLens, Command, Range, Uri};
 
-use crate::server::document::Origin;
-use crate::server::protocol::{EMIT_OBJECT, SHOW_GRAPH, SHOW_VIEW};
+use super::compiled::SourceFile;
+use crate::engine::{Validation, Verdict};
+use crate::ide::{self, Declared};
+use crate::server::protocol::{EMIT_OBJECT, RUN_WITNESS, SHOW_GRAPH, SHOW_VIEW};
 use crate::server::request::Request;
 
 const VIEWS: [(&str, &str); 4] =
@@ -12,16 +15,13 @@ const VIEWS: [(&str, &str); 4] =
 
 const MODULE_VIEWS: [(&str, &str); 2] = [("MIR", "mir"), ("IR", "ir")];
 
-/// Each function has a lens for each view. The first has the one for the module's object too.
-pub fn lenses(request: &Request) -> Vec<CodeLens> {
-    if !request.settings.code_lens {
-        return Vec::new();
-    }
-    request.document.origin.as_ref().map_or_else(|| in_mir(request), |origin| in_source(request, origin))
-}
+/// A longer reason is in the function's `not-proved`.
+const MAX_REASON: usize = 80;
 
+/// Each function has a lens for each view. The first has the one for the module's object too.
+///
 /// Lenses on one line cannot be told apart, so the module's views stand in for functions that share a line.
-fn in_mir(request: &Request) -> Vec<CodeLens> {
+pub fn in_mir(request: &Request) -> Vec<CodeLens> {
     // An edit can leave a function without any text until the file parses again.
     let functions: Vec<_> = (request.snapshot.functions.iter().enumerate())
         .filter(|(_, entry)| entry.span.start < entry.span.end)
@@ -47,14 +47,26 @@ fn in_mir(request: &Request) -> Vec<CodeLens> {
     lenses.all
 }
 
-fn in_source(request: &Request, origin: &Origin) -> Vec<CodeLens> {
-    let declared = request.declarations();
-    let mut lenses = Lenses { uri: origin.uri(), all: Vec::new() };
-    if declared.first().is_none_or(|(range, _)| range.start.line > 0) {
-        lenses.add_module_views(Range::default());
+/// Each function has its verdict, once that is known, and then its views.
+pub fn in_source(request: &Request, file: &SourceFile<'_>) -> Vec<CodeLens> {
+    let declared = ide::declared(&file.origin.compile, &request.snapshot, file.id);
+    let mut lenses = Lenses { uri: file.origin.uri(), all: Vec::new() };
+    if file.id == file.origin.files.main() {
+        if declared.first().is_none_or(|first| file.range(first.heading).start.line > 0) {
+            lenses.add_module_views(Range::default());
+        }
+        lenses.add(Range::default(), "Emit object", EMIT_OBJECT, []);
     }
-    lenses.add(Range::default(), "Emit object", EMIT_OBJECT, []);
-    declared.into_iter().for_each(|(range, name)| lenses.add_function_views(range, name));
+    let verdicts = request.document.verdicts.iter().flat_map(|all| all.iter());
+    let verdicts = FxHashMap::from_iter(verdicts.map(|judged| (judged.place, judged)));
+    for Declared { name: place, heading, entry, .. } in declared {
+        let (range, name) = (file.range(heading), &entry.function().name.node);
+        if let Some(judged) = verdicts.get(&Some(place)) {
+            lenses.add_verdict(range, judged);
+        }
+        MODULE_VIEWS.into_iter().for_each(|(title, kind)| lenses.add(range, title, SHOW_VIEW, [kind, name]));
+        lenses.add(range, "Graph", SHOW_GRAPH, [name]);
+    }
     lenses.all
 }
 
@@ -71,6 +83,27 @@ impl Lenses<'_> {
     fn add_function_views(&mut self, range: Range, name: &str) {
         VIEWS.into_iter().for_each(|(title, kind)| self.add(range, title, SHOW_VIEW, [kind, name]));
         self.add(range, "Graph", SHOW_GRAPH, [name]);
+    }
+
+    fn add_verdict(&mut self, range: Range, Validation { function, verdict, reason, .. }: &Validation) {
+        let title = match verdict {
+            Verdict::Differs => {
+                self.add(range, "miscompiled", SHOW_GRAPH, [function]);
+                return self.add(range, "Run Witness", RUN_WITNESS, [function]);
+            }
+            Verdict::Proved => "proved".to_owned(),
+            Verdict::Unknown => {
+                let reason = reason.as_deref().unwrap_or_default();
+                let shown = &reason[..reason.floor_char_boundary(MAX_REASON)];
+                format!("not proved: {shown}{}", if shown.len() < reason.len() { "…" } else { "" })
+            }
+        };
+        // A lens without a command is mere text.
+        self.all.push(CodeLens {
+            range,
+            command: Some(Command::new(title, String::new(), None)),
+            data: None,
+        });
     }
 
     fn add<const N: usize>(&mut self, range: Range, title: &str, command: &str, arguments: [&str; N]) {

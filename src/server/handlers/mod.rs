@@ -4,6 +4,7 @@ pub mod calls;
 pub mod code_actions;
 pub mod commands;
 pub mod compare;
+pub mod compiled;
 pub mod completion;
 pub mod diff;
 pub mod graph;

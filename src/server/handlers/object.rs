@@ -13,13 +13,15 @@ use crate::server::protocol::{EmitResult, Refusal, Remedy};
 use crate::server::request::Request;
 use crate::server::uri::stem;
 
+/// MIR that differs from its source is still valid.
+const OF_MEANING: [Code; 4] = [Code::RunsDiffer, Code::Miscompiled, Code::MissingFunction, Code::NotProved];
+
 /// `input` is the file that the user named, which for a source is not the MIR.
 pub fn emit(request: &Request, input: Option<&Path>, out: Option<PathBuf>) -> Result<EmitResult> {
     let path = object_path(input, out)?;
     let diagnostics = request.diagnostics();
-    // MIR that differs from its source is still valid.
     let errors: Vec<_> =
-        diagnostics.iter().filter(|found| found.is_error() && found.code != Code::RunsDiffer).collect();
+        diagnostics.iter().filter(|found| found.is_error() && !OF_MEANING.contains(&found.code)).collect();
     if let Some(first) = errors.first() {
         let in_source =
             first.related.first().filter(|it| it.file.is_some() && request.document.origin.is_some());

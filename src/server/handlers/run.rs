@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result};
 use encoding_rs::UTF_8;
 
 use crate::process::{self, Limits};
+use crate::run::interpret::Call;
 use crate::server::protocol::{Output, RunParams, RunResult, Stream};
 use crate::server::request::Request;
 use crate::server::uri::file_path;
@@ -24,7 +25,9 @@ const PAUSE_AFTER_OUTPUT: Duration = Duration::from_millis(10);
 
 pub fn run(request: &Request, params: &RunParams) -> Result<RunResult> {
     let steps = params.max_steps.map_or(DEFAULT_STEPS, Into::into);
-    let task = Task::Interpret { steps, may_write_files: params.write_files == Some(true) };
+    let witness = params.witness.as_deref().map(|function| witness_of(request, function)).transpose()?;
+    let (call, verdict) = witness.unzip();
+    let task = Task::Interpret { call, steps, may_write_files: params.write_files == Some(true) };
     let [mut out, mut err] =
         [Stream::Stdout, Stream::Stderr].map(|stream| relay(request, params.stream.as_deref(), stream));
     let mut profile = None;
@@ -34,11 +37,12 @@ pub fn run(request: &Request, params: &RunParams) -> Result<RunResult> {
         }
     };
     let hear = |stream, bytes: &[u8]| if stream == process::Stream::Stdout { out(bytes) } else { err(bytes) };
-    let finished = confined(request, task, on_reply, hear)?;
+    let finished = confined(request, &Job { module: request.document.for_worker(), task }, on_reply, hear)?;
     let status = finished.status.context("the run was given up on")?;
     let mut stderr = String::from_utf8_lossy(&finished.stderr.bytes).into_owned();
-    if status.code().is_none() {
-        let last_words = format!("error: the program's process ended with {status}\n");
+    let death =
+        status.code().is_none().then(|| format!("error: the program's process ended with {status}\n"));
+    for last_words in death.into_iter().chain(verdict.map(|verdict| format!("miscompiled: {verdict}\n"))) {
         err(last_words.as_bytes());
         stderr += &last_words;
     }
@@ -53,21 +57,24 @@ pub fn run(request: &Request, params: &RunParams) -> Result<RunResult> {
     })
 }
 
+/// The call that shows a function to be miscompiled, and what it shows.
+fn witness_of(request: &Request, function: &str) -> Result<(Call, String)> {
+    let judged =
+        request.document.verdicts.iter().flat_map(|all| all.iter()).find(|it| it.function == function);
+    let witness = judged.and_then(|judged| Some((judged.witness.clone()?.0, judged.reason.clone()?)));
+    witness.with_context(|| format!("`{function}` is not known to be miscompiled"))
+}
+
 /// Has a worker run the document, with empty input.
 pub fn confined(
     request: &Request,
-    task: Task,
+    job: &Job,
     on_reply: impl FnMut(Reply),
     hear: impl FnMut(process::Stream, &[u8]),
 ) -> Result<Finished> {
     let (folder, limits) = (folder(request), Limits { time: None, memory: Some(MAX_MEMORY) });
     let confinement = Confinement { folder: folder.as_deref(), stdin: b"", max_output: MAX_OUTPUT, limits };
-    Job { module: request.document.for_worker(), task }.run(
-        confinement,
-        &request.cancellation,
-        on_reply,
-        hear,
-    )
+    job.run(confinement, &request.cancellation, on_reply, hear)
 }
 
 /// The program's paths count from the folder of the document, or of its source.

@@ -9,7 +9,7 @@ use tower_lsp::ls_types::{
 
 use crate::ide::{self, Symbol};
 use crate::mir::Printable;
-use crate::server::document::Document;
+use crate::server::document::{Document, Origin};
 use crate::server::positions::{Encoding, Positions};
 use crate::server::protocol::{FunctionInfo, Functions};
 use crate::server::request::Request;
@@ -75,8 +75,12 @@ pub fn functions(request: &Request) -> Functions {
     let errors: Vec<_> =
         request.diagnostics().iter().filter(|found| found.is_error()).map(|error| error.span.start).collect();
     let before = |offset| errors.partition_point(|&start| start < offset);
-    let declared: FxHashMap<_, _> =
-        request.declarations().into_iter().map(|(line, name)| (name, line)).collect();
+    let declared = request.document.origin.iter().flat_map(|Origin { files, compile }| {
+        let positions = Positions::new(files.text(files.main()), request.abilities().encoding);
+        let declared = ide::declared(compile, &request.snapshot, files.main()).into_iter();
+        declared.map(move |it| (it.entry.function().name.node.as_str(), positions.range(it.heading)))
+    });
+    let declared = FxHashMap::from_iter(declared);
     let functions = request.snapshot.functions.iter().map(|entry| FunctionInfo {
         name: entry.function().name.node.to_string(),
         range: request.positions().range(entry.span),

@@ -31,6 +31,8 @@ pub struct DiffResult {
 pub struct ChangedFunction {
     pub name: String,
     pub change: Change,
+    /// Whether its two versions are proved to mean the same.
+    pub proved: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -56,7 +58,7 @@ pub struct CompareResult {
     pub function: Option<String>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
     Same,

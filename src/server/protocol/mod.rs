@@ -3,6 +3,7 @@
 //! The VS Code extension's types are generated from these: `UPDATE_DOCS=1 cargo test typescript`.
 
 mod compare;
+mod counterparts;
 mod graph;
 mod run;
 mod status;
@@ -18,6 +19,7 @@ use tower_lsp::ls_types::{Location, Uri};
 use ts_rs::TS;
 
 pub use compare::*;
+pub use counterparts::*;
 pub use graph::*;
 pub use run::*;
 pub use status::*;
@@ -26,6 +28,7 @@ pub use views::*;
 pub const EMIT_OBJECT: &str = "nyllvm.emitObject";
 pub const SHOW_VIEW: &str = "nyllvm.showView";
 pub const SHOW_GRAPH: &str = "nyllvm.showGraph";
+pub const RUN_WITNESS: &str = "nyllvm.runWitness";
 /// Stands in for a code action's edit, with a client that knows only commands.
 pub const APPLY_EDIT: &str = "nyllvm.applyEdit";
 
@@ -40,6 +43,10 @@ impl Method for ViewParams {
 
 impl Method for MirParams {
     const NAME: &str = "nyllvm/mir";
+}
+
+impl Method for CounterpartsParams {
+    const NAME: &str = "nyllvm/counterparts";
 }
 
 impl Method for CfgParams {

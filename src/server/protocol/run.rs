@@ -17,6 +17,8 @@ pub struct RunParams {
     pub write_files: Option<bool>,
     /// A token for `nyllvm/output`, which is sent only if this is given.
     pub stream: Option<String>,
+    /// A miscompiled function of a source. It is run alone, on the arguments that show the fault.
+    pub witness: Option<String>,
 }
 
 #[derive(Serialize, TS)]

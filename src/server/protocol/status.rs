@@ -4,7 +4,7 @@ use serde::Serialize;
 use tower_lsp::ls_types::Uri;
 use ts_rs::TS;
 
-use crate::engine::{self, CheckedModule};
+use crate::engine::{self, CheckedModule, Validation, Verdict};
 use crate::read::Syntax;
 
 #[derive(Serialize, TS)]
@@ -88,6 +88,28 @@ pub struct Compile {
     /// The file or the view that holds the MIR, when it is done.
     #[ts(type = "string | null")]
     pub mir: Option<Uri>,
+    /// Null until the proofs have ended.
+    pub verdicts: Option<Verdicts>,
+}
+
+/// How many of a source's functions have each verdict, those of the files that it imports included.
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdicts {
+    pub proved: usize,
+    pub miscompiled: usize,
+    pub not_proved: usize,
+}
+
+impl Verdicts {
+    pub fn of(all: &[Validation]) -> Self {
+        let count = |verdict| all.iter().filter(|function| function.verdict == verdict).count();
+        Self {
+            proved: count(Verdict::Proved),
+            miscompiled: count(Verdict::Differs),
+            not_proved: count(Verdict::Unknown),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Serialize, TS)]

@@ -9,7 +9,7 @@ use super::*;
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/editors/vscode/src/protocol/generated.ts");
 const HEAD: &str = r#"// Generated from src/server/protocol by `UPDATE_DOCS=1 cargo test typescript`.
 
-import type { Diagnostic, Location, Range, TextDocumentIdentifier } from "vscode-languageclient";
+import type { Diagnostic, Location, Position, Range, TextDocumentIdentifier } from "vscode-languageclient";
 "#;
 
 struct Declarations {
@@ -50,6 +50,7 @@ fn generate() -> String {
     let requests = [
         types.request::<ViewParams, ViewResult>(),
         types.request::<MirParams, Mir>(),
+        types.request::<CounterpartsParams, Counterparts>(),
         types.request::<CfgParams, Cfg>(),
         types.request::<FunctionsParams, Functions>(),
         types.request::<ExplainParams, Explanation>(),

@@ -59,9 +59,9 @@ impl Session {
         outcomes
     }
 
-    /// The MIR of a source, if that is known without waiting.
+    /// MIR that was compiled from a source file, if that is known without waiting.
     pub fn mir_of(&self, uri: &Uri) -> Option<Arc<Document>> {
-        self.sources.get(&source_path(uri)?)?.mir()
+        self.sources.mir_with(&source_path(uri)?, uri)
     }
 
     /// The source that a document is, or that we have compiled it from.

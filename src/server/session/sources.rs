@@ -14,12 +14,12 @@ use crate::server::uri::source_path;
 
 impl Session {
     pub(super) fn refresh_sources(&mut self) {
-        let Self { projects, board, editor, folders, typing, followed, .. } = self;
+        let Self { projects, board, editor, folders, background, typing, followed, .. } = self;
         typing.refresh(|path| projects.settings.setup(path, folders), editor);
         let followed = Vec::from_iter(followed.iter().filter_map(source_path));
         let is_wanted =
             |path: &Path| typing.get(path).is_some() || followed.iter().any(|other| other == path);
-        let mut context = Context { projects, board, editor, folders };
+        let mut context = Context { projects, board, editor, folders, background };
         for dropped in self.sources.drop_unused(is_wanted, &mut context) {
             self.versions.release(&real_path(&dropped));
         }
@@ -28,9 +28,9 @@ impl Session {
     }
 
     pub(super) fn built(&mut self, news: News) {
-        let Self { projects, board, editor, folders, sources, versions, .. } = self;
+        let Self { projects, board, editor, folders, background, sources, versions, .. } = self;
         let path = real_path(&news.path);
-        match sources.take_in(news, &mut Context { projects, board, editor, folders }) {
+        match sources.take_in(news, &mut Context { projects, board, editor, folders, background }) {
             Some((mir, true)) => versions.respell(&path, mir.text().clone()),
             Some((mir, false)) => versions.note(&path, mir.text().clone(), true),
             None => {}

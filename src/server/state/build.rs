@@ -16,7 +16,7 @@ use crate::read::{Source, Syntax};
 use crate::server::abilities::Abilities;
 use crate::server::diagnostics::{Converter, failure};
 use crate::server::document::{Document, Origin};
-use crate::server::protocol::{Compile, CompileState, Format};
+use crate::server::protocol::{Compile, CompileState, Format, Verdicts};
 use crate::server::report::Report;
 use crate::server::settings::Options;
 use crate::server::source_files::SourceFiles;
@@ -144,7 +144,12 @@ impl Outcome {
                 (CompileState::Done, None, Some(mir.uri.clone()))
             }
         };
-        Report { format: Some(Format::Source), compile: Some(Compile { state, message, mir }), ..report }
+        let verdicts = self.mir().and_then(|mir| mir.verdicts.as_deref()).map(Verdicts::of);
+        Report {
+            format: Some(Format::Source),
+            compile: Some(Compile { state, message, mir, verdicts }),
+            ..report
+        }
     }
 
     /// Makes `folder` hold this outcome's MIR and no other, so that no link leads to an older one.

@@ -1,22 +1,28 @@
-//! The task that takes one source through its build, and tells of each step.
+//! The task that takes one source through its build and its proofs, and tells of each step.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use rayon::ThreadPool;
+
 use super::build::{Build, Outcome};
 use crate::engine::{Dependencies, Setup, SourceUnit};
 use crate::imports::Loader;
 use crate::process::Cancellation;
+use crate::server::document::Document;
 use crate::server::editor::Editor;
+use crate::server::proofs;
 use crate::server::report::Report;
-use crate::server::threads::{ANSWERS, COMPILERS};
+use crate::server::threads::{ANSWERS, COMPILERS, PROOFS};
 use crate::server::uri::file_name;
 
 pub enum Step {
     /// The files have been read. From now on a change to one of them outdates the job.
     Loaded(Arc<Dependencies>),
     Built(Box<Built>),
+    /// The same MIR, with its verdicts.
+    Proved(Outcome, Box<Report>),
 }
 
 pub struct Built {
@@ -35,6 +41,7 @@ pub struct Job {
     /// Whether the build's last MIR is still that of the files.
     pub is_last_current: bool,
     pub editor: Editor,
+    pub background: Arc<ThreadPool>,
     pub tell: Box<dyn Fn(Step) + Send + Sync>,
 }
 
@@ -47,7 +54,27 @@ impl Job {
         let built = lane.run(move |cancellation| working.build(&cancellation)).await;
         let built = built.unwrap_or_else(|panic| job.built(Outcome::NotStarted(panic.message.into()), false));
         drop(progress);
+        let unproved = built.outcome.mir().filter(|mir| mir.verdicts.is_none()).cloned();
         (job.tell)(Step::Built(Box::new(built)));
+
+        let (Some(mir), working) = (unproved, Arc::clone(&job)) else { return };
+        let proved =
+            PROOFS.run(move |cancellation| working.background.install(|| working.prove(&mir, &cancellation)));
+        match proved.await {
+            Ok(step) => step.into_iter().for_each(&job.tell),
+            Err(panic) => job.editor.warn(format!(
+                "{} could not be proved: {}",
+                file_name(&job.build.uri),
+                panic.message
+            )),
+        }
+    }
+
+    fn prove(&self, mir: &Document, cancellation: &Cancellation) -> Option<Step> {
+        let (unit, module) = (&mir.origin.as_ref()?.files.unit, mir.revision.snapshot()?);
+        let outcome = Outcome::Done(mir.with_verdicts(proofs::prove(unit, module, None, cancellation)?));
+        let report = outcome.report(&self.build.uri, &self.build.options, self.editor.abilities);
+        Some(Step::Proved(outcome, Box::new(report)))
     }
 
     fn build(&self, cancellation: &Cancellation) -> Built {
@@ -74,6 +101,8 @@ impl Job {
         (self.tell)(Step::Loaded(
             unit.as_ref().map_or_else(|_| alone.into(), |unit| Arc::clone(&unit.dependencies)),
         ));
+        // The source is translated while the compiler runs.
+        unit.iter().cloned().for_each(|unit| self.background.spawn(move || _ = unit.checked_reference()));
         unit
     }
 

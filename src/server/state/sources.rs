@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::ThreadPool;
 use tokio::sync::watch;
 use tokio::task::AbortHandle;
 use tower_lsp::ls_types::Uri;
@@ -60,6 +61,7 @@ pub struct Context<'a> {
     pub board: &'a mut Board,
     pub editor: &'a Editor,
     pub folders: &'a BTreeSet<PathBuf>,
+    pub background: &'a Arc<ThreadPool>,
 }
 
 impl Sources {
@@ -74,6 +76,15 @@ impl Sources {
 
     pub fn get(&self, path: &Path) -> Option<&Source> {
         self.by_path.get(path)
+    }
+
+    /// The MIR of a file's own compile, or else of some source that imports it.
+    pub fn mir_with(&self, path: &Path, uri: &Uri) -> Option<Arc<Document>> {
+        let has_file =
+            |mir: &Arc<Document>| mir.origin.as_ref().is_some_and(|origin| origin.files.find(uri).is_some());
+        self.get(path)
+            .and_then(Source::mir)
+            .or_else(|| self.by_path.values().filter_map(Source::mir).find(has_file))
     }
 
     /// The files to watch.
@@ -164,6 +175,7 @@ impl Sources {
                 },
                 is_last_current,
                 editor: editor.clone(),
+                background: Arc::clone(cx.background),
                 tell: Box::new(move |step| {
                     hand_in(News { path: about.clone(), inputs: Arc::clone(&ticket), step })
                 }),
@@ -184,6 +196,7 @@ impl Sources {
         source.inputs.as_ref().filter(|current| Arc::ptr_eq(current, &inputs))?;
         match step {
             Step::Loaded(dependencies) => source.dependencies = Some(dependencies),
+            Step::Proved(outcome, report) => source.show(&path, outcome, *report, cx),
             Step::Built(built) => {
                 let Built { outcome, report, is_same_program, has_compiled } = *built;
                 let is_overtaken =
@@ -213,7 +226,7 @@ impl Source {
         &mut self,
         path: &Path,
         outcome: Outcome,
-        mut report: Report,
+        report: Report,
         scratch: &Scratch,
         cx: &mut Context<'_>,
     ) {
@@ -222,6 +235,10 @@ impl Source {
         {
             tracing::error!("cannot keep the MIR of {}: {error:#}", path.display());
         }
+        self.show(path, outcome, report, cx);
+    }
+
+    fn show(&mut self, path: &Path, outcome: Outcome, mut report: Report, cx: &mut Context<'_>) {
         let files = outcome.files().map(|files| &**files);
         cx.board.post(path, postings(&mut report, files, outcome.mir().is_some()), cx.editor);
         cx.editor.send_status(&report);

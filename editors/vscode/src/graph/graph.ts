@@ -5,6 +5,7 @@ import { editorsOf, jumpTo, shortName } from "../editors";
 import { explained } from "../failures";
 import type { MirFiles } from "../files";
 import type { Functions } from "../functions";
+import type { Position } from "../protocol";
 import { Refresher } from "../refresher";
 import { inDocument, isSuperseded, type Server } from "../server/server";
 import type { Views } from "../views/views";
@@ -56,7 +57,11 @@ export class Graph {
 
   followCursor(editor: vscode.TextEditor): void {
     const position = this.services.views.placeIn(this.mir, editor);
-    if (position) this.post({ type: "cursor", position });
+    if (position) this.pointAt(position);
+  }
+
+  pointAt(position: Position): void {
+    this.post({ type: "cursor", position });
   }
 
   private post(message: ToWebview): void {

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { columnBeside } from "../editors";
+import type { Position } from "../protocol";
 import { Graph, type Services } from "./graph";
 import type { GraphAddress } from "./messages";
 import { page } from "./page";
@@ -72,6 +73,11 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
     if (!graph || graph.name === name) return;
     graph.name = name;
     await graph.refresh();
+  }
+
+  /** `position` is in the file's MIR. */
+  pointAt(source: vscode.Uri, position: Position): void {
+    this.graphs.get(source.toString())?.pointAt(position);
   }
 
   /** Says whether the file has a graph on screen. */

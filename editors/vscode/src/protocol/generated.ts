@@ -1,11 +1,12 @@
 // Generated from src/server/protocol by `UPDATE_DOCS=1 cargo test typescript`.
 
-import type { Diagnostic, Location, Range, TextDocumentIdentifier } from "vscode-languageclient";
+import type { Diagnostic, Location, Position, Range, TextDocumentIdentifier } from "vscode-languageclient";
 
 /** The parameters and the result of each request. */
 export interface Requests {
   "nyllvm/view": [ViewParams, ViewResult];
   "nyllvm/mir": [MirParams, Mir];
+  "nyllvm/counterparts": [CounterpartsParams, Counterparts];
   "nyllvm/cfg": [CfgParams, Cfg];
   "nyllvm/functions": [FunctionsParams, Functions];
   "nyllvm/explain": [ExplainParams, Explanation];
@@ -32,7 +33,11 @@ export type CfgParams = { textDocument: TextDocumentIdentifier, function: string
 
 export type Change = "changed" | "added" | "removed";
 
-export type ChangedFunction = { name: string, change: Change, };
+export type ChangedFunction = { name: string, change: Change,
+/**
+ * Whether its two versions are proved to mean the same.
+ */
+proved: boolean, };
 
 export type CompareParams = { textDocument: TextDocumentIdentifier, source?: string, maxSteps?: number, };
 
@@ -50,9 +55,25 @@ message: string | null,
 /**
  * The file or the view that holds the MIR, when it is done.
  */
-mir: string | null, };
+mir: string | null,
+/**
+ * Null until the proofs have ended.
+ */
+verdicts: Verdicts | null, };
 
 export type CompileState = "off" | "running" | "failed" | "done";
+
+export type Counterparts = { function: string | null, statement: Location | null,
+/**
+ * Those of the statement, in the MIR.
+ */
+instructions: Range[], };
+
+export type CounterpartsParams = { textDocument: TextDocumentIdentifier,
+/**
+ * The document that `position` is in: the source, a file that it imports, or its MIR.
+ */
+uri: string, position: Position, };
 
 export type DiffParams = { textDocument: TextDocumentIdentifier,
 /**
@@ -170,7 +191,11 @@ writeFiles?: boolean,
 /**
  * A token for `nyllvm/output`, which is sent only if this is given.
  */
-stream?: string, };
+stream?: string,
+/**
+ * A miscompiled function of a source. It is run alone, on the arguments that show the fault.
+ */
+witness?: string, };
 
 export type RunResult = { stdout: string, stderr: string,
 /**
@@ -203,6 +228,11 @@ compile: Compile | null, };
 export type Stream = "stdout" | "stderr";
 
 export type Verdict = "same" | "different" | "unknown";
+
+/**
+ * How many of a source's functions have each verdict, those of the files that it imports included.
+ */
+export type Verdicts = { proved: number, miscompiled: number, notProved: number, };
 
 export type ViewKind = "ir" | "optimized" | "asm" | "mir";
 

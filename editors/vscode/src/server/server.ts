@@ -14,6 +14,7 @@ import {
 import type { EmitResult, Notifications, Output, Requests as Extensions, Status } from "../protocol";
 import { Refresher } from "../refresher";
 import { DUMP_LANGUAGE, JSON_LANGUAGES } from "../sniff";
+import { COMPILED_SCHEME } from "../views/address";
 import { reason } from "../wording";
 import { chooseServer, type Places } from "./binary";
 import { Notice } from "./notice";
@@ -36,6 +37,7 @@ const DOCUMENTS = [
   ]),
   // The language of a source is another extension's to define.
   { pattern: "**/*.hako", scheme: "file" },
+  { scheme: COMPILED_SCHEME },
 ];
 const CRASH_LIMIT = 3;
 const CRASH_WINDOW_MILLIS = 3 * 60_000;

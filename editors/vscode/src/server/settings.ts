@@ -21,6 +21,7 @@ export function serverSettings(): object {
     },
     // The views, the graph and the status item all refresh on `nyllvm/status`.
     status: true,
+    mirViews: true,
   };
 }
 

@@ -6,6 +6,20 @@ import type { ViewKind } from "../protocol";
 
 export const SCHEME = "nyllvm";
 
+/** That of a source's MIR, as the compiler wrote it. The server gives it the same address. */
+export const COMPILED_SCHEME = "nyllvm-compiled";
+const COMPILED_SUFFIX = ".mir";
+
+export function compiledUri(source: vscode.Uri): vscode.Uri {
+  return source.with({ scheme: COMPILED_SCHEME, path: source.path + COMPILED_SUFFIX });
+}
+
+/** The source whose MIR this is. VS Code also asks for the folders above that, which are none. */
+export function sourceBehind(uri: vscode.Uri): vscode.Uri | undefined {
+  if (uri.scheme !== COMPILED_SCHEME || !uri.path.endsWith(`.hako${COMPILED_SUFFIX}`)) return undefined;
+  return vscode.Uri.file(uri.path.slice(0, -COMPILED_SUFFIX.length));
+}
+
 export type Kind = ViewKind | "diff";
 
 export interface Address {

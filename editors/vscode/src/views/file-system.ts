@@ -1,7 +1,13 @@
 // Views are read-only files, because VS Code restores those after a reload and forgets other documents.
 
 import * as vscode from "vscode";
-import type { View } from "./view";
+
+export interface Readable {
+  content: { text: string };
+  /** When `content` last changed its text, or 0 before it has any. */
+  loadedAt: number;
+  refresh(): Promise<void>;
+}
 
 /** It makes the text UTF-8, whatever `files.encoding` says. */
 const BOM = "\ufeff";
@@ -14,7 +20,7 @@ export class ViewFileSystem implements vscode.FileSystemProvider {
   private readonly changeEmitter = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   readonly onDidChangeFile = this.changeEmitter.event;
 
-  constructor(private readonly viewAt: (uri: vscode.Uri) => View | undefined) {}
+  constructor(private readonly viewAt: (uri: vscode.Uri) => Readable | undefined) {}
 
   changed(uri: vscode.Uri): void {
     this.changeEmitter.fire([{ type: vscode.FileChangeType.Changed, uri }]);
@@ -38,7 +44,7 @@ export class ViewFileSystem implements vscode.FileSystemProvider {
   readonly delete = refuse;
   readonly rename = refuse;
 
-  private find(uri: vscode.Uri): View {
+  private find(uri: vscode.Uri): Readable {
     const view = this.viewAt(uri);
     if (view) return view;
     throw vscode.FileSystemError.FileNotFound(uri);

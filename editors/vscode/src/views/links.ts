@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { cursorOf, editorsOf, sameUri, toRange } from "../editors";
-import type { Mapping } from "../protocol";
+import type { Mapping, Range } from "../protocol";
 import { Painter } from "./painter";
 import type { Side } from "./source-map";
 import type { View } from "./view";
@@ -13,11 +13,23 @@ function editorsOn(view: View, side: Side): vscode.TextEditor[] {
   return editorsOf(side === "source" ? view.content.mir : view.uri);
 }
 
+function atCursor(view: View, side: Side): Mapping[] {
+  const editors = editorsOn(view, side);
+  const editor = editors.find((editor) => editor === vscode.window.activeTextEditor) ?? editors[0];
+  return editor ? view.content.map.at(side, cursorOf(editor)) : [];
+}
+
+function reveal(editors: vscode.TextEditor[], range: Range | undefined): void {
+  if (!range) return;
+  for (const editor of editors)
+    editor.revealRange(toRange(range), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
 export class Links implements vscode.Disposable {
   private readonly painter = new Painter();
   private readonly subscriptions: vscode.Disposable;
-  /** The side of each view on which the cursor last moved. */
-  private readonly leaders = new WeakMap<View, Side>();
+  /** The side of each view on which the cursor last moved, or the MIR that a cursor elsewhere stands for. */
+  private readonly leaders = new WeakMap<View, Side | Range[]>();
 
   constructor(private readonly visibleViews: () => View[]) {
     this.subscriptions = vscode.Disposable.from(
@@ -37,6 +49,19 @@ export class Links implements vscode.Disposable {
 
   revealInViews(source: vscode.Uri): void {
     for (const editor of editorsOf(source).slice(0, 1)) this.follow(editor);
+  }
+
+  /** The cursor in `from`, which is a source or another view, stands for these `ranges` of `mir`. */
+  lead(mir: vscode.Uri, ranges: Range[], from: vscode.TextEditor): void {
+    if (sameUri(from.document.uri, mir)) return;
+    const views = this.visibleViews().filter(({ content }) => sameUri(content.mir, mir));
+    for (const view of views.filter(({ uri }) => !sameUri(uri, from.document.uri))) {
+      this.leaders.set(view, ranges);
+      reveal(editorsOn(view, "target"), this.highlight(view)[0]?.target);
+    }
+    if (views.some(({ uri }) => sameUri(uri, from.document.uri))) return;
+    for (const editor of editorsOf(mir)) this.painter.highlightRanges(editor, ranges);
+    reveal(editorsOf(mir), ranges[0]);
   }
 
   dispose(): void {
@@ -59,19 +84,13 @@ export class Links implements vscode.Disposable {
   private follow(editor: vscode.TextEditor): void {
     for (const { view, side } of this.linksOf(editor)) {
       this.leaders.set(view, side);
-      const range = this.highlight(view)[0]?.[OTHER[side]];
-      if (!range) continue;
-      for (const other of editorsOn(view, OTHER[side])) {
-        other.revealRange(toRange(range), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-      }
+      reveal(editorsOn(view, OTHER[side]), this.highlight(view)[0]?.[OTHER[side]]);
     }
   }
 
   private highlight(view: View): Mapping[] {
     const leader = this.leaders.get(view) ?? "source";
-    const editors = editorsOn(view, leader);
-    const editor = editors.find((editor) => editor === vscode.window.activeTextEditor) ?? editors[0];
-    const mappings = editor ? view.content.map.at(leader, cursorOf(editor)) : [];
+    const mappings = Array.isArray(leader) ? view.content.map.within(leader) : atCursor(view, leader);
     for (const side of ["source", "target"] as const) {
       for (const editor of editorsOn(view, side)) this.painter.highlight(editor, side, mappings);
     }

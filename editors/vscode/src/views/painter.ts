@@ -51,19 +51,23 @@ function withoutFinalNewline(range: vscode.Range): vscode.Range {
     : new vscode.Range(start, end.translate(-1).with({ character: start.character }));
 }
 
-export class Painter implements vscode.Disposable {
-  private readonly colours = Array.from(
-    { length: COLOURS },
-    (_, index) => new Brush({ backgroundColor: new vscode.ThemeColor(`nyllvm.block${index + 1}`) }),
-  );
-  private readonly coloured = new WeakSet<vscode.TextEditor>();
-  private readonly linked = new Brush({
+export function linkedBrush(): Brush {
+  return new Brush({
     backgroundColor: new vscode.ThemeColor("nyllvm.linkedBackground"),
     borderColor: new vscode.ThemeColor("focusBorder"),
     borderStyle: "solid",
     borderWidth: "0 0 0 3px",
     overviewRulerColor: new vscode.ThemeColor("focusBorder"),
   });
+}
+
+export class Painter implements vscode.Disposable {
+  private readonly colours = Array.from(
+    { length: COLOURS },
+    (_, index) => new Brush({ backgroundColor: new vscode.ThemeColor(`nyllvm.block${index + 1}`) }),
+  );
+  private readonly coloured = new WeakSet<vscode.TextEditor>();
+  private readonly linked = linkedBrush();
 
   colourBlocks(editor: vscode.TextEditor, side: Side, map: SourceMap): void {
     this.coloured.add(editor);
@@ -91,6 +95,11 @@ export class Painter implements vscode.Disposable {
       kind === "function" ? { start: range.start, end: range.start } : range,
     );
     this.linked.paint(editor, side, ranges);
+  }
+
+  /** For MIR that has no view beside it. */
+  highlightRanges(editor: vscode.TextEditor, ranges: Range[]): void {
+    this.linked.paint(editor, "source", ranges);
   }
 
   dispose(): void {

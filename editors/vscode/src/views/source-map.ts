@@ -40,6 +40,13 @@ export class SourceMap {
     return this.mappings.filter((mapping) => mapping.kind === kind && equal(mapping.source, source));
   }
 
+  /** The instructions at these ranges of the document, or their blocks if the view shows none of them. */
+  within(ranges: Range[]): Mapping[] {
+    const found = this.mappings.filter(({ source }) => ranges.some(({ start }) => contains(source, start)));
+    const ofKind = (wanted: Mapping["kind"]) => found.filter(({ kind }) => kind === wanted);
+    return ofKind("instruction").length > 0 ? ofKind("instruction") : ofKind("block");
+  }
+
   /** Where a place in the view comes from. A line that tells of a fault comes from that fault's token. */
   sourceOf(position: Position): Range | undefined {
     const isHere = ({ target }: FaultMapping) =>

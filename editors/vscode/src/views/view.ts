@@ -4,6 +4,7 @@ import { linkToManual } from "../manual";
 import { Refresher } from "../refresher";
 import { inDocument, isSuperseded, type Server } from "../server/server";
 import { type Address, KINDS } from "./address";
+import type { Readable } from "./file-system";
 import { SourceMap } from "./source-map";
 
 interface Content {
@@ -15,9 +16,8 @@ interface Content {
 }
 
 /** The server's latest answer for one view. */
-export class View {
+export class View implements Readable {
   content: Content;
-  /** When `content` last changed its text, or 0 before it has any. */
   loadedAt = 0;
   /** The source has changed, and nobody has looked at this view since. */
   stale = true;

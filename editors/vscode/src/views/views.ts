@@ -1,12 +1,12 @@
 // The read-only documents that show IR, assembly or compact MIR, kept up to date.
 
 import * as vscode from "vscode";
-import { closeTabs, columnBeside, cursorOf, editorsOf, sameUri, toRange } from "../editors";
+import { closeTabs, columnBeside, cursorOf, editorsOf, isSource, sameUri, toRange } from "../editors";
 import type { MirFiles } from "../files";
 import type { Functions } from "../functions";
-import type { Position } from "../protocol";
+import type { Position, Range } from "../protocol";
 import type { Server } from "../server/server";
-import { type Address, filesOf, fromUri, SCHEME, toUri } from "./address";
+import { type Address, compiledUri, filesOf, fromUri, SCHEME, sourceBehind, toUri } from "./address";
 import { registerDefinitions } from "./definition";
 import { ViewFileSystem } from "./file-system";
 import { Links } from "./links";
@@ -19,6 +19,9 @@ export class Views implements vscode.Disposable {
   private readonly marks = new Marks();
   private readonly marked = new Map<string, Marked>();
   private readonly fileSystem = new ViewFileSystem((uri) => this.viewAt(uri));
+  private readonly loadEmitter = new vscode.EventEmitter<void>();
+  /** A view has new text on screen. */
+  readonly onLoad = this.loadEmitter.event;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -44,17 +47,28 @@ export class Views implements vscode.Disposable {
         const view = this.viewAt(document.uri);
         if (!view) return;
         this.present();
+        this.loadEmitter.fire();
         if (view.hasLostPlace) void this.findPlace(view);
       }),
     );
     this.update();
   }
 
-  /** Opens a view beside its source, in place of the one that is there. */
-  async show(address: Address): Promise<void> {
+  /**
+   * Opens a view beside its file, in place of the one that is there.
+   * A source has room for two: its compact MIR, and the code made of that.
+   */
+  async show(address: Address, instead?: Address): Promise<void> {
     const uri = toUri(address);
-    const replaced = this.visibleFor(address.source);
-    const viewColumn = (replaced && editorsOf(replaced.uri)[0]?.viewColumn) ?? columnBeside(address.source);
+    const shown = this.allVisibleFor(address.source);
+    const isRival = ({ kind }: Address) =>
+      !isSource(address.source) || (kind === "mir") === (address.kind === "mir");
+    const replaced =
+      shown.find((view) => isRival(view.address)) ??
+      shown.find((view) => view.address.kind === instead?.kind);
+    const neighbours = [shown[0]?.uri, compiledUri(address.source)];
+    const beside = neighbours.find((other) => other && editorsOf(other).length > 0) ?? address.source;
+    const viewColumn = (replaced && editorsOf(replaced.uri)[0]?.viewColumn) ?? columnBeside(beside);
     const preserveFocus = vscode.window.activeTextEditor?.document.uri.scheme !== SCHEME;
     await vscode.window.withProgress({ title: "Compiling", location: vscode.ProgressLocation.Window }, () =>
       vscode.window.showTextDocument(uri, { viewColumn, preserveFocus, preview: false }),
@@ -64,7 +78,19 @@ export class Views implements vscode.Disposable {
     if (view) await this.findPlace(view);
   }
 
-  /** A source's lines are not linked to its MIR, so a view of its whole module follows it by functions. */
+  /** Changes the function of those views of a file that show only one. */
+  async turnTo(source: vscode.Uri, name: string): Promise<void> {
+    for (const { address } of this.allVisibleFor(source)) {
+      if (address.function !== undefined && address.function !== name)
+        await this.show({ ...address, function: name });
+    }
+  }
+
+  lead(mir: vscode.Uri, ranges: Range[], from: vscode.TextEditor): void {
+    this.links.lead(mir, ranges, from);
+  }
+
+  /** A view of a source's whole module starts at the cursor's function. */
   async revealFunction(source: vscode.Uri): Promise<void> {
     const view = this.visibleFor(source);
     if (!view || view.address.function !== undefined || sameUri(view.content.mir, source)) return;
@@ -128,14 +154,20 @@ export class Views implements vscode.Disposable {
     ];
   }
 
+  private allVisibleFor(source: vscode.Uri): View[] {
+    return this.visible().filter(({ address }) => sameUri(address.source, source));
+  }
+
+  /** Of two, the one that has the focus. */
   private visibleFor(source: vscode.Uri): View | undefined {
-    return this.visible().find(({ address }) => sameUri(address.source, source));
+    const [shown, active] = [this.allVisibleFor(source), vscode.window.activeTextEditor?.document.uri];
+    return shown.find(({ uri }) => active && sameUri(uri, active)) ?? shown[0];
   }
 
   private invalidate(isAffected: (address: Address) => boolean): void {
     const affected = [...this.views.values()].filter(({ address }) => isAffected(address));
     for (const view of affected) view.stale = true;
-    if (affected.length > 0) this.update();
+    if (affected.length > 0 || this.marked.size > 0) this.update();
   }
 
   private update(): void {
@@ -155,7 +187,12 @@ export class Views implements vscode.Disposable {
       diagnostics,
       isFaded: this.files.isCompiling(address.source),
     }));
-    this.marks.show([...ofViews, ...this.marked.values()]);
+    const ofSources = [...this.marked.values()].map(({ uri, diagnostics }) => {
+      const state = this.files.get(sourceBehind(uri))?.compile?.state;
+      // Where the compile has failed, a message stands in for the MIR.
+      return { uri, diagnostics: state === "failed" ? [] : diagnostics, isFaded: state === "running" };
+    });
+    this.marks.show([...ofViews, ...ofSources]);
     this.links.repaint();
   }
 }

@@ -7,6 +7,7 @@ import { lifetime } from "./lifetime";
 import { mode } from "./mode";
 import { running } from "./running";
 import { sources } from "./sources";
+import { verdicts } from "./verdicts";
 import { views } from "./views";
 
-perform([lifetime, diagnostics, views, graph, running, freshness, mode, sources, comparing]);
+perform([lifetime, diagnostics, views, graph, running, freshness, mode, sources, verdicts, comparing]);

@@ -9,14 +9,14 @@ const COMPILER = `#!/bin/sh
 for source; do :; done
 here=$(dirname "$0")
 touch "$here/started"
-[ "$1" = --emit-ast-json ] && exec cp "$here/tree.txt" "$2"
 while [ -e "$here/hold" ]; do sleep 0.1; done
 case $(cat "$source") in
-  *"return last"*) cat "$here/faulty.txt"; exit 1 ;;
+  *"return last"*) cat "$here/faulty.txt" ;;
   *continue*) cat "$here/wired.txt" ;;
   *"return i"*) cat "$here/valid.txt" ;;
   *) echo "❌ Parse error: expected an expression at line 9" >&2; exit 1 ;;
 esac
+echo 'the verifier failed' >&2; exit 1
 `;
 
 /** The compiler's own functions, which fill more than a screen. */
@@ -43,7 +43,6 @@ export const sources: Topic = {
     "tools/valid.txt": PRELUDE + DUMP,
     "tools/faulty.txt": PRELUDE + FAULTY_DUMP,
     "tools/wired.txt": BADLY_WIRED,
-    "tools/tree.txt": LAST_ODD.tree,
     ".vscode/settings.json": JSON.stringify({ "nyllvm.compiler.path": "tools/hakorune" }),
   },
   scenarios(scenario) {
@@ -86,9 +85,10 @@ export const sources: Topic = {
       await code.open("odd.hako", LAST_ODD.source);
       await code.command("nyllvm: Compare with Source");
       await code.webview.locator('.on-path[data-edge="3-1"]').waitFor({ state: "attached" });
-      await code.squiggle("odd.hako").waitFor();
+      await code.showProblems("odd.hako");
+      await code.problem("runs-differ").waitFor();
       code.folder.write("odd.hako", edited(LAST_ODD.source, "last = last + i", ""));
-      await code.squiggle("odd.hako").waitFor({ state: "detached" });
+      await code.problem("runs-differ").waitFor({ state: "detached" });
     });
 
     scenario(

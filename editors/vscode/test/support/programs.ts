@@ -99,6 +99,20 @@ export const LAST_ODD = {
 /** Valid SSA that loses the update of `last` on the edge from bb3 to bb1. */
 export const BADLY_WIRED = edited(LAST_ODD.dump, "[%8, bb3]", "[%3, bb3]");
 
+const [app, lib] = [ofRepository("using/app.hako"), ofRepository("using/lib.hako")];
+
+/** A program whose library loses an update before a `break`, with a compiler that reads both files. */
+export const USING = {
+  app,
+  lib,
+  files: {
+    "app.hako": app,
+    "lib.hako": lib,
+    "hako.toml": ofRepository("using/hako.toml"),
+    "tools/hakorune": ofRepository("stand-in"),
+  },
+};
+
 export const LLVM_MIR =
   "--- |\n  define i32 @f() {\n  bb0:\n    ret i32 0\n  }\n...\n---\nname: f\nbody: |\n  bb.0:\n    RET 0\n";
 export const RUSTC_MIR =

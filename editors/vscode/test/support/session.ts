@@ -6,7 +6,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { buildVsix } from "../../scripts/vsix";
+import { buildVsix, serverBinary } from "../../scripts/vsix";
 import { findOnPath } from "../../src/server/binary";
 import { Folder } from "./folder";
 import type { Tools } from "./tools";
@@ -95,7 +95,8 @@ export class Session {
       .split(path.delimiter)
       .filter((folder) => !findOnPath("nyllvm-lsp", folder));
     const PATH = [path.dirname(codeServer), ...folders].join(path.delimiter);
-    const env = { PATH, HOME: this.home, SHELL: "/bin/sh", EXTENSIONS_GALLERY: "{}" };
+    const forCompiler = { NYLLVM_SERVER: serverBinary(), HAKORUNE_BIN: process.env.HAKORUNE_BIN };
+    const env = { PATH, HOME: this.home, SHELL: "/bin/sh", EXTENSIONS_GALLERY: "{}", ...forCompiler };
     const data = ["--user-data-dir", path.join(this.home, "data")];
     execFileSync(codeServer, [...data, "--install-extension", vsix], { env, timeout: 3 * PATIENCE });
 

@@ -97,7 +97,15 @@ export class Workbench {
   }
 
   editor(name: string): Locator {
-    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="/${encodeURIComponent(name)}"]`);
+    // The names of a source's views begin with its own.
+    const match = name.endsWith(".hako") ? "$=" : "*=";
+    return this.page.locator(
+      `.editor-instance .monaco-editor[data-uri${match}"/${encodeURIComponent(name)}"]`,
+    );
+  }
+
+  lens(title: string | RegExp): Locator {
+    return this.page.locator(".codelens-decoration > *", { hasText: title }).first();
   }
 
   squiggle(editor: string, severity = "error"): Locator {
