@@ -8,8 +8,9 @@ use crate::cli::report::{Sheets, Texts, human};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CheckedModule, Draft, Mode, Revision, discover};
 use crate::ide::{self, Format, ViewKind, Wanted};
+use crate::imports::Program;
 use crate::lower::{ProgramOptions, lower_program};
-use crate::read::{Source, read_module};
+use crate::read::{ReadModule, Source, read_module};
 use crate::repair::{Policy, apply_edits, fix_all};
 
 /// Any bytes can be read, and their faults can be printed safely.
@@ -35,6 +36,22 @@ pub fn dump(text: &str) {
     let reread = CheckedModule::new(read_module(&json), Mode::Strict);
     let is_infinite = reread.diagnostics().iter().any(|found| found.message.contains("infinite or NaN"));
     assert!(is_infinite || module.program().is_some() == reread.program().is_some(), "{json}");
+}
+
+/// Any text has a tree that loses none of it, and a reference that is valid SSA, with spans in that text.
+pub fn source(text: &str) {
+    let program = Program::alone("app.hako", text);
+    assert_eq!(program[program.main()].parse.syntax().to_string(), text);
+    let reference = program.reference();
+    let module = CheckedModule::new(ReadModule::of_reference(&reference), Mode::Strict);
+    assert!(module.program().is_some(), "{:#?}", module.diagnostics());
+    let in_functions = reference.functions.iter().flat_map(|it| {
+        let spans = it.function.insts().map(|(_, inst)| inst.span.shifted(it.at.span.start));
+        spans.chain(it.refusal.as_ref().map(|refusal| refusal.span))
+    });
+    for span in in_functions.chain(program.faults.iter().map(|fault| fault.span)) {
+        assert!(text.get(span.range()).is_some(), "{span:?}");
+    }
 }
 
 /// Whatever passes the checks, as written or repaired, passes LLVM's verifier too.
@@ -132,6 +149,9 @@ mod tests {
             dump(&String::from_utf8_lossy(&bytes));
             pipeline(&String::from_utf8_lossy(&bytes));
             edits(&String::from_utf8_lossy(&bytes));
+            if file.path().extension().is_some_and(|extension| extension == "hako") {
+                source(&String::from_utf8_lossy(&bytes));
+            }
         }
     }
 }

@@ -27,14 +27,12 @@ mod places;
 mod process;
 mod prove;
 mod read;
-#[allow(dead_code)]
 mod reference;
 mod repair;
 mod run;
 mod runtime;
 mod server;
 mod sync;
-#[allow(dead_code, unused_imports)]
 mod syntax;
 #[cfg(test)]
 mod testing;

@@ -8,6 +8,7 @@ mod process;
 mod programs;
 mod scaling;
 mod shapes;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -26,12 +27,15 @@ struct Args {
     /// A module of about 17 MB [default: generated]
     #[arg(long, value_name = "FILE")]
     large: Option<PathBuf>,
+    /// A `.hako` program, to be translated beside `$HAKORUNE_BIN` compiling it
+    #[arg(long, value_name = "FILE")]
+    source: Option<PathBuf>,
     /// The old backend's command, to which `FILE -o OUT` is added
     #[arg(long, value_name = "COMMAND")]
     old_backend: Option<String>,
     #[arg(long, value_name = "COMMAND", default_value = "llc-19")]
     llc: String,
-    /// Measure only these: check, emit, edit, scale, shapes, programs
+    /// Measure only these: check, emit, edit, scale, shapes, sources, programs
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
     only: Vec<String>,
     /// Passed by `cargo bench`
@@ -73,6 +77,9 @@ fn main() {
     }
     if wants("shapes") {
         shapes::measure(folder.path());
+    }
+    if wants("sources") {
+        sources::measure(folder.path(), args.source.as_deref());
     }
     if wants("programs") {
         programs::measure(folder.path());

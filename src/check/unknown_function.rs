@@ -7,6 +7,7 @@ use crate::analysis::{Dispatch, Kind, Target};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::{abridged, counted};
 use crate::mir::{Kinds, Op, Printable};
+use crate::reference::untranslated;
 
 const STOPS: &str = "it compiles, and stops the program with a message if it is reached";
 const NO_TABLE: &str = "a dump holds no tables; the program stops with a message if it gets here";
@@ -20,6 +21,9 @@ pub fn check(cx: &mut Context<'_>) {
         let (name, message, note) = match (target, &inst.op) {
             (Target::Unknown(name), Op::StaticLoad { .. }) => {
                 (name, format!("there is no table `{}` in `static_data_plans`", shown(name)), NO_TABLE)
+            }
+            (Target::Unknown(name), _) if let Some(message) = untranslated(name) => {
+                (name, Printable(&message).to_string(), STOPS)
             }
             (Target::Unknown(name), _) => {
                 (name, format!("there is no function `{}` in this module or the runtime", shown(name)), STOPS)

@@ -8,13 +8,14 @@ use anyhow::{Context as _, Result, ensure};
 use super::command::{Options, is_stdin};
 use super::report::{FileReport, Reporter, SourceText, Texts};
 use super::terminal::say;
-use crate::compiler::{self, Outcome};
+use crate::compiler;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{CheckedModule, Compiled, Config, Levels, Origin, Setup, SourceUnit, discover};
 use crate::imports::Loader;
 use crate::interrupt;
 use crate::output::Guard;
 use crate::read::{ReadModule, Source, looks_like_mir};
+use crate::reference::Translated;
 
 /// How often a source is compiled, if its files are written while the compiler reads them.
 const ATTEMPTS: usize = 3;
@@ -73,22 +74,34 @@ impl Input {
         Ok(Self { name, path: path.to_owned(), source, config, unit: Some(unit), compiled_from })
     }
 
-    /// What the compiler's parser makes of a `.hako` file.
-    pub fn syntax_tree(options: &Options, path: &Path) -> Result<Self> {
-        let (unit, name) = (load(options, path)?, path.display().to_string());
-        let tree = interrupt::after(|signal| options.compiler.syntax_tree(&unit.path, &unit.folder, signal));
-        let (name, source) = match tree.with_context(|| format!("cannot compile {name}"))? {
-            Outcome::Compiled(tree) => (format!("{name} (syntax tree)"), tree),
-            Outcome::Rejected(rejection) => (name, faulty(&unit, unit.places(None).rejection(&rejection))),
-            Outcome::Crashed(crash) => (name, faulty(&unit, crash.diagnostic())),
-        };
-        let config = Arc::new(Config::for_path(path)?);
+    /// As a reference, a source is what it says, not what the compiler makes of it.
+    pub fn as_reference(options: &Options, path: &Path) -> Result<Self> {
+        if !compiler::is_source(path) {
+            return Self::open(options, path);
+        }
+        let (unit, config) = (load(options, path)?, Arc::new(Config::for_path(path)?));
+        let (name, source) = (path.display().to_string(), Source::decode(unit.text().into()));
         Ok(Self { path: path.to_owned(), name, source, config, unit: Some(unit), compiled_from: None })
+    }
+
+    /// The source, if it is neither compiled nor refused by the compiler.
+    fn translated(&self) -> Option<&SourceUnit> {
+        if self.compiled_from.is_none() && self.source.fault.is_none() { self.unit.as_deref() } else { None }
+    }
+
+    /// Of a reference, only what keeps the source from being translated is of interest.
+    fn diagnostics(&self, module: &CheckedModule) -> Vec<Diagnostic> {
+        match self.translated() {
+            Some(_) if !module.root.faults.is_empty() => module.root.faults.clone(),
+            Some(unit) => unit.reference().functions.iter().filter_map(Translated::diagnostic).collect(),
+            None => self.placed(module, module.diagnostics()),
+        }
     }
 
     pub fn read(&self) -> ReadModule {
         match &self.compiled_from {
             Some((_, origin)) => origin.read(&self.source),
+            None if let Some(unit) = self.translated() => unit.read_reference(),
             None => discover::read_source(&self.source),
         }
     }
@@ -159,7 +172,7 @@ impl Input {
         let report = FileReport::new(
             &self.texts(),
             module.functions.len(),
-            self.placed(module, module.diagnostics()),
+            self.diagnostics(module),
             &options.levels(&self.config),
             reporter.style(),
         );

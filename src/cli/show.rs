@@ -1,6 +1,6 @@
-//! `--emit mir`, `dot` and `json`. These need no valid module: they mark its faults.
+//! `--emit mir`, `dot`, `json` and `reference`. These need no valid module: they mark its faults.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::command::{Excerpt, Show, View};
 use super::dumps;
@@ -9,14 +9,23 @@ use super::terminal::{Status, print};
 use crate::engine::CheckedModule;
 use crate::ide::{self, Graph, Placed};
 use crate::output::{self, Guard};
+use crate::read::Syntax;
 
 pub fn run(show: &Show) -> Result<Status> {
-    let input = Input::open(&show.options, &show.input)?;
+    let is_reference = matches!(show.view, View::Reference);
+    let open = if is_reference { Input::as_reference } else { Input::open };
+    let input = open(&show.options, &show.input)?;
     let guard = input.guard();
     dumps::input(&guard, &input)?;
     let module = input.check(&show.options);
+    ensure!(
+        !is_reference || module.root.syntax == Syntax::Tree || !module.root.faults.is_empty(),
+        "--emit reference needs a `.hako` source, and {} is MIR; --emit json writes that",
+        input.name
+    );
     let has_errors = input.report(&show.options, &module)?;
-    if !(has_errors && module.functions.is_empty()) {
+    // What could be read of a faulty source is not what it means.
+    if !(has_errors && (is_reference || module.functions.is_empty())) {
         write_text(&guard, &show.excerpt, &describe(show, &input, &module)?)?;
     }
     Ok(Status::failing_if(has_errors))
@@ -35,7 +44,7 @@ fn describe(show: &Show, input: &Input, module: &CheckedModule) -> Result<String
     let levels = show.options.levels(&input.config);
     let faults = || Vec::from_iter(module.diagnostics().into_iter().filter_map(|found| levels.apply(found)));
     Ok(match show.view {
-        View::Json => module.to_json(entries, &input.source.text),
+        View::Json | View::Reference => module.to_json(entries, &input.source.text),
         View::Mir { is_folded } => ide::mir_view(&placed(is_folded), &faults(), wanted.is_none()).text,
         View::Dot { is_folded } => {
             let faults = faults();

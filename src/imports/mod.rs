@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, FileId, FileSpan};
 use crate::mir::Name;
-use crate::reference::{self, Part, Reference};
+use crate::reference::{self, Arguments, Part, Reference};
 use disk::{Disk, Parsed};
 use graph::Graph;
 use resolve::Resolver;
@@ -80,10 +80,16 @@ impl Program {
     }
 
     /// What the program means.
+    #[cfg(any(test, feature = "fuzzing"))]
     pub fn reference(&self) -> Reference {
+        self.reference_given(&[])
+    }
+
+    /// What the program means, if the compiler puts `arguments` into it.
+    pub fn reference_given(&self, arguments: &[String]) -> Reference {
         let parts =
             self.iter().map(|(file, it)| Part { file, tree: &it.parse.file, errors: &it.parse.errors });
-        reference::translate(&parts.collect::<Vec<_>>(), &self.aliases)
+        reference::translate(&parts.collect::<Vec<_>>(), &self.aliases, Arguments::Fixed(arguments))
     }
 
     pub fn main(&self) -> FileId {

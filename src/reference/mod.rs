@@ -17,14 +17,19 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::diagnostic::{Code, Diagnostic, FileId, FileSpan};
+use crate::diagnostic::{Code, Diagnostic, FileId, FileSpan, Severity};
 use crate::mir::{Declarations, Function, Name, Span};
 use crate::syntax::SyntaxError;
 use crate::syntax::ast::SourceFile;
 use outline::Outline;
 
 /// A function that is not translated calls a function whose name is this, followed by the reason.
-pub const UNTRANSLATED: &str = "untranslated: ";
+const UNTRANSLATED: &str = "untranslated: ";
+
+/// What to say of a call of the unknown function `callee`, if that stands for code that is not translated.
+pub fn untranslated(callee: &str) -> Option<String> {
+    callee.strip_prefix(UNTRANSLATED).map(|cause| format!("this function is not translated: it has {cause}"))
+}
 
 /// One file of a program.
 #[derive(Clone, Copy)]
@@ -66,9 +71,18 @@ pub enum Cause {
     Other(Name),
 }
 
+/// What `main` has for its `args`.
+#[derive(Clone, Copy)]
+pub enum Arguments<'a> {
+    /// An array of these, which it makes itself, as in the compiler's MIR.
+    Fixed(&'a [String]),
+    /// What it is called with.
+    Passed,
+}
+
 /// `parts` are in the order in which they are merged, the main file last. `aliases` give the box that each means.
-pub fn translate(parts: &[Part<'_>], aliases: &BTreeMap<Name, Name>) -> Reference {
-    let outline = Outline::new(parts, aliases);
+pub fn translate(parts: &[Part<'_>], aliases: &BTreeMap<Name, Name>, arguments: Arguments<'_>) -> Reference {
+    let outline = Outline::new(parts, aliases, arguments);
     let functions =
         outline.functions.par_iter().map(|declared| body::translate(declared, &outline)).collect();
     Reference { functions, declarations: Arc::new(outline.declarations) }
@@ -82,10 +96,9 @@ impl Translated {
     pub fn diagnostic(&self) -> Option<Diagnostic> {
         let Refusal { span, cause } = self.refusal.as_ref()?;
         let message = format!("`{}` cannot be translated: it has {cause}", self.name());
-        Some(
-            Diagnostic::in_source(Code::CannotCompare, self.at.file.at(*span), message)
-                .in_function(&self.function),
-        )
+        let found = Diagnostic::in_source(Code::CannotCompare, self.at.file.at(*span), message)
+            .in_function(&self.function);
+        Some(Diagnostic { severity: Severity::Warning, ..found })
     }
 }
 

@@ -1,3 +1,5 @@
+use proptest::prelude::*;
+
 use super::*;
 use crate::engine::{CheckedModule, Mode};
 use crate::imports::Program;
@@ -224,4 +226,67 @@ fn the_cost_of_a_function_is_linear() {
         translated(&text).functions[0].function.insts().count()
     };
     assert!(size(1000) <= 10 * size(100));
+}
+
+/// Statements of every kind that jumps or assigns, over the variables `a`, `b` and `r`.
+fn statements() -> impl Strategy<Value = String> {
+    let values = ["a", "b", "1", "r.x", "r", "P { x: a }", "U.f(r)", "(a = b)", "(b)?", "(r = P { x: b })"];
+    let value =
+        prop::sample::select(values.to_vec()).prop_map(str::to_owned).prop_recursive(2, 6, 2, |inner| {
+            let forms = [
+                "(# && #)",
+                "(# || #)",
+                "(# ?? #)",
+                "(a ? # : #)",
+                "(#)?.f(#)",
+                "(match # { 1 | 2 if # => { return 1 }, _ => b })",
+            ];
+            (prop::sample::select(forms.to_vec()), inner.clone(), inner).prop_map(filled)
+        });
+    let simple = [
+        "a = #",
+        "b += #",
+        "local a = #",
+        "local r = P { x: # }",
+        "r = #",
+        "nowait b = #",
+        "break",
+        "continue",
+        "return #",
+    ];
+    let statement = (prop::sample::select(simple.to_vec()), value.clone(), value).prop_map(filled);
+    statement.prop_recursive(5, 24, 2, |inner| {
+        let forms = [
+            "#; #",
+            "#; #",
+            "if a { # }; #",
+            "if a { # } else if (b = 1) { # }",
+            "loop(a && b) { #; # }",
+            "loop i in a..b { # }; #",
+            "{ # } cleanup { # }",
+            "fini { # }; #",
+            "guard b else { # }; #",
+            "guard let Option::Some(a) = b else { #; return }; #",
+            "b = a ? { #; 1 } : { #; 2 }",
+        ];
+        (prop::sample::select(forms.to_vec()), inner.clone(), inner).prop_map(filled)
+    })
+}
+
+fn filled((form, first, second): (&str, String, String)) -> String {
+    form.replacen('#', &first, 1).replacen('#', &second, 1)
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(600))]
+
+    #[test]
+    fn any_statements_give_valid_ssa(statements in statements()) {
+        let text = format!(
+            "record P {{ x: i64 }} static box U {{ f(p) {{ if p.x {{ return 1 }} }}
+            g(a, b) {{ local r = P {{ x: 1 }}; loop(b) {{ {statements} }} return a + r.x }} }}"
+        );
+        prop_assert_eq!(&crate::syntax::parse(&text).errors, &[]);
+        crate::fuzzing::source(&text);
+    }
 }

@@ -19,6 +19,8 @@ pub enum Happening {
 
 pub enum Verdict {
     Same(Ending),
+    /// The source has stopped with this run-time error, which leaves the MIR free. That has been run to its end.
+    Free(Box<Halt>, Ending),
     Different([Happening; 2]),
     /// The program on this side stopped for a reason that says nothing about it.
     Unknown(usize, Box<Halt>),
@@ -35,14 +37,51 @@ pub struct Lockstep<'a> {
 }
 
 impl Lockstep<'_> {
-    /// `agreed` gets each effect that both programs have had.
+    /// `agreed` gets each effect that both programs have had, and those of MIR that its source has left free.
     pub fn run<E>(&mut self, mut agreed: impl FnMut(&Effect) -> Result<(), E>) -> Result<Verdict, E> {
         let limit = self.machines[0].limits.steps;
         loop {
             match self.advance(limit) {
                 [Happening::Effect(ours), Happening::Effect(theirs)] if ours == theirs => agreed(&ours)?,
+                [Happening::End(Ending::Halted(stop)), other] if self.frees(0, &stop, &other) => {
+                    return self.run_alone(1, stop, other, limit, agreed);
+                }
+                [other, Happening::End(Ending::Halted(stop))] if self.frees(1, &stop, &other) => {
+                    return self.run_alone(0, stop, other, limit, agreed);
+                }
                 happenings => return Ok(self.judge(happenings, limit)),
             }
+        }
+    }
+
+    /// Whether `stop` is a run-time error of a source on `side`, which its MIR does not share.
+    fn frees(&self, side: usize, stop: &Halt, other: &Happening) -> bool {
+        let is_shared = other.halt().is_some_and(|halt| halt.cause.message() == stop.cause.message());
+        self.is_source[side]
+            && !self.is_source[1 - side]
+            && matches!(stop.cause, Cause::Error(_))
+            && !is_shared
+    }
+
+    fn run_alone<E>(
+        &mut self,
+        side: usize,
+        stop: Box<Halt>,
+        mut next: Happening,
+        limit: u64,
+        mut perform: impl FnMut(&Effect) -> Result<(), E>,
+    ) -> Result<Verdict, E> {
+        let machine = &mut self.machines[side];
+        machine.limits.steps = limit;
+        loop {
+            match next {
+                Happening::Effect(effect) => perform(&effect)?,
+                Happening::End(Ending::Halted(halt)) if !halt.cause.is_run_time_error() => {
+                    return Ok(Verdict::Unknown(side, halt));
+                }
+                Happening::End(ending) => return Ok(Verdict::Free(stop, ending)),
+            }
+            next = machine.next_effect().map_or_else(Happening::End, Happening::Effect);
         }
     }
 

@@ -85,6 +85,7 @@ fn errors_name_their_cause() {
         errors("local from = 1"),
         [("from", "expected the name of a variable, but `from` is a keyword".into())]
     );
+    assert_eq!(errors("box A { A() { } }")[0].0, "A");
     assert_eq!(errors("9223372036854775808")[0].1, "this number does not fit in 64 bits");
 }
 
@@ -127,13 +128,12 @@ fn deep_nesting_is_refused_and_long_runs_are_not() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(300))]
 
     #[test]
-    fn any_pieces_of_a_source_give_a_lossless_tree(pieces in prop::collection::vec((0..4000_usize, 1..60_usize), 1..20)) {
+    fn any_pieces_of_a_source_can_be_read(pieces in prop::collection::vec((0..4000_usize, 1..200_usize), 1..12)) {
         let whole = include_str!("../../fixtures/syntax/every-form.hako");
         let piece = |&(start, length): &(usize, usize)| whole.chars().cycle().skip(start).take(length);
-        let text: String = pieces.iter().flat_map(piece).collect();
-        prop_assert_eq!(parse(&text).syntax().to_string(), text);
+        crate::fuzzing::source(&pieces.iter().flat_map(piece).collect::<String>());
     }
 }

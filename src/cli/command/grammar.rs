@@ -223,6 +223,8 @@ pub enum Emit {
     Dot,
     /// MIR JSON in the compiler's spelling, faulty or not
     Json,
+    /// What a source means, as MIR JSON. It needs no compiler
+    Reference,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -124,6 +124,7 @@ impl Args {
             Emit::Mir => return show(View::Mir { is_folded: self.fold }),
             Emit::Dot => return show(View::Dot { is_folded: self.fold }),
             Emit::Json => return show(View::Json),
+            Emit::Reference => return show(View::Reference),
             Emit::Ir => Artifact::Ir(excerpt()),
             Emit::Asm => Artifact::Asm(excerpt()),
             Emit::Obj => binary(path.unwrap_or(DEFAULT_OBJECT.into()), None),

@@ -119,6 +119,7 @@ pub enum View {
     Mir { is_folded: bool },
     Dot { is_folded: bool },
     Json,
+    Reference,
 }
 
 pub struct Diff {

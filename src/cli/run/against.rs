@@ -12,16 +12,14 @@ use crate::cli::input::Input;
 use crate::cli::progress::Progress;
 use crate::cli::report::Reporter;
 use crate::cli::terminal::{Status, say};
-use crate::compiler;
+
 use crate::diagnostic::wording::counted;
 use crate::engine::runs::{self, Agreement, Comparison, Finding, Patience};
 use crate::run::interpret::{Effect, Inputs};
 
 pub fn run(ours: &Loaded<'_>, reference: &Path, patience: Patience) -> Result<ExitCode> {
     let options = &ours.run.options;
-    // As a reference, a source is what it says, not what the compiler makes of it.
-    let open = if compiler::is_source(reference) { Input::syntax_tree } else { Input::open };
-    let theirs = Loaded::new(ours.run, open(options, reference)?);
+    let theirs = Loaded::new(ours.run, Input::as_reference(options, reference)?);
     let comparison = compare([ours, &theirs], patience, &ours.inputs()?, true)?;
     if let Comparison::Same(agreement) = &comparison {
         if let Some(error) = &agreement.error {
@@ -71,6 +69,10 @@ pub fn status(comparison: &Comparison) -> u8 {
 }
 
 /// All that an agreement rests on.
-pub fn extent(Agreement { status, lines, coverage, .. }: &Agreement) -> String {
-    format!("{} of output, exit status {status}; {coverage} ran", counted(*lines, "line"))
+pub fn extent(Agreement { status, lines, coverage, source_stop, .. }: &Agreement) -> String {
+    let lines = counted(*lines, "line");
+    match source_stop {
+        Some(error) => format!("up to where the source stops ({error}) and the MIR is free to go on"),
+        None => format!("{lines} of output, exit status {status}; {coverage} ran"),
+    }
 }

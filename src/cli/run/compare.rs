@@ -35,9 +35,14 @@ pub fn run(mir: &Loaded<'_>, how: &Interpretation, level: OptLevel) -> Result<Ex
     if mir.input.compiled_from.is_none() {
         return Ok(exit_code(&[with_compiled_code(mir, how, level, &inputs)?]));
     }
-    let source = Loaded::new(mir.run, Input::syntax_tree(&mir.run.options, &mir.input.path)?);
+    let source = Loaded::new(mir.run, Input::as_reference(&mir.run.options, &mir.input.path)?);
     let (front, can_go_on) = match against::compare([mir, &source], how.patience, &inputs, false)? {
-        Comparison::Same(Agreement { status, coverage, .. }) => (Outcome::Same { status, coverage }, true),
+        Comparison::Same(Agreement { status, coverage, source_stop, .. }) => {
+            if let Some(error) = source_stop {
+                say(&format!("note: the source stops ({error}), so the MIR is free from there on"));
+            }
+            (Outcome::Same { status, coverage }, true)
+        }
         Comparison::Different { has_ended, .. } => {
             (Outcome::Different, has_ended && mir.module.program().is_some())
         }
@@ -132,7 +137,7 @@ fn with_compiled_code(
     let first = if stdout.record.is_truncated { "the first " } else { "" };
     say(&format!(
         "{both} agree: {first}{}",
-        against::extent(&Agreement { status, result: None, lines, coverage, error: None })
+        against::extent(&Agreement { status, result: None, lines, coverage, error: None, source_stop: None })
     ));
     Ok(Outcome::Same { status, coverage })
 }

@@ -37,6 +37,8 @@ pub struct Agreement {
     pub coverage: Coverage,
     /// The run-time error that stopped both.
     pub error: Option<String>,
+    /// One that stopped only the source. All else is then told of the MIR, which went on.
+    pub source_stop: Option<String>,
 }
 
 /// A diagnostic with spans in the text of one side.
@@ -80,15 +82,18 @@ pub fn side_by_side(
     })?;
     let finding = |side: usize, (function, found): (usize, Diagnostic)| Finding {
         side,
-        diagnostic: found.shifted(parties[side].module.functions[function].span.start),
+        diagnostic: parties[side].module.in_file(function, found),
+    };
+    let agreement = |side: usize, ending: &Ending, source_stop| {
+        let error = ending.halt().map(|halt| headline(&programs[side], halt));
+        let (coverage, (status, result)) = (Coverage::of(&lockstep.machines[0]), conclusion(ending, inputs));
+        Ok(Comparison::Same(Agreement { status, result, lines, coverage, error, source_stop }))
     };
     let happenings = match verdict {
         Verdict::Same(_) if let Some(side) = idle => return Ok(Comparison::NothingToRun(side)),
-        Verdict::Same(ending) => {
-            let error = ending.halt().map(|halt| headline(&programs[0], halt));
-            let coverage = Coverage::of(&lockstep.machines[0]);
-            let (status, result) = conclusion(&ending, inputs);
-            return Ok(Comparison::Same(Agreement { status, result, lines, coverage, error }));
+        Verdict::Same(ending) => return agreement(0, &ending, None),
+        Verdict::Free(stop, ending) => {
+            return agreement(usize::from(is_source[0]), &ending, Some(stop.cause.message()));
         }
         Verdict::Unknown(side, halt) => {
             return Ok(Comparison::Unknown(finding(side, cannot_compare(&programs[side], &halt, lines))));

@@ -104,7 +104,8 @@ impl SourceUnit {
 
     /// What it means.
     pub fn reference(&self) -> &Arc<Reference> {
-        once(&self.reference, || Arc::new(self.program.reference()))
+        let arguments = self.setup.compiler.as_ref().map_or(&[][..], |compiler| &compiler.arguments);
+        once(&self.reference, || Arc::new(self.program.reference_given(arguments)))
     }
 
     /// The same as a module, whose faults are the errors in the program's text and imports.

@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use super::json;
 use super::model::{ReadModule, Syntax};
 use super::syntax_error;
-use crate::diagnostic::{Diagnostic, FileId};
-use crate::reference::{self, Part};
+use crate::diagnostic::FileId;
+use crate::reference::{self, Arguments, Part};
 use crate::syntax::ast::SourceFile;
 use node::Node;
 
@@ -28,15 +28,8 @@ pub fn read(text: &str) -> ReadModule {
 }
 
 fn translate(tree: &SourceFile) -> ReadModule {
-    let reference = reference::translate(&[Part { file: FileId(0), tree, errors: &[] }], &BTreeMap::new());
-    let mut module = ReadModule { files: Default::default(), ..ReadModule::of_reference(&reference) };
-    for (read, translated) in module.functions.iter_mut().zip(&reference.functions) {
-        let refusal = translated.diagnostic().map(|found| Diagnostic {
-            file: None,
-            span: found.span.relative_to(read.span.start),
-            ..found
-        });
-        read.faults.extend(refusal);
-    }
-    module
+    let parts = [Part { file: FileId(0), tree, errors: &[] }];
+    let reference = reference::translate(&parts, &BTreeMap::new(), Arguments::Passed);
+    // The spans are in the text that was read, and in no source.
+    ReadModule { files: Default::default(), ..ReadModule::of_reference(&reference) }
 }

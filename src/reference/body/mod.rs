@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use super::builder::Builder;
 use super::outline::{self, Code, Declared, Outline, Owner};
 use super::variables::VariableIdx;
-use super::{Cause, Refusal, Translated, UNTRANSLATED, exact};
+use super::{Arguments, Cause, Refusal, Translated, UNTRANSLATED, exact};
 use crate::mir::{Constant, ExactType, Name, Op, Operand, Span, ValueId};
 use crate::syntax::DEEPEST;
 use crate::syntax::ast::{Binding, Function};
@@ -68,6 +68,9 @@ impl<'a> Body<'a> {
         }
         match &declared.code {
             Code::Function(function) | Code::Birth { written: Some(function), .. } => {
+                function.parameters.iter().for_each(|parameter| body.parameter(parameter));
+            }
+            Code::Entry(function) if matches!(outline.arguments, Arguments::Passed) => {
                 function.parameters.iter().for_each(|parameter| body.parameter(parameter));
             }
             Code::Forward { parameters, .. } => {
@@ -123,11 +126,12 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    /// Nothing is passed to `main`: its `args` is an empty array, and any other parameter is null.
+    /// Where nothing is passed to `main`, any parameter but `args` is null.
     fn entry(&mut self, function: &'a Function) -> Done<Option<Operand>> {
+        let Arguments::Fixed(arguments) = self.outline.arguments else { return self.block(&function.body) };
         for Binding { name, .. } in &function.parameters {
             self.b.span = name.span;
-            let value = if name.node == "args" { self.container("ArrayBox") } else { self.null() };
+            let value = if name.node == "args" { self.array_of_texts(arguments) } else { self.null() };
             self.declare(name.node.clone(), value);
         }
         self.block(&function.body)

@@ -50,6 +50,15 @@ impl<'a> Body<'a> {
         Ok(array)
     }
 
+    pub(super) fn array_of_texts(&mut self, texts: &[String]) -> Operand {
+        let array = self.container("ArrayBox");
+        for text in texts {
+            let value = self.b.constant(Constant::String(text.into()));
+            self.call_method(array, "push", vec![value]);
+        }
+        array
+    }
+
     pub(super) fn map(&mut self, entries: &'a [(Ident, Expr)]) -> Done<Operand> {
         let map = self.container("MapBox");
         for (key, value) in entries {

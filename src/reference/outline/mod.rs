@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Part, tables};
+use super::{Arguments, Part, tables};
 use crate::diagnostic::FileSpan;
 use crate::mir::{Declarations, ExactType, Name, Span, Spanned, split_arity};
 use crate::syntax::ast::{self, Binding, Declaration, Expr, ExprKind, Ident, Statement, StatementKind};
@@ -17,6 +17,7 @@ pub struct Outline<'a> {
     positions: FxHashMap<Name, usize>,
     pub declarations: Declarations,
     pub aliases: &'a BTreeMap<Name, Name>,
+    pub arguments: Arguments<'a>,
     pub boxes: FxHashMap<&'a str, &'a ast::BoxDeclaration>,
     /// The fields of each variant, in the order of their tags.
     pub enums: BTreeMap<Name, Vec<(Name, Vec<Name>)>>,
@@ -76,7 +77,7 @@ pub enum Code<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(parts: &[Part<'a>], aliases: &'a BTreeMap<Name, Name>) -> Self {
+    pub fn new(parts: &[Part<'a>], aliases: &'a BTreeMap<Name, Name>, arguments: Arguments<'a>) -> Self {
         let variant =
             |name: &str, fields: &[&str]| (name.into(), fields.iter().map(|&field| field.into()).collect());
         let mut outline = Self {
@@ -84,6 +85,7 @@ impl<'a> Outline<'a> {
             positions: FxHashMap::default(),
             declarations: Declarations::default(),
             aliases,
+            arguments,
             boxes: FxHashMap::default(),
             enums: BTreeMap::from([
                 ("Option".into(), vec![variant("None", &[]), variant("Some", &["_0"])]),

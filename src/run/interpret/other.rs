@@ -7,6 +7,7 @@ use super::value::{Object, Value};
 use super::{objects, operators};
 use crate::analysis::{Analysis, ModuleIndex, NewObject, Target, scalar};
 use crate::mir::{Op, Site, ValueId};
+use crate::reference::untranslated;
 
 /// `args` holds the values of the op's operands, and `cells` the memory of `load` and `store`.
 pub fn evaluate(
@@ -88,7 +89,9 @@ fn call(target: Option<&Target>) -> Fallible<Value> {
         }
         Some(Target::Runtime { symbol, .. }) => outside(symbol.name),
         Some(Target::Library { name, .. }) => outside(name),
-        Some(Target::Unknown(name)) => Err(unknown(format!("there is no function `{name}`"))),
+        Some(Target::Unknown(name)) => {
+            Err(unknown(untranslated(name).unwrap_or_else(|| format!("there is no function `{name}`"))))
+        }
         _ => Err(unknown("a call through a value is not supported".to_owned())),
     }
 }

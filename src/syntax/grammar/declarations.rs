@@ -75,7 +75,7 @@ fn box_declaration(p: &mut Parser<'_>, keywords: usize, kind: BoxKind) -> (Synta
     if p.eat(InterfaceKw) || p.eat_word("implements") {
         separated(p, |p| p.name("the name of an interface"));
     }
-    let members = members::members(p, kind);
+    let members = members::members(p, kind, &name.node);
     (BoxDeclaration, Declaration::Box(ast::BoxDeclaration { kind, name, members }))
 }
 

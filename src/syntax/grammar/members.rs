@@ -10,10 +10,13 @@ use crate::syntax::SyntaxKind::{self, *};
 use crate::syntax::ast::{self, BoxKind, Ident, Member, PropertyKind, Renamed, StatementKind};
 use crate::syntax::parser::{Parser, Start};
 
-pub fn members(p: &mut Parser<'_>, kind: BoxKind) -> Vec<Member> {
+pub fn members(p: &mut Parser<'_>, kind: BoxKind, class: &str) -> Vec<Member> {
     let mut members = Vec::new();
     braced_lines(p, |p| {
         if !(annotation(p) || kind == BoxKind::Record && p.eat(Comma)) {
+            if kind == BoxKind::Instance && p.at_word(class) && p.nth(1) == LParen {
+                p.error(p.span(), "a method cannot have the name of its box; the constructor is `birth`");
+            }
             let start = p.start();
             let node = member(p, kind, &mut members);
             p.finish(start, node, ());

@@ -53,7 +53,10 @@ pub fn parameters(p: &mut Parser<'_>) -> Vec<Binding> {
     let start = p.start();
     let parameters = list(p, LParen, |p| {
         let start = p.start();
-        let parameter = binding(p, "a parameter");
+        // February's compiler lets a keyword pass for a parameter that is never read.
+        let is_keyword = p.current().is_keyword() && matches!(p.nth(1), Comma | RParen);
+        let parameter =
+            if is_keyword { Binding { name: p.bump(), declared: None } } else { binding(p, "a parameter") };
         p.finish(start, Parameter, parameter).node
     });
     p.finish(start, Parameters, parameters).node

@@ -171,7 +171,7 @@ fn both_programs_read_the_same_input_and_the_same_clock() {
 
 #[test]
 fn a_source_is_set_beside_its_mir_and_its_compiled_code() {
-    let compiler = "#!/bin/sh\nif [ $1 = --emit-ast-json ]; then cp b.ast.json $2; else cat a.mir; echo direct-verify >&2; exit 1; fi\n";
+    let compiler = "#!/bin/sh\ncat a.mir; echo direct-verify >&2; exit 1\n";
     let run = |changes: &[(&str, &str)], flags: &str| {
         let project = project(changes)
             .and("app.hako", include_str!("../../../fixtures/sources/last-odd.hako"))

@@ -12,6 +12,7 @@ mod objects;
 mod outside;
 mod plugins;
 mod programs;
+mod reference;
 mod trees;
 
 use crate::support::ROOT;

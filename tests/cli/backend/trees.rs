@@ -50,29 +50,19 @@ fn statements_outside_any_box_are_the_program() {
 }
 
 #[test]
-fn what_is_unknown_is_refused_and_never_guessed() {
-    let variable = json!({"kind": "Variable", "name": "x"});
+fn what_is_unknown_is_never_guessed() {
+    let unsupported = |debug: &str| json!({"kind": "Unsupported", "debug": debug});
     let cases = [
-        (
-            json!({"kind": "Unsupported", "debug": "UsingStatement { namespace_name: \"a\" }"}),
-            "it has `using`",
-        ),
-        (
-            json!({"kind": "Print", "expression": {"kind": "Unsupported", "debug": "Lambda { .. }"}}),
-            "kind `Lambda`",
-        ),
-        (json!({"kind": "LoopRange"}), "kind `LoopRange`"),
-        (json!({"kind": "UnaryOp", "op": "weak", "operand": variable}), "the operator `weak`"),
-        (json!({"kind": "BoxDeclaration", "name": "B", "extends": ["A"]}), "`extends`"),
-        (json!({"kind": "Local", "variables": ["x"], "declared_type_names": ["u8"]}), "exact width"),
+        (json!({"kind": "Print", "expression": unsupported("Lambda { .. }")}), "kind `Lambda`"),
         (json!({"kind": "Break"}), "not in a loop"),
-        (variable, "`x`, which it does not declare"),
+        (json!({"kind": "Variable", "name": "x"}), "`x`, which is not declared"),
     ];
     for (node, words) in cases {
-        let outcome = run(script(json!([node])), "--run");
-        outcome.failed(125, "error[cannot-compare]: cannot compare");
-        outcome.failed(125, words);
+        let outcome = run(script(json!([node])), "--run --interpret");
+        outcome.failed(70, "this function is not translated");
+        outcome.failed(70, words);
     }
+    run(script(json!([unsupported("UsingStatement { }")])), "--run").failed(125, "it has `using`");
 }
 
 #[test]
