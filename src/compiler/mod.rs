@@ -30,7 +30,7 @@ const MAX_STDERR_BYTES: u64 = 64 << 20;
 const REFUSALS: [&str; 3] = ["direct-verify", "verifier failed", "MIR JSON emit"];
 
 pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "hako")
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hako"))
 }
 
 /// Where the compiler starts: at the user's `home` if that has a manifest, or else in the nearest folder above

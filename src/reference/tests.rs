@@ -230,7 +230,7 @@ fn the_cost_of_a_function_is_linear() {
 
 /// Statements of every kind that jumps or assigns, over the variables `a`, `b` and `r`.
 fn statements() -> impl Strategy<Value = String> {
-    let values = ["a", "b", "1", "r.x", "r", "P { x: a }", "U.f(r)", "(a = b)", "(b)?", "(r = P { x: b })"];
+    let values = ["a", "b", "1", "r.x", "r", "P { x: a }", "U.f(r)", "(a = b)", "(b?)", "(r = P { x: b })"];
     let value =
         prop::sample::select(values.to_vec()).prop_map(str::to_owned).prop_recursive(2, 6, 2, |inner| {
             let forms = [

@@ -186,8 +186,12 @@ impl<'a> Parser<'a> {
 
     /// The span of what has been taken since `start`. If that is nothing, it is empty.
     pub fn since(&self, start: Start) -> Span {
-        let end = self.position.checked_sub(1).map_or(0, |last| self.lexemes[last].span.end);
-        Span { start: if start.0 < self.position { self.lexemes[start.0].span.start } else { end }, end }
+        let first = self.lexemes[start.0];
+        let begin = if first.kind == End { first.span.end } else { first.span.start };
+        Span {
+            start: begin,
+            end: if start.0 < self.position { self.lexemes[self.position - 1].span.end } else { begin },
+        }
     }
 
     /// The tokens since `start`, with nothing between them.

@@ -121,7 +121,7 @@ impl<'a> Body<'a> {
             Code::BirthOnceGetter(name) => Some(self.birth_once_getter(name)?),
             Code::Forward { field, method, .. } => Some(self.forward(field, method)?),
         };
-        self.b.span = closing(whole);
+        self.b.span = declared.written().map_or(declared.name.span, |function| closing(function.body.span));
         self.b.perform(Op::Return { value });
         Ok(())
     }

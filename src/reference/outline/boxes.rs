@@ -141,7 +141,7 @@ impl<'a> Outline<'a> {
         for written in if births.is_empty() { vec![None] } else { births } {
             let code = Code::Birth { fields: fields.clone(), properties: properties.clone(), written };
             let (name, span) =
-                written.map_or((first.opening(), first), |birth| (birth.name.span, cover(first, birth.span)));
+                written.map_or((first, first), |birth| (birth.name.span, cover(first, birth.span)));
             let name = Spanned { node: format!("{class}.birth/{}", code.arity()).into(), span: name };
             self.add(part, name, span, Owner::Instance(class), code);
         }

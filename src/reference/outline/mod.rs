@@ -187,24 +187,27 @@ impl<'a> Outline<'a> {
             imported.iter().flat_map(|part| &part.tree.statements).filter(|statement| runs(statement));
         let own = &main.tree.statements[..];
         let spans = own.iter().filter(|statement| runs(statement)).map(|statement| statement.span);
+        let name = Spanned { node: "main".into(), span: spans.clone().next().unwrap_or_default() };
         let span = spans.reduce(cover).unwrap_or_default();
-        let name = Spanned { node: "main".into(), span: span.opening() };
         self.add(main, name, span, Owner::None, Code::Script { imported: imported.collect(), own });
     }
 }
 
 impl Declared<'_> {
-    pub fn is_written(&self) -> bool {
-        match &self.code {
-            Code::Function(_) | Code::Entry(_) => true,
-            Code::Script { imported, own } => !imported.is_empty() || own.iter().any(runs),
-            Code::Birth { written, .. } => written.is_some(),
-            Code::Equals(_)
-            | Code::ToString(_)
-            | Code::OnceGetter(_)
-            | Code::BirthOnceGetter(_)
-            | Code::Forward { .. } => false,
+    pub fn written(&self) -> Option<&ast::Function> {
+        if let Code::Function(function)
+        | Code::Entry(function)
+        | Code::Birth { written: Some(function), .. } = self.code
+        {
+            Some(function)
+        } else {
+            None
         }
+    }
+
+    pub fn is_written(&self) -> bool {
+        let Code::Script { imported, own } = &self.code else { return self.written().is_some() };
+        !imported.is_empty() || own.iter().any(runs)
     }
 }
 
