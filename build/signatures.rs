@@ -95,7 +95,7 @@ impl Helper {
             }
         };
         format!(
-            "define hidden {result} @ny.{name}({params}) inlinehint nounwind uwtable {{\n{unpacking}  {body}\n}}\n"
+            "define hidden {result} @ny.{name}({params}) alwaysinline nounwind uwtable {{\n{unpacking}  {body}\n}}\n"
         )
     }
 

@@ -111,7 +111,10 @@ impl Library {
             self.pieces.iter().filter_map(|piece| Some((piece.label.strip_prefix(STAND_IN)?, piece.label)));
         let labels = stand_ins.clone().map(|(_, label)| label.to_owned());
         let aliases = stand_ins.map(|(symbol, label)| format!(".globl {symbol}\n.set {symbol},{label}\n"));
-        self.assembly(symbols.chain(labels)) + &aliases.collect::<String>()
+        let symbols: Vec<_> = symbols.chain(labels).collect();
+        let recurses = symbols.iter().any(|symbol| symbol == "ny.guard_stack");
+        let aliases = aliases.chain(recurses.then(|| ".set nyllvm_recurses,ny.guard_stack\n".to_owned()));
+        self.assembly(symbols.into_iter()) + &aliases.collect::<String>()
     }
 
     /// Assembly that defines those of `symbols` that are the library's, and all that they need.

@@ -1,5 +1,6 @@
 // Searching in strings, and the methods that are made of searches.
 
+#include "heap.h"
 #include "text.h"
 
 // Nearer than this, looking at each byte is quicker than calling the C library.

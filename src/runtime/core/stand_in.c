@@ -195,10 +195,13 @@ int64_t run_program(Handle (*entry)(void), const char *const *arguments) {
 }
 
 Handle ny_main(void);
+// Never called. Only a program that recurses has it, and only that is worth a thread.
+void program_recurses(void) __asm__("nyllvm_recurses") __attribute__((weak));
 
 // The linker calls it `main`, a name that a function of the program may have too.
 STANDS_IN("nyllvm_main", int, start_executable, int count, const char *const *words) {
     // A closed pipe is then an error that is reported.
     signal(SIGPIPE, SIG_IGN);
-    return (int)run_program(ny_main, words + (count > 0));
+    program_arguments = words + (count > 0);
+    return (int)(program_recurses ? run_program(ny_main, program_arguments) : unbox_integer(ny_main()));
 }

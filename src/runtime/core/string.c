@@ -3,11 +3,6 @@
 #include "heap.h"
 #include "text.h"
 
-// A cell larger than this begins with a `Buffer`.
-enum { LONGEST_BARE = 64 };
-// A string may share a cell of up to this many times its length.
-enum { MOST_PINNED = 4 };
-
 // The bytes of a cell that strings use. The others are free, so the string that ends at `back`, or starts
 // at `front`, can grow in place, unseen by those that share its bytes. Both are offsets in the cell.
 typedef struct {
@@ -65,8 +60,6 @@ String copy_text(const char *bytes, int64_t length) {
     put(copy, string_at(bytes, length));
     return string_at(copy, length);
 }
-
-static bool may_share(Cell cell, size_t length) { return cell.size <= MOST_PINNED * length + LONGEST_BARE; }
 
 // A string that shrinks by steps is copied each time that it has shrunk by a factor, which is linear.
 const char *detach(String piece) {

@@ -96,11 +96,6 @@ INLINE String text_of(Value value) {
 // Each character once, for the strings of one byte.
 extern const char ascii[128];
 
-INLINE String kept(String piece) {
-    const char *bytes = length_of(piece) == 1 ? &ascii[(uint8_t)*bytes_of(piece)] : detach(piece);
-    return (String){piece.head, (int64_t)bytes};
-}
-
 // One of the two must be a string. Against a literal, the optimiser turns this into plain loads.
 INLINE bool is_same_string(Value a, Value b) {
     int64_t length = length_of(b);

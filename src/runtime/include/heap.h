@@ -84,6 +84,21 @@ INLINE size_t size_of_class(size_t size_class) {
     return (5 + step % 4) << (5 + step / 4);
 }
 
+// A cell of text that is larger than this begins with a `Buffer`.
+enum { LONGEST_BARE = 64 };
+// A string may share a cell of up to this many times its length.
+enum { MOST_PINNED = 4 };
+
+INLINE bool may_share(Cell cell, size_t length) { return cell.size <= MOST_PINNED * length + LONGEST_BARE; }
+
+// A piece of a string that may be stored. Most share a small cell or a literal, and need no call.
+INLINE String kept(String piece) {
+    int64_t length = length_of(piece);
+    const char *bytes = length == 1 ? &ascii[(uint8_t)*bytes_of(piece)]
+                      : likely(length > 1 && may_share(cell_at(piece.bits), length)) ? bytes_of(piece) : detach(piece);
+    return (String){piece.head, (int64_t)bytes};
+}
+
 // ---- blocks.c ----
 
 // Gives free blocks to a cell, or to cells, of this size. An object's are zeroed.

@@ -3,7 +3,7 @@
 // A helper whose name ends in `_view` gives a piece that may share a string of any size. The lowering
 // calls it where the piece is only compared, measured, searched or joined.
 
-#include "core.h"
+#include "heap.h"
 
 HELPER String any_to_string(Value value) { return text_of(value); }
 

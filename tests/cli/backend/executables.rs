@@ -116,6 +116,16 @@ const FALLING: &str = "define i64 @fall/1(? %0) {\nbb0:\n  br %0, label bb1, lab
     bb2:\n  %4 = %0 Div %0\n  ret %4\n}\n";
 
 #[test]
+fn with_no_kernel_recursion_goes_as_deep_as_under_run() {
+    let falling = FALLING.replace("  call_global print(%3)\n", "");
+    let project = Project::with("a.mir", dump("%1 = const 7000000\ncall_global fall/1(%1)") + &falling);
+    project.link("a.mir -O0", &[]);
+    for outcome in [project.execute("app", &[]), project.run("--run -O0 a.mir")] {
+        outcome.failed(70, "division by zero");
+    }
+}
+
+#[test]
 fn a_backtrace_leads_through_the_library_and_every_call() {
     let project = Project::with("a.mir", dump("%1 = const 3\ncall_global fall/1(%1)") + FALLING);
     if !project.has_tool("gdb") {
