@@ -1,10 +1,26 @@
-//! Says so when a program is given arguments that cannot reach it.
+//! The compiler makes `args` a new array in `main`. This finds it, or says that arguments cannot reach it.
 
 use super::terminal::say;
 use crate::analysis::builtins::{Builtin, Constructor, Function};
 use crate::analysis::{Analysis, EntryArgument, NewObject, Target};
-use crate::engine::CheckedModule;
-use crate::mir::{Callee, Op};
+use crate::engine::{CheckedModule, Origin};
+use crate::mir::{Callee, Inst, Op, Site};
+
+/// The instruction that makes `args`, if the source's `main` has that parameter.
+pub fn inlined(Origin { unit, places, .. }: &Origin, module: &CheckedModule) -> Option<Site> {
+    fn first_object(function: &crate::mir::Function) -> Option<(Site, &Inst)> {
+        let is_new =
+            |(_, inst): &(Site, &Inst)| matches!(inst.op, Op::Call { callee: Callee::Constructor(_), .. });
+        function.insts_in(function.entry_block()).find(is_new)
+    }
+    let entry = module.index.entry().filter(|entry| entry.name == "main")?;
+    let written = places.translated(&entry.name).filter(|written| written.refusal.is_none())?;
+    let span = first_object(&written.function)?.1.span.shifted(written.at.span.start);
+    if unit.program.files[written.at.file.index()].text.get(span.range()) != Some("args") {
+        return None;
+    }
+    Some(first_object(&module.function_named(&entry.name)?.unit.verified()?.analysis().function)?.0)
+}
 
 pub fn warn_if_lost(module: &CheckedModule) {
     if are_lost(module) {

@@ -43,14 +43,19 @@ pub fn run(build: &Build) -> Result<Status> {
         return Ok(Status::failing_if(has_errors));
     }
     untyped::warn_of_division(&build.options, &module);
-    if environment::passes_argv() {
+    let source = input.compiled_from.as_ref().map(|(_, origin)| origin);
+    if source.is_none() && environment::passes_argv() {
         arguments::warn_if_lost(&module);
-    } else if matches!(build.artifact, Artifact::Binary(Binary { linking: Some(_), .. })) {
+    } else if source.is_none() && matches!(build.artifact, Artifact::Binary(Binary { linking: Some(_), .. }))
+    {
         arguments::warn_if_surely_lost(&module);
     }
     match module.program() {
         Some(program) if !has_errors => {
-            let options = origins::program_options(&input, &module, build.has_debug_info);
+            let options = ProgramOptions {
+                inlined_arguments: source.and_then(|source| arguments::inlined(source, &module)),
+                ..origins::program_options(&input, &module, build.has_debug_info)
+            };
             emit_program(build, &guard, &program, options).map(|()| Status::Clean)
         }
         _ => Ok(Status::ErrorsFound),

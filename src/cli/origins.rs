@@ -2,15 +2,51 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::input::Input;
-use crate::engine::{CheckedModule, FunctionEntry};
+use crate::engine::{CheckedModule, FunctionEntry, Origin};
 use crate::lower::{FunctionOrigin, Origins, ProgramOptions};
-use crate::mir::{Name, Span};
+use crate::mir::{Name, Operand, Span};
 use crate::read::Lines;
 
 pub fn program_options(input: &Input, module: &CheckedModule, has_debug_info: bool) -> ProgramOptions {
-    let origins = has_debug_info.then(|| in_mir(input, module));
+    let origins = match &input.compiled_from {
+        Some((name, origin)) => Some(in_sources(name, origin, module)),
+        None => has_debug_info.then(|| in_mir(input, module)),
+    };
     ProgramOptions { origins: origins.map(Arc::new), has_debug_info, ..ProgramOptions::default() }
+}
+
+/// `main_name` is what the user calls the main file. The others go by their paths from the current folder.
+fn in_sources(main_name: &str, Origin { unit, places, .. }: &Origin, module: &CheckedModule) -> Origins {
+    let files = unit.program.iter().map(|(id, file)| {
+        let below = file.path.strip_prefix(&unit.setup.home).unwrap_or(&file.path);
+        let name = if id == unit.program.main() { main_name.to_owned() } else { below.display().to_string() };
+        (Name::from(name), Lines::new(&file.text))
+    });
+    let files: Vec<_> = files.collect();
+    let origin = |entry: &FunctionEntry| {
+        let function = &entry.unit.verified()?.analysis().function;
+        let declared = places.declaration(&function.name.node)?;
+        let (file, lines) = &files[declared.file.index()];
+        let line = |span: Span| lines.position(span.start).line as u32;
+        let mut origin =
+            FunctionOrigin { file: file.clone(), line: line(declared.span), ..FunctionOrigin::default() };
+        let Some(paired) = places.of(function) else { return Some(origin) };
+        for (site, _) in function.insts().filter(|(_, inst)| !inst.op.is_phi()) {
+            let exact = paired.spot(site).filter(|spot| spot.is_exact);
+            origin.lines.extend(exact.map(|spot| (site, line(spot.statement.span))));
+        }
+        let named = |value: Operand| Some((value.id, paired.variable(value.id)?.clone()));
+        origin.variables = function.definitions().filter_map(named).collect();
+        Some(origin)
+    };
+    Origins {
+        folder: unit.setup.home.clone(),
+        are_sources: true,
+        functions: module.functions.par_iter().map(origin).collect(),
+    }
 }
 
 /// The lines of the MIR's own file, where every value is a variable.

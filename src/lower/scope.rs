@@ -10,7 +10,7 @@ use crate::analysis::{
     infer_program,
 };
 use crate::check::Verified;
-use crate::mir::{Kinds, Name};
+use crate::mir::{Kinds, Name, Site};
 
 /// What to do with a `const` or a `copy`, which need no instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +53,8 @@ pub struct ProgramOptions {
     pub exports: Vec<String>,
     /// Keeps every function whole and optimises it, whether or not it can run, for someone to read.
     pub for_reading: bool,
+    /// The instruction of the entry that makes an empty `args`, and is to give the real arguments.
+    pub inlined_arguments: Option<Site>,
     pub origins: Option<Arc<Origins>>,
     /// Whether the `origins` are written as DWARF.
     pub has_debug_info: bool,
@@ -73,7 +75,7 @@ pub struct Scope<'a> {
     pub exported: Vec<usize>,
     /// The classes of which the program can make an object, numbered from 1.
     pub class_numbers: FxHashMap<Name, usize>,
-    origins: Option<&'a Origins>,
+    options: &'a ProgramOptions,
     /// Whether run-time errors name a source's line.
     pub names_lines: bool,
     /// Whether a source's variables have homes on the stack.
@@ -104,12 +106,9 @@ impl<'a> Scope<'a> {
             .collect();
         let exported = roots.iter().map(|&(position, _)| position).collect();
         roots.extend(entry);
-        let (kinds, universe) = infer_program(
-            &functions,
-            index,
-            &roots,
-            index.entry().is_some_and(|entry| entry.reads_command_line()),
-        );
+        let has_arguments = options.inlined_arguments.is_some()
+            || index.entry().is_some_and(|entry| entry.reads_command_line());
+        let (kinds, universe) = infer_program(&functions, index, &roots, has_arguments);
 
         let live = functions.iter().zip(&kinds).filter(|(_, kinds)| kinds.is_live);
         let made = live.flat_map(|(analysis, _)| analysis.targets.iter()).filter_map(|(_, target)| {
@@ -126,8 +125,7 @@ impl<'a> Scope<'a> {
             }
         }
         let global_symbols = program.externs().chain(exports.iter().map(|&(symbol, _)| symbol)).collect();
-        let origins = options.origins.as_deref();
-        let names_lines = origins.is_some_and(|origins| origins.are_sources);
+        let names_lines = options.origins.as_ref().is_some_and(|origins| origins.are_sources);
         let keeps_variables = names_lines && !is_optimised && options.style == Style::Direct;
         Self {
             index,
@@ -137,15 +135,20 @@ impl<'a> Scope<'a> {
             kinds,
             exported,
             class_numbers,
-            origins,
+            options,
             names_lines,
             keeps_variables,
             declarers,
         }
     }
 
+    pub fn gives_arguments(&self, function: &str, site: Site) -> bool {
+        self.options.inlined_arguments == Some(site)
+            && self.index.entry().is_some_and(|entry| entry.name == function)
+    }
+
     pub fn origin_of(&self, function: &str) -> Option<&'a FunctionOrigin> {
-        self.origins?.functions.get(self.index.position(function)?)?.as_ref()
+        self.options.origins.as_ref()?.functions.get(self.index.position(function)?)?.as_ref()
     }
 
     pub fn kinds_of(&self, function: &str) -> Option<&FunctionKinds> {

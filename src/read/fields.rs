@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-use super::json::{Json, Value};
+use super::json::{Json, Member, Value};
 use super::keys::Keys;
 use super::spelling;
 use crate::diagnostic::{Code, Diagnostic, wording};
-use crate::mir::{BlockId, Label, Name, Operand, Span, Spanned, ValueId};
+use crate::mir::{BlockId, Label, Name, Operand, Printable, Span, Spanned, ValueId};
 
 pub type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -58,6 +58,24 @@ impl<'a> Fields<'a> {
 
     pub fn name(&self, keys: Keys) -> Read<Spanned<Name>> {
         self.required(keys, name)
+    }
+
+    /// For a key whose absence changes the meaning and is no fault: refuses an unknown key that is one slip from it.
+    pub fn refuse_misspelt(&self, key: &str) -> Read<()> {
+        if self.json.get(key).is_some() {
+            return Ok(());
+        }
+        let mut members = self.json.members().unwrap_or_default().iter();
+        let is_slip =
+            |name: &str| name.len() <= key.len() + 1 && strsim::osa_distance(&name.to_lowercase(), key) <= 1;
+        match members.find(|member| is_slip(&member.key.name)) {
+            Some(Member { key: found, .. }) => {
+                let fault =
+                    malformed(found.span, format!("there is no key `{}` here", Printable(&found.name)));
+                Err(Box::new(fault.help(format!("did you mean `{key}`?"))))
+            }
+            None => Ok(()),
+        }
     }
 
     fn missing(&self, key: &str) -> Box<Diagnostic> {

@@ -11,6 +11,15 @@ use crate::mir::{Callee, Op, Operand, Printable, Spanned};
 /// Reads the op called `name`, and the value that it defines.
 pub fn read(inst: Fields<'_>, name: Spanned<&str>) -> Read<(Op, Option<Operand>)> {
     let op = op(inst, name)?;
+    if matches!(op, Op::Return { value: None }) {
+        inst.refuse_misspelt(keys::VALUE[0])?;
+    } else if matches!(op, Op::VariantMake { payload: None, .. }) {
+        inst.refuse_misspelt(keys::PAYLOAD[0])?;
+    } else if matches!(&op, Op::Call { args, .. } if args.is_empty()) {
+        inst.optional(&["mir_call"], |json| Fields::of(json, "call"))?
+            .unwrap_or(inst)
+            .refuse_misspelt(keys::ARGS[0])?;
+    }
     let dst = if matches!(op, Op::Call { .. } | Op::Closure { .. } | Op::LoopForm) {
         inst.optional(&["dst"], fields::operand)?
     } else {

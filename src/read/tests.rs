@@ -225,3 +225,16 @@ fn a_large_indented_module_reads_as_it_does_on_one_line() {
         assert_eq!(summary(&text), summary(&text.replace('\n', " ")), "{new}");
     }
 }
+
+#[test]
+fn a_misspelt_key_is_a_fault_where_nothing_else_would_show_it() {
+    let faults = |members: &str| read_module(&module_of(members)).functions[0].faults.len();
+    assert_eq!(faults(r#""op": "ret", "vaule": 1"#), 1);
+    assert_eq!(faults(r#""op": "externcall", "func": "print", "arg": [1]"#), 1);
+    assert_eq!(
+        faults(r#""op": "mir_call", "mir_call": {"callee": {"type": "Global", "name": "f"}, "Args": [1]}"#),
+        1
+    );
+    assert_eq!(faults(r#""op": "ret", "comment": 1"#), 0);
+    assert_eq!(faults(r#""op": "externcall", "func": "print", "args": [], "argc": 0"#), 0);
+}

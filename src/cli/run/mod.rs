@@ -13,7 +13,7 @@ use anyhow::Result;
 use super::command::{Run, Way};
 use super::input::Input;
 use super::terminal::Status;
-use super::{arguments, dumps, environment, untyped};
+use super::{arguments, dumps, environment, origins, untyped};
 use crate::abi::stand_in::{SETTING, Setting};
 use crate::emit::{EmitOptions, OptLevel};
 use crate::engine::runs;
@@ -45,6 +45,7 @@ fn compiled(loaded: &Loaded<'_>, level: OptLevel) -> Result<ExitCode> {
     }
     dumps::phi_trace(&loaded.input.guard(), &program, false)?;
     SETTING.get_or_init(|| Setting { arguments: arguments.clone(), replicas: None });
-    let options = EmitOptions { level, ..EmitOptions::default() };
+    let lowering = origins::program_options(&loaded.input, &loaded.module, false);
+    let options = EmitOptions { program: lowering, level, ..EmitOptions::default() };
     Ok(ExitCode::from(jit::run(&program, &options)? as u8))
 }

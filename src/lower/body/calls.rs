@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 
 use super::state::Body;
-use crate::analysis::builtins::{AnyMethod, Builtin};
+use crate::analysis::builtins::{AnyMethod, Builtin, Function};
 use crate::analysis::{Dispatch, NewObject, Target};
 use crate::lower::dispatch::MethodCall;
 use crate::lower::value::Val;
@@ -33,6 +33,13 @@ impl<'ctx> Body<'ctx, '_> {
                 cg.compute(Kinds::BOX, "ny.box_new", &[cg.class(class).into()])
             }
             Target::New(NewObject::Plugin(class)) => cg.new_plugin_box(class, &args, at()),
+            Target::New(_)
+                if cg
+                    .scope
+                    .is_some_and(|scope| scope.gives_arguments(&self.analysis.function.name.node, site)) =>
+            {
+                cg.call_builtin(Builtin::Function(Function::Argv), &[], false, at)
+            }
             &Target::New(NewObject::Builtin(constructor)) => {
                 let builtin = Builtin::New(constructor);
                 match args.first() {

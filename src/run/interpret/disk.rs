@@ -79,6 +79,7 @@ pub struct Originals {
     by_identity: RefCell<BTreeMap<PathBuf, Rc<Original>>>,
     /// How many more bytes may be kept for the sake of another run. With `None` there is no limit.
     room: Cell<Option<usize>>,
+    have_been_used: Cell<bool>,
 }
 
 impl Originals {
@@ -90,6 +91,10 @@ impl Originals {
     /// Whether the limit has been passed, so that no other run can repeat this one.
     pub fn are_forgotten(&self) -> bool {
         self.room.get() == Some(0)
+    }
+
+    fn may_forget(&self) -> bool {
+        self.room.get().is_some_and(|room| room > 0)
     }
 
     pub(super) fn count(&self, bytes: usize) {
@@ -135,6 +140,10 @@ pub struct Disk<'a> {
 
 impl<'a> Disk<'a> {
     pub fn new(originals: &'a Originals) -> Self {
+        // A second run repeats the first and makes no writes, so the real files say nothing to it.
+        if originals.have_been_used.replace(true) && originals.may_forget() {
+            originals.room.set(None);
+        }
         Self { originals, changes: Changes::new() }
     }
 
@@ -146,12 +155,24 @@ impl<'a> Disk<'a> {
         if self.originals.are_forgotten() { None } else { self.changes.get(&original.identity) }
     }
 
+    /// A run that is alone goes over to the real files when those turn out not to be as it believes.
+    fn look_at(&self, name: &str) -> Rc<Original> {
+        let known = self.originals.get(name);
+        if !self.originals.may_forget()
+            || known.identity.exists() == (known.exists || self.change_of(&known).is_some())
+        {
+            return known;
+        }
+        self.originals.count(usize::MAX);
+        self.originals.get(name)
+    }
+
     pub fn exists(&self, name: &str) -> bool {
-        self.originals.get(name).exists || self.is_changed(name)
+        self.look_at(name).exists || self.is_changed(name)
     }
 
     pub fn is_readable(&self, name: &str) -> bool {
-        let original = self.originals.get(name);
+        let original = self.look_at(name);
         if original.exists { original.is_readable } else { self.is_changed(name) }
     }
 
@@ -160,14 +181,26 @@ impl<'a> Disk<'a> {
     }
 
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
-        let original = self.originals.get(name);
-        let bytes = match self.change_of(&original) {
+        let original = self.look_at(name);
+        let is_fresh = original.contents.get().is_none() && self.change_of(&original).is_none();
+        let believed = self.believed_contents(&original);
+        self.originals.count(believed.as_ref().map_or(0, Vec::len));
+        if is_fresh || self.originals.room.get().is_none() {
+            return believed;
+        }
+        let real = fs::read(&original.identity).ok();
+        if real != believed {
+            self.originals.count(usize::MAX);
+        }
+        real
+    }
+
+    fn believed_contents(&self, original: &Original) -> Option<Vec<u8>> {
+        Some(match self.change_of(original) {
             None => original.contents(false)?.to_vec(),
             Some(change) if change.replaces => change.bytes.clone(),
             Some(change) => [original.contents(true)?, &change.bytes].concat(),
-        };
-        self.originals.count(bytes.len());
-        Some(bytes)
+        })
     }
 
     pub fn write(&mut self, name: &str, bytes: &[u8], replaces: bool) {

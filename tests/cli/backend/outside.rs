@@ -56,6 +56,19 @@ fn explaining_a_stop_does_not_write_again() {
     assert_eq!(project.read("log"), b"x");
 }
 
+/// The kernel makes up this file anew for each reader.
+#[test]
+fn a_single_run_sees_a_file_that_changes_meanwhile() {
+    let read =
+        |id: u32| format!("call_method F.open(%2) [recv: %1]\n%{id} = call_method F.read() [recv: %1]\n");
+    let start = "%1 = new FileBox()\n%2 = const \"/proc/sys/kernel/random/uuid\"\n";
+    let text = format!("{start}{}{}%5 = icmp Eq %3, %4\ncall_global print(%5)", read(3), read(4));
+    let project = Project::with("a.mir", dump(&text));
+    for way in ["--run", "--run --interpret"] {
+        assert_eq!(project.run(&format!("{way} a.mir")).succeeded(), "false\n");
+    }
+}
+
 #[test]
 fn a_write_that_fails_stops_the_program() {
     let project = Project::with("a.mir", appending("x").replace("\"log\"", "\"/dev/full\""));
