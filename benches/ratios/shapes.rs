@@ -9,12 +9,13 @@ use crate::{memory_row, ours, row};
 type Shape = fn(usize) -> String;
 
 pub fn measure(scratch: &Path) {
-    let shapes: [(&str, usize, Shape); 5] = [
+    let shapes: [(&str, usize, Shape); 6] = [
         ("classes with a `toString`", 50, classes),
         ("functions that each call the next", 200, call_chain),
         ("operations of unknown kind", 1_000, untyped_sum),
         ("comparisons with a keyword", 1_000, keywords),
         ("operations in a loop's test", 1_000, long_test),
+        ("loops, each inside the last", 40, loop_nest),
     ];
     let object = scratch.join("shape.o");
     for (name, size, shape) in shapes {
@@ -106,4 +107,20 @@ fn long_test(count: usize) -> String {
     );
     let end = format!("%4 = icmp Lt %3, %{}\nbr %4, label bb1, label bb2\nbb2:\nret %3", count + 10);
     define("main", "", &format!("{start}\nbb1:\n{turn}{end}"))
+}
+
+fn loop_nest(count: usize) -> String {
+    let level = |n: usize| {
+        let (header, latch, counter) = (2 * n + 1, 2 * n + 2, 3 * n + 10);
+        let (test, next, before) = (counter + 1, counter + 2, header.saturating_sub(2));
+        let inner = if n + 1 < count { header + 2 } else { latch };
+        let outer = if n > 0 { latch - 2 } else { 2 * count + 1 };
+        format!(
+            "bb{header}:\n%{counter} = phi [%2, bb{before}], [%{next}, bb{latch}]\n%{test} = icmp Lt %{counter}, %1\n\
+             br %{test}, label bb{inner}, label bb{outer}\n\
+             bb{latch}:\n%{next} = %{counter} Add %2\ncall_global print(%{counter})\nbr label bb{header}\n"
+        )
+    };
+    let start = "%1 = call_extern env.now_ms()\n%2 = const 1\nbr label bb1";
+    define("main", "", &format!("{start}\n{}bb{}:\nret void", repeat(count, level), 2 * count + 1))
 }

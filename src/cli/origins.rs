@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::input::Input;
 use crate::engine::{CheckedModule, FunctionEntry, Origin};
 use crate::lower::{FunctionOrigin, Origins, ProgramOptions};
-use crate::mir::{Name, Operand, Span};
+use crate::mir::{Name, Op, Operand, Span};
 use crate::read::Lines;
 
 pub fn program_options(input: &Input, module: &CheckedModule, has_debug_info: bool) -> ProgramOptions {
@@ -34,8 +34,11 @@ fn in_sources(main_name: &str, Origin { unit, places, .. }: &Origin, module: &Ch
         let mut origin =
             FunctionOrigin { file: file.clone(), line: line(declared.span), ..FunctionOrigin::default() };
         let Some(paired) = places.of(function) else { return Some(origin) };
-        for (site, _) in function.insts().filter(|(_, inst)| !inst.op.is_phi()) {
-            let exact = paired.spot(site).filter(|spot| spot.is_exact);
+        for (site, inst) in function.insts().filter(|(_, inst)| !inst.op.is_phi()) {
+            // Stepping should not stop at the jump for a closing brace.
+            let is_brace =
+                |span: Span| lines.text[span.range()].starts_with('}') && matches!(inst.op, Op::Jump { .. });
+            let exact = paired.spot(site).filter(|spot| spot.is_exact && !is_brace(spot.statement.span));
             origin.lines.extend(exact.map(|spot| (site, line(spot.statement.span))));
         }
         let named = |value: Operand| Some((value.id, paired.variable(value.id)?.clone()));

@@ -12,6 +12,7 @@ use inkwell::module::{FlagBehavior, Module};
 use inkwell::values::{AsValueRef, FunctionValue};
 
 use super::origins::{FunctionOrigin, Origins};
+use crate::abi::ENTRY_SYMBOL;
 use crate::mir::Kinds;
 use crate::runtime::LENGTH_SHIFT;
 
@@ -41,6 +42,7 @@ impl<'ctx> Dwarf<'ctx> {
         context: &'ctx Context,
         module: &Module<'ctx>,
         origins: &Origins,
+        entry: Option<&FunctionOrigin>,
         is_optimised: bool,
     ) -> Result<Self> {
         for (flag, number) in
@@ -52,8 +54,7 @@ impl<'ctx> Dwarf<'ctx> {
                 context.i32_type().const_int(number, false),
             );
         }
-        // The main file comes last in a source's module.
-        let file = origins.functions.iter().flatten().next_back().map_or("mir", |origin| &origin.file);
+        let file = entry.or(origins.functions.iter().flatten().next()).map_or("mir", |origin| &origin.file);
         let folder = origins.folder.display().to_string();
         // Debuggers know no Hakorune, and C's expressions serve.
         let (language, kind) = (DWARFSourceLanguage::C11, DWARFEmissionKind::Full);
@@ -156,15 +157,19 @@ impl<'ctx> Dwarf<'ctx> {
     }
 
     /// Describes the functions that nobody wrote, since what is inlined into one would otherwise lose its lines.
-    pub fn finish(self, module: &Module<'ctx>) {
+    pub fn finish(self, module: &Module<'ctx>, entry: Option<&FunctionOrigin>) {
         let defined = module.get_functions().filter(|function| function.count_basic_blocks() > 0);
         for function in defined.filter(|function| function.get_subprogram().is_none()) {
-            let scope =
-                self.describe(function, &function.get_name().to_string_lossy(), None).as_debug_info_scope();
-            let nowhere = self.builder.create_debug_location(module.get_context(), 0, 0, scope, None);
+            let name = function.get_name().to_string_lossy();
+            let origin = if name == ENTRY_SYMBOL { entry } else { None };
+            let (scope, line) = (
+                self.describe(function, &name, origin).as_debug_info_scope(),
+                origin.map_or(0, |it| it.line),
+            );
+            let location = self.builder.create_debug_location(module.get_context(), line, 0, scope, None);
             for instruction in function.get_basic_block_iter().flat_map(|block| block.get_instructions()) {
                 // SAFETY: both belong to the live module.
-                unsafe { LLVMInstructionSetDebugLoc(instruction.as_value_ref(), nowhere.as_mut_ptr()) };
+                unsafe { LLVMInstructionSetDebugLoc(instruction.as_value_ref(), location.as_mut_ptr()) };
             }
         }
     }

@@ -35,9 +35,10 @@ pub fn lower_program<'ctx>(
     let exports = resolve_exports(program.index, &options.exports)?;
     let scope = Scope::new(program, &exports, options, is_optimised);
     let plan = Plan::new(&scope);
+    let entry_origin = program.index.entry().and_then(|entry| scope.origin_of(&entry.name));
     let mut cg = Codegen::new(context, Some(&scope), options.style);
     if let (Some(origins), true) = (&options.origins, options.has_debug_info) {
-        cg.dwarf = Some(Dwarf::new(context, &cg.module, origins, is_optimised)?);
+        cg.dwarf = Some(Dwarf::new(context, &cg.module, origins, entry_origin, is_optimised)?);
     }
     let functions: Vec<_> = scope.functions.iter().map(|analysis| &analysis.function).collect();
     let functions: Vec<_> =
@@ -72,7 +73,7 @@ pub fn lower_program<'ctx>(
 
     trap_idle_helpers(&cg, &needed)?;
     if let Some(dwarf) = cg.dwarf.take() {
-        dwarf.finish(&cg.module);
+        dwarf.finish(&cg.module, entry_origin);
     }
     cg.verify().map_err(|error| anyhow!("internal error: LLVM rejected the module: {error}"))?;
     let symbols =

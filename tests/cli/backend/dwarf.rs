@@ -75,7 +75,7 @@ const LIB: &str = "static box Lib {
 }
 ";
 
-const APP: &str = "using \"./lib.hako\" as Lib
+const APP: &str = "using my.lib as Lib
 static box Main {
   main(args) {
     local share = Lib.sum(5, args.length())
@@ -119,8 +119,11 @@ bb0:
 /// Calls `test` with the flag for a stand-in of the compiler, and for the real one if that is named.
 fn with_each_compiler(test: impl Fn(&Project, &str)) {
     let project = Project::with("app.hako", APP).and("lib.hako", LIB).and("dump.txt", COMPILED);
-    project.write("hako.toml", "[env]\nNYASH_ALLOW_USING_FILE = \"1\"\nHAKO_ALLOW_USING_FILE = \"1\"\n");
-    project.write("stand-in", "#!/bin/sh\ncat dump.txt; exit 1\n");
+    project.write("hako.toml", "[modules]\n\"my.lib\" = \"lib.hako\"\n");
+    project.write(
+        "stand-in",
+        "#!/bin/sh\ncat dump.txt; echo \"[emit-mir/direct-verify] errors=1\" >&2; exit 1\n",
+    );
     std::fs::set_permissions(project.path("stand-in"), std::fs::Permissions::from_mode(0o755)).unwrap();
     test(&project, "--compiler ./stand-in");
     match std::env::var("HAKORUNE_BIN") {
@@ -146,10 +149,11 @@ fn a_source_is_debugged_by_its_own_lines_and_variables() {
             "print total",
             "print *label.bytes@3",
         ];
-        let frames = ["#0  Lib.sum/2 (count=5, divisor=2) at lib.hako:7", "main () at app.hako:4"];
+        let frames =
+            ["#0  Lib.sum/2 (count=5, divisor=2) at ", "lib.hako:7\n#1", "main () at ", "app.hako:4"];
         assert_in_order(
             &project.debug(&commands),
-            &[frames[0], frames[1], "$1 = 3", "8\t", "$2 = 6", "$3 = \"sum\""],
+            &[frames[0], frames[1], frames[2], frames[3], "$1 = 3", "8\t", "$2 = 6", "$3 = \"sum\""],
         );
     });
 }

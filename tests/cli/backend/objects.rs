@@ -116,6 +116,22 @@ fn a_chain_of_many_blocks_with_huge_ids_runs() {
 }
 
 #[test]
+fn loops_that_are_nested_very_deep_are_not_optimised() {
+    let is_optimised = |depth: u32| {
+        let headers =
+            (1..=depth).map(|n| format!("bb{n}:\n  call_global print(%1)\n  br label bb{}\n", n + 1));
+        let latches = (1..=depth).map(|n| {
+            format!("bb{}:\n  br %1, label bb{}, label bb{}\n", depth + n, depth + 1 - n, depth + n + 1)
+        });
+        let blocks: String = headers.chain(latches).collect();
+        let start = "define i64 @main() {\nbb0:\n  %1 = call_extern env.now_ms()\n  br label bb1\n";
+        let project = Project::with("a.mir", format!("{start}{blocks}bb{}:\n  ret %1\n}}\n", 2 * depth + 1));
+        !project.run("a.mir --emit ir -O0").succeeded().contains("optnone")
+    };
+    assert!(is_optimised(20) && !is_optimised(200));
+}
+
+#[test]
 fn an_entry_without_a_suffix_gets_me_if_it_has_room() {
     let body = r#"{"op": "print", "value": 0}, {"op": "print", "value": 1}, {"op": "ret"}"#;
     let project = Project::empty();
