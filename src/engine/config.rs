@@ -87,6 +87,16 @@ impl Config {
         is_included && !matches(&self.exclude)
     }
 
+    /// Whether this is a source that is left out only because nobody has said anything of sources.
+    pub fn overlooks(&self, path: &Path) -> bool {
+        let is_excluded = || {
+            let path = resolved(path);
+            path.strip_prefix(&self.root)
+                .is_ok_and(|path| path.ancestors().any(|part| self.exclude.is_match(part)))
+        };
+        is_source(path) && self.sources.is_empty() && !is_excluded()
+    }
+
     fn open(file: &Path) -> Result<Self> {
         let text = Source::open(file).with_context(|| format!("cannot read {}", file.display()))?.text;
         Self::parse(&text, file.parent().unwrap_or(file)).map_err(|(span, message)| {

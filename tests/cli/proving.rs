@@ -154,3 +154,15 @@ fn a_check_without_the_reference_keeps_the_known_miscompilations() {
     project.run("--check . --write-baseline known").succeeded();
     project.run("--check new.mir --against old.mir --baseline known").succeeded();
 }
+
+#[test]
+fn sources_that_are_passed_over_are_counted_unless_they_are_excluded() {
+    let project = project(&[]);
+    assert_eq!(check(&project, ".")["summary"]["unchecked"]["files"], json!({"not-included": 2}));
+    project.write("nyllvm.toml", "exclude = ['*.hako']");
+    assert_eq!(check(&project, ".")["summary"]["unchecked"], Value::Null);
+
+    let outcome = project.run("--check app.hako lib.hako --compiler ./absent --format json");
+    assert_eq!((outcome.status, outcome.stderr.matches("was not found").count()), (2, 1));
+    assert_eq!(outcome.json()["summary"]["unchecked"]["files"], json!({"trouble": 2}));
+}

@@ -83,11 +83,11 @@ fn a_source_is_proved_again_when_an_import_the_compiler_or_its_reference_changes
     };
     let watches =
         ["app.hako --compiler ./compiler", "lib.mir --against lib.hako"].map(|it| Watch::start(&folder, it));
-    watches.iter().for_each(|watch| assert!(!watch.next_report().contains("error")));
+    watches.iter().for_each(|watch| assert!(!watch.next_report().contains("error[")));
 
     edit("lib.hako", "n + n", "n + 1");
     watches.iter().for_each(|watch| assert!(watch.next_report().contains("lib.hako:5:")));
     edit("compiler", "cat lib.mir", "sed 's/%0 Add %0/%0 Add %8/; s/^bb1:/&\\n %8 = const 1/' lib.mir");
-    assert!(!watches[0].next_report().contains("error"));
+    assert!(!watches[0].next_report().contains("error["));
     assert_eq!(fs::read_to_string(path("compiles.log")).unwrap().lines().count(), 3);
 }

@@ -1,5 +1,6 @@
 //! `--check` without `--watch`.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
@@ -25,9 +26,10 @@ pub fn run(check: &Check) -> Result<Status> {
     let search = Search::new(check)?;
     let baselines = Baselines::new(check);
     search.candidates.iter().flatten().try_for_each(|candidate| baselines.load(&candidate.config))?;
-    let reporter = if fix::takes_stdout(check) { Reporter::on_stderr } else { Reporter::on_stdout }(
+    let mut reporter = if fix::takes_stdout(check) { Reporter::on_stderr } else { Reporter::on_stdout }(
         check.options.format,
     );
+    search.passed_over.iter().for_each(|&obstacle| reporter.leave_out(obstacle, 1));
     let examiner =
         Examiner { check, baselines: &baselines, proofs: &Cache::default(), style: reporter.style() };
     let total = search.candidates.len() + search.orphans.len();
@@ -39,8 +41,10 @@ pub fn run(check: &Check) -> Result<Status> {
         lock(&collector).as_mut().map_or(Ok(()), |collector| collector.put(position, outcome))
     };
     let examine = |(position, candidate): (usize, &Result<Candidate>)| {
-        let outcome =
-            candidate.as_ref().map_err(|error| anyhow!("{error}")).and_then(|it| check_file(&examiner, it));
+        let outcome = candidate
+            .as_ref()
+            .map_err(|error| anyhow!("{error}"))
+            .and_then(|it| check_file_or_survive(&examiner, it));
         put(position, outcome)
     };
     match &search.candidates[..] {
@@ -77,6 +81,8 @@ fn in_vain(check: &Check, search: &Search, reporter: &Reporter) -> Option<anyhow
     let summary = reporter.summary();
     if summary.files == 0 {
         Some(search.found_nothing(check))
+    } else if summary.unchecked.files.contains_key(&Obstacle::Trouble) {
+        Some(anyhow!("cannot find Hakorune's compiler, `{}`", check.options.compiler.program.display()))
     } else if let Some(against) = &check.against
         && summary.unchecked.files.get(&Obstacle::NoReference) == Some(&summary.files)
     {
@@ -89,6 +95,16 @@ fn in_vain(check: &Check, search: &Search, reporter: &Reporter) -> Option<anyhow
     } else {
         None
     }
+}
+
+/// A fault of ours on one file must not cost the report of all others.
+fn check_file_or_survive(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {
+    catch_unwind(AssertUnwindSafe(|| check_file(examiner, candidate))).unwrap_or_else(|_| {
+        Err(anyhow!(
+            "cannot check {}: this is a bug in nyllvm-lsp, please report it",
+            candidate.path.display()
+        ))
+    })
 }
 
 fn check_file(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {

@@ -39,6 +39,7 @@ pub struct Unchecked {
 pub enum Obstacle {
     CompileFailed,
     CompilerCrashed,
+    NotIncluded,
     NoReference,
     Trouble,
     Interrupted,
@@ -55,6 +56,7 @@ impl Obstacle {
         match self {
             Obstacle::CompileFailed => "refused by the compiler",
             Obstacle::CompilerCrashed => "on which the compiler crashed or hung",
+            Obstacle::NotIncluded => "of source that no `include` in nyllvm.toml names",
             Obstacle::NoReference => "with no counterpart to be proved against",
             Obstacle::Trouble => "that could not be read, compiled or fixed",
             Obstacle::Interrupted => "left when the run was interrupted",
