@@ -142,8 +142,7 @@ fn null_is_tolerated_in_a_check_as_in_a_run() {
 #[test]
 fn null_is_still_tolerated_after_a_fix() {
     let text = crate::common::faulty("phi-not-first")
-        .replace(r#"{"type": "i64", "value": 1}"#, r#"{"type": "void", "value": 0}"#)
-        .replace(r#""lhs": 2, "rhs": 3"#, r#""lhs": 3, "rhs": 3"#);
+        .replace(r#"{"type": "i64", "value": 1}"#, r#"{"type": "void", "value": 0}"#);
     let status = |value| {
         let flags = ["--check", "--fix", "--deny-warnings", "a.json"];
         Project::with("a.json", &text).run_with(&[("NYASH_VM_TOLERATE_VOID", value)], &flags).status

@@ -52,6 +52,17 @@ fn every_format_places_a_miscompilation_and_its_command_replays_it() {
 }
 
 #[test]
+fn a_person_is_shown_folded_mir_and_no_json() {
+    let project = project(&[]).and("new.mir", mir(&[LOST]));
+    project.run("new.mir --emit json -o new.json").succeeded();
+    let report = project.run("--check new.json --against app.hako").stdout;
+    assert!(
+        report.contains("result = n + n") && report.contains("v3 = v0 + v0") && !report.contains("new.json:"),
+        "{report}"
+    );
+}
+
+#[test]
 fn mir_is_proved_against_mir_and_what_it_lacks_is_a_finding() {
     let project =
         Project::with("old.mir", mir(&[])).and("new.mir", mir(&[OTHER_ITEM, ("Lib.twice", "Lib.renamed")]));

@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Note, Severity};
 use crate::mir::Printable;
 
 pub fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic, has_color: bool) -> String {
+    let diagnostic = &sheets.texts.for_person(diagnostic);
     let shown = |text: &str| Printable(text).to_string();
     let related = diagnostic.related.iter().filter(|related| !related.is_edge);
     let marks = related.map(|related| (related.file, related.span, LabelStyle::Secondary, &related.message));

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, FileId, Note, NoteKind};
+use crate::diagnostic::{Code, Diagnostic, FileId, Note, NoteKind};
 use crate::mir::Span;
 use crate::read::{Lines, Position};
 
@@ -27,7 +27,7 @@ pub struct SourceText<'a> {
 
 /// Those texts, divided into lines as they are needed.
 pub struct Sheets<'a> {
-    texts: &'a Texts<'a>,
+    pub(super) texts: &'a Texts<'a>,
     mir: OnceCell<Lines<'a>>,
     sources: Vec<OnceCell<Lines<'a>>>,
 }
@@ -39,6 +39,18 @@ impl Texts<'_> {
 
     pub(super) fn main_if_transient(&self) -> Option<FileId> {
         if self.is_transient { Some(FileId(self.sources.len().checked_sub(1)? as u32)) } else { None }
+    }
+
+    /// Beside a source, a line of JSON tells a person nothing. A miscompilation lists folded MIR in its place.
+    pub(super) fn for_person(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        if diagnostic.file.is_none() || !self.text.trim_start().starts_with('{') {
+            return diagnostic.clone();
+        }
+        let mut shown = diagnostic.clone();
+        if shown.code == Code::Miscompiled {
+            shown.related.retain(|related| related.file.is_some());
+        }
+        self.in_files(&shown)
     }
 
     /// A tool can be sent only to a file. What a diagnostic marks in transient MIR becomes notes.

@@ -9,7 +9,7 @@ use super::stop::headline;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::Span;
-use crate::run::explain::{self, Side};
+use crate::run::explain::{self, Account, Miswiring, Side};
 use crate::run::interpret::{Cause, Contrast, Effect, Ending, Halt, Inputs, Limits, Machine, Program};
 use crate::run::lockstep::{Happening, Lockstep, Verdict};
 
@@ -109,9 +109,17 @@ pub fn side_by_side(
     } else {
         ["the MIR", "the source"]
     };
+    let left_behind =
+        contrast.filter(|it| it.root > 0 || !it.path.is_empty()).map(|Contrast { root, path, values }| {
+            let root = if root == 0 { "the result".to_owned() } else { format!("argument {root}") };
+            let [ours, theirs] = order.map(|side| &values[side]);
+            format!("at `{path}` in {root}, {} leaves {ours} where {} leaves {theirs}", names[0], names[1])
+        });
+    let consequence =
+        left_behind.clone().unwrap_or_else(|| consequence(names, order.map(|side| &happenings[side]), lines));
     let (function, found) = match happenings[order[0]].halt() {
         Some(Halt { cause: Cause::Fault(fault), stack, .. }) => {
-            (stack[0].0, Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() })
+            (stack[0].0, Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() }.note(consequence))
         }
         _ => {
             on_difference();
@@ -119,17 +127,16 @@ pub fn side_by_side(
                 let limits = Limits { steps: steps[order[role]], ..limits };
                 Side { program: &programs[order[role]], limits, name: names[role] }
             });
-            explain::difference(sides, inputs).context("there is no entry function")?
+            let Account { function, diagnostic, lead, .. } =
+                explain::account(sides, inputs).context("there is no entry function")?;
+            // The runs have ended alike, so there is no parting of ways to tell of.
+            if left_behind.is_some() && lead.miswiring == Miswiring::Path {
+                (function, Diagnostic { message: consequence, ..diagnostic })
+            } else {
+                (function, diagnostic.note(consequence))
+            }
         }
     };
-    let found = found.note(match contrast {
-        Some(Contrast { root, path, values }) if root > 0 || !path.is_empty() => {
-            let root = if root == 0 { "the result".to_owned() } else { format!("argument {root}") };
-            let [ours, theirs] = order.map(|side| &values[side]);
-            format!("at `{path}` in {root}, {} leaves {ours} where {} leaves {theirs}", names[0], names[1])
-        }
-        _ => consequence(names, order.map(|side| &happenings[side]), lines),
-    });
     Ok(Comparison::Different {
         finding: finding(order[0], (function, found)),
         has_ended: !happenings[0].is_still_running(),
