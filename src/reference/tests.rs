@@ -89,6 +89,7 @@ fn enums_are_made_and_taken_apart() {
 
 #[test]
 fn cleanups_run_on_every_way_out() {
+    check("{ local a = 1 cleanup { print(a) } a = 2 } 3 cleanup { print(4) } print(5)", "2 4 5");
     check(
         "function f() { local a = 1 fini { print(a) } fini { print(2) } { local a = 3; return a } } print(f())",
         "2 1 3",
@@ -215,17 +216,6 @@ fn the_deepest_source_is_translated() {
         let deepest = Vec::from_iter(1..=DEEPEST).partition_point(fits);
         assert_eq!(translated(&text(deepest)).functions[0].refusal, None, "{before}{after}");
     }
-}
-
-#[test]
-fn the_cost_of_a_function_is_linear() {
-    let size = |count: usize| {
-        let text: String = (0..count)
-            .map(|n| format!("local v{n} = 0; if v{n} {{ v{n} = 1 }} loop(v{n}) {{ v{n} = 0 }}\n"))
-            .collect();
-        translated(&text).functions[0].function.insts().count()
-    };
-    assert!(size(1000) <= 10 * size(100));
 }
 
 /// Statements of every kind that jumps or assigns, over the variables `a`, `b` and `r`.

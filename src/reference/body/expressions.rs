@@ -142,12 +142,11 @@ impl<'a> Body<'a> {
         then: impl FnOnce(&mut Self) -> Done<Operand>,
         otherwise: impl FnOnce(&mut Self) -> Done<Operand>,
     ) -> Done<Operand> {
-        self.choice(
-            carried,
-            |body, failed| Ok(body.jump_if_equal(value, Constant::Null, false, failed)),
-            then,
-            otherwise,
-        )
+        let test = |body: &mut Self, failed: &mut Join| {
+            body.jump_if_equal(value, Constant::Null, false, failed);
+            Ok(())
+        };
+        self.choice(carried, test, then, otherwise)
     }
 
     pub(super) fn jump_if_equal(&mut self, value: Operand, constant: Constant, sense: bool, join: &mut Join) {

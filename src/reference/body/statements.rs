@@ -40,7 +40,10 @@ impl<'a> Body<'a> {
             S::Try { body: block, handlers } => {
                 body.protected(handlers, |body| body.block(block).map(|_| None))
             }
-            S::Fini(block) => nothing(Ok(body.defer(block))),
+            S::Fini(block) => {
+                body.defer(block);
+                Ok(None)
+            }
             S::Nowait { variable, value } => body.nowait(variable, value).map(Some),
             S::Context { name, value, body: block } => body.context(name, value, block),
             S::Expr(value) => body.value(value).map(Some),
@@ -56,6 +59,13 @@ impl<'a> Body<'a> {
     }
 
     fn local(&mut self, bindings: &'a [Binding], value: Option<&'a Expr>) -> Done<Option<Operand>> {
+        // `local x = e cleanup { }` defers the block, as `fini` does.
+        let (value, cleanup) = match value.map(|value| &value.node) {
+            Some(ExprKind::Try { value, handlers }) if handlers.catches.is_empty() => {
+                (Some(&**value), handlers.cleanup.as_ref())
+            }
+            _ => (value, None),
+        };
         let value = match value {
             Some(value) => self.value_or_record(value)?,
             None => self.null(),
@@ -63,6 +73,7 @@ impl<'a> Body<'a> {
         for Binding { name, .. } in bindings {
             self.declare(name.node.clone(), value);
         }
+        cleanup.into_iter().for_each(|block| self.defer(block));
         Ok(Some(value))
     }
 
