@@ -1,6 +1,7 @@
 //! Proves the functions of a checked module against a reference: its source, or another compile.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::module::CheckedModule;
 use crate::diagnostic::wording::abridged;
@@ -9,6 +10,7 @@ use crate::imports::Program;
 use crate::mir::{Name, Span};
 use crate::prove::report::{self, Subject, Written};
 use crate::prove::{self, Cache, Module, Obstacle, Prover, Side};
+use crate::read::Syntax;
 use crate::reference::{Reference, Refusal, Translated};
 use crate::run::explain::Miswiring;
 use crate::run::interpret::Call;
@@ -18,6 +20,8 @@ pub struct Standard<'a> {
     module: &'a CheckedModule,
     /// The functions that get a verdict.
     originals: Vec<Original<'a>>,
+    /// The functions that a source has from other files.
+    imported: FxHashSet<Name>,
     /// What sentences call it.
     name: &'a str,
 }
@@ -63,7 +67,7 @@ impl<'a> Standard<'a> {
             source: None,
             refusal: None,
         });
-        Self { module, originals: originals.collect(), name }
+        Self { module, originals: originals.collect(), imported: FxHashSet::default(), name }
     }
 
     /// The functions that are written in a program. `module` is its reference, checked.
@@ -76,7 +80,12 @@ impl<'a> Standard<'a> {
             let source = Written { file: at.file, text: &program[at.file].text, origin: at.span.start };
             Original { position, source: Some(source), refusal: refusal.as_ref() }
         });
-        Self { module, originals: originals.collect(), name: "its source" }
+        let imported = reference
+            .functions
+            .iter()
+            .filter(|it| it.at.file != program.main() && !program.is_prelude(it.at.file));
+        let imported = imported.filter(|it| it.is_written).map(|it| it.name().clone()).collect();
+        Self { module, originals: originals.collect(), imported, name: "its source" }
     }
 
     /// Leaves out the functions that are not wanted. They can still be called.
@@ -96,8 +105,11 @@ impl<'a> Standard<'a> {
         is_wanted: &(dyn Fn() -> bool + Sync),
     ) -> Option<Vec<Validation>> {
         let functions = self.module.functions.iter().map(|entry| &entry.unit.written);
-        let module =
+        let mut module =
             Module::new(functions.map(|it| (&it.analysis, it.verified().is_some())), &self.module.index);
+        module.is_source = self.module.root.syntax == Syntax::Tree;
+        // February's compiler leaves out what a source imports, which is no fault of any one function.
+        let has_imports = self.imported.iter().any(|name| compiled.function_named(name).is_some());
         let prover = Prover::new(&module, &compiled.index.declarations, cache);
         let validate = |original: &Original<'_>| {
             let reference = module.functions[original.position];
@@ -112,7 +124,7 @@ impl<'a> Standard<'a> {
                 witness: None,
             };
             let Some(entry) = compiled.function_named(&name.node) else {
-                return Some(self.missing(validation));
+                return Some(self.missing(validation, !has_imports && self.imported.contains(&name.node)));
             };
             if let (Some(refusal), Some(source)) = (original.refusal, original.source) {
                 let reason = format!("its source has {}", refusal.cause);
@@ -139,8 +151,7 @@ impl<'a> Standard<'a> {
                 prove::Verdict::Proved => return Some(Validation { verdict: Verdict::Proved, ..validation }),
                 prove::Verdict::Unknown(obstacle) => report::not_proved(&subject, &obstacle),
                 prove::Verdict::Differs(witness) => {
-                    let subject = Subject { compiled: &prover.analysed(entry.function()), ..subject };
-                    let (miswiring, found) = report::miscompiled(&module, &subject, &witness);
+                    let (miswiring, found) = report::miscompiled(&prover, &subject, &witness);
                     let call = Call { function: name.node.to_string(), arguments: witness.input.arguments };
                     (validation.verdict, validation.witness) = (Verdict::Differs, Some((call, miswiring)));
                     (found.message.clone(), found)
@@ -155,14 +166,23 @@ impl<'a> Standard<'a> {
         self.originals.par_iter().with_max_len(1).map(validate).collect()
     }
 
-    fn missing(&self, validation: Validation) -> Validation {
-        let message =
-            format!("the MIR has no function `{}`, and {} has", abridged(&validation.function), self.name);
+    fn missing(&self, validation: Validation, is_left_out: bool) -> Validation {
+        let name = abridged(&validation.function);
+        let (code, reason, message) = if is_left_out {
+            let reason = "the MIR has none of the imported functions";
+            (Code::NotProved, reason, format!("`{name}` is not proved: {reason}"))
+        } else {
+            (
+                Code::MissingFunction,
+                "the MIR lacks it",
+                format!("the MIR has no function `{name}`, and {} has", self.name),
+            )
+        };
         let mut found = match validation.place {
-            Some(place) => Diagnostic::in_source(Code::MissingFunction, place, message),
-            None => Diagnostic::new(Code::MissingFunction, Span::default(), message),
+            Some(place) => Diagnostic::in_source(code, place, message),
+            None => Diagnostic::new(code, Span::default(), message),
         };
         found.place.function = Some(validation.function.clone());
-        Validation { reason: Some("the MIR lacks it".to_owned()), diagnostic: Some(found), ..validation }
+        Validation { reason: Some(reason.to_owned()), diagnostic: Some(found), ..validation }
     }
 }

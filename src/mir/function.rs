@@ -24,6 +24,8 @@ pub struct Function {
     pub variables: BTreeMap<ValueId, Name>,
     /// The constants that are taken for integers, and may be whole floats. Only a dump has any.
     pub untyped_numbers: BTreeSet<ValueId>,
+    /// Whether its bool constants have been taken for integers, as in JSON without `value_types`.
+    pub hides_bools: bool,
     /// False if the reader had to leave something out, which may have been a definition.
     pub complete: bool,
 }
@@ -115,6 +117,7 @@ impl Function {
             value_types,
             variables,
             untyped_numbers,
+            hides_bools: false,
             complete: true,
         }
     }

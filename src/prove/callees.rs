@@ -7,7 +7,7 @@ use crate::analysis::builtins::{
     AnyMethod, ArrayMethod, Builtin, Constructor, Function as BuiltinFunction, MapMethod,
 };
 use crate::analysis::{Analysis, Dispatch, NewObject, Target};
-use crate::mir::{Effect, Name, Op, Site};
+use crate::mir::{Effect, Kinds, Name, Op, Site};
 
 /// Calls of a function of one block and at most this many instructions are seen through.
 const MOST_INLINED: usize = 64;
@@ -26,12 +26,14 @@ pub struct Callees<'a> {
     pub reference: &'a Module<'a>,
     /// By the function's position.
     impacts: Vec<Impact>,
+    results: Vec<Kinds>,
 }
 
 impl<'a> Callees<'a> {
     pub fn new(reference: &'a Module<'a>) -> Self {
         let own = |valid: &Option<&Analysis>| valid.map_or(Impact::Heap, |_| Impact::None);
-        let mut callees = Self { reference, impacts: reference.valid.iter().map(own).collect() };
+        let results = reference.valid.iter().map(|valid| valid.map_or(Kinds::ANY, results)).collect();
+        let mut callees = Self { reference, impacts: reference.valid.iter().map(own).collect(), results };
         let mut callers = FxHashMap::<_, Vec<_>>::default();
         let mut pending = Vec::new();
         for (caller, analysis) in reference.valid.iter().enumerate() {
@@ -51,6 +53,11 @@ impl<'a> Callees<'a> {
 
     pub fn of_function(&self, name: &str) -> Impact {
         self.reference.index.position(name).map_or(Impact::Heap, |position| self.impacts[position])
+    }
+
+    /// The kinds that a function can give, whatever it is given.
+    pub fn result(&self, name: &str) -> Kinds {
+        self.reference.index.position(name).map_or(Kinds::ANY, |position| self.results[position])
     }
 
     /// A method that is neither built in nor the module's own can only be a plugin's.
@@ -90,6 +97,14 @@ impl<'a> Callees<'a> {
     }
 }
 
+fn results(analysis: &Analysis) -> Kinds {
+    let returned = analysis.function.insts().filter_map(|(_, inst)| {
+        let Op::Return { value } = inst.op else { return None };
+        Some(value.map_or(Kinds::NULL, |value| analysis.kind(value.id).set))
+    });
+    returned.fold(Kinds::NONE, Kinds::or)
+}
+
 /// A built-in that is not listed may do anything, so a new one is safe until it is added.
 pub fn of_builtin(builtin: Builtin) -> Impact {
     use BuiltinFunction as F;
@@ -117,8 +132,7 @@ pub fn of_builtin(builtin: Builtin) -> Impact {
             | Builtin::Array(ArrayMethod::Slice)
             | Builtin::Function(F::PrintLine | F::Print | F::Warn | F::Error | F::Complain | F::Trace)
     );
-    let makes_no_array =
-        matches!(builtin, Builtin::String(_)) && builtin.result().must_be(crate::mir::Kinds::TESTABLE);
+    let makes_no_array = matches!(builtin, Builtin::String(_)) && builtin.result().must_be(Kinds::TESTABLE);
     match (only_reads || makes_no_array, leaves_heap) {
         (true, _) => Impact::None,
         (false, true) => Impact::Outward,

@@ -50,7 +50,7 @@ type Turning<'a> = (&'a Variable, usize);
 impl Guess {
     /// Only a solver can show that a variable never changes although it is assigned, so only one is asked to.
     pub fn new(effort: Effort, varying: &[Member]) -> Self {
-        let (varies, is_integer) = (effort == Effort::Terms, effort == Effort::Arithmetic);
+        let (varies, is_integer) = (effort == Effort::Terms, effort >= Effort::Arithmetic);
         let first_belief = Belief { varies, class: 0, is_integer, gains: Kinds::NONE };
         let beliefs =
             varying.iter().map(|&member| (member, Belief { varies: true, ..first_belief })).collect();

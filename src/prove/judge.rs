@@ -7,7 +7,7 @@ use super::terms::{Symbol, Term, Terms};
 use crate::mir::Kinds;
 
 /// Each is tried only if those before it have failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
     /// Values are equal if they are one term.
     Terms,
@@ -15,12 +15,16 @@ pub enum Effort {
     Structure,
     /// It also knows kinds, and integers bit by bit.
     Arithmetic,
+    /// It is also given what loops keep true.
+    Invariants,
 }
 
 pub struct Judge<'a> {
     pub effort: Effort,
     pub terms: &'a mut Terms,
     reference: &'a Behaviour,
+    /// What may be assumed after each of these steps.
+    pub assumed: Vec<(usize, Term)>,
     /// Empty until it is needed.
     unfailing: Vec<Term>,
     solver: Option<Solver>,
@@ -34,7 +38,7 @@ impl<'a> Judge<'a> {
         reference: &'a Behaviour,
         budget: &'a Budget<'a>,
     ) -> Self {
-        Self { effort, terms, reference, unfailing: Vec::new(), solver: None, budget }
+        Self { effort, terms, reference, assumed: Vec::new(), unfailing: Vec::new(), solver: None, budget }
     }
 
     pub fn are_same(&mut self, step: usize, one: Term, other: Term) -> Result<bool, Spent> {
@@ -56,10 +60,10 @@ impl<'a> Judge<'a> {
             return Ok(claim == Term::TRUE);
         }
         if self.unfailing.is_empty() {
-            self.unfailing = unfailing(self.terms, self.reference);
+            self.unfailing = unfailing(self.terms, self.reference, &self.assumed);
         }
         let goal = [(self.unfailing[step], true), (self.reference.steps[step].reach, true), (claim, false)];
-        let solver = self.solver.get_or_insert_with(|| Solver::new(self.effort == Effort::Arithmetic));
+        let solver = self.solver.get_or_insert_with(|| Solver::new(self.effort >= Effort::Arithmetic));
         Ok(solver.solve(self.terms, &goal, self.budget)? == Answer::Never)
     }
 
@@ -69,14 +73,15 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// For each step, the condition that no check before it has failed.
-pub fn unfailing(terms: &mut Terms, behaviour: &Behaviour) -> Vec<Term> {
+/// For each step, the condition that no check before it has failed, and that what is assumed after those holds.
+pub fn unfailing(terms: &mut Terms, behaviour: &Behaviour, assumed: &[(usize, Term)]) -> Vec<Term> {
     let mut so_far = Term::TRUE;
-    let before_each = behaviour.steps.iter().map(|step| {
+    let before_each = behaviour.steps.iter().enumerate().map(|(at, step)| {
         let before = so_far;
-        if let Some(needs) = step.needs {
-            let passes = terms.apply(Symbol::Choice, &[step.reach, needs, Term::TRUE]);
-            so_far = terms.apply(Symbol::Both, &[so_far, passes]);
+        let assumed = assumed.iter().filter(|&&(after, _)| after == at).map(|&(_, condition)| condition);
+        for condition in step.needs.into_iter().chain(assumed) {
+            let holds = terms.apply(Symbol::Choice, &[step.reach, condition, Term::TRUE]);
+            so_far = terms.apply(Symbol::Both, &[so_far, holds]);
         }
         before
     });

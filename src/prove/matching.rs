@@ -39,7 +39,7 @@ pub fn mismatch(
             .or(may_fail));
     }
 
-    let unfailing = unfailing(judge.terms, compiled);
+    let unfailing = unfailing(judge.terms, compiled, &[]);
     let mut failing = None;
     for (at, step) in open {
         let candidates =

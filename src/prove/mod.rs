@@ -6,16 +6,22 @@ mod behaviour;
 mod budget;
 mod cache;
 mod callees;
+mod case;
 mod guess;
+mod invariants;
 mod judge;
 mod matching;
+mod mend;
 mod module;
 mod obstacle;
 mod proof;
 mod prover;
 pub mod report;
+mod sides;
 mod solver;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 pub use cache::Cache;
@@ -27,6 +33,6 @@ pub use witness::Witness;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Proved,
-    Differs(Box<Witness>),
+    Differs(Witness),
     Unknown(Obstacle),
 }

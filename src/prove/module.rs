@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::{Analysis, ModuleIndex, Target};
+use crate::mir::Function;
 
 pub struct Module<'a> {
     /// In the order of the index.
@@ -12,6 +13,7 @@ pub struct Module<'a> {
     /// The same, if it has no errors.
     pub valid: Vec<Option<&'a Analysis>>,
     pub index: &'a ModuleIndex,
+    pub is_source: bool,
     fingerprints: Vec<OnceLock<u64>>,
 }
 
@@ -22,7 +24,18 @@ impl<'a> Module<'a> {
             .into_iter()
             .map(|(analysis, is_valid)| (analysis, is_valid.then_some(analysis)))
             .unzip();
-        Self { fingerprints: vec![OnceLock::new(); functions.len()], functions, valid, index }
+        Self {
+            fingerprints: vec![OnceLock::new(); functions.len()],
+            functions,
+            valid,
+            index,
+            is_source: false,
+        }
+    }
+
+    /// Whether a compiled function's bools are integers only for want of types. Two files of MIR are taken as they are.
+    pub(super) fn hides_bools(&self, compiled: &Function) -> bool {
+        self.is_source && compiled.hides_bools
     }
 
     pub fn fingerprint(&self, position: usize) -> u64 {

@@ -23,5 +23,7 @@ pub enum Obstacle {
     Event(Site),
     /// All else is proved, but the compiled function may stop here where the reference goes on.
     MayStop(Site),
+    /// All is proved, but only if each bool of the source is taken for its integer.
+    HiddenBools,
     Budget,
 }

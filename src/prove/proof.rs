@@ -6,6 +6,7 @@ use super::behaviour::{Behaviour, Outline, walk};
 use super::budget::{Budget, Spent};
 use super::callees::Callees;
 use super::guess::{Carrier, Guess, Member};
+use super::invariants::candidates;
 use super::judge::{Effort, Judge};
 use super::matching::{Mismatch, mismatch};
 use super::obstacle::Obstacle;
@@ -30,6 +31,7 @@ pub fn attempt(
     budget: &Budget<'_>,
 ) -> Result<Attempt, Spent> {
     let mut guess = Guess::new(effort, varying);
+    let mut refuted = FxHashSet::default();
     loop {
         let mut terms = Terms::new();
         let count = outlines[0].analysis.function.params.len();
@@ -40,8 +42,19 @@ pub fn attempt(
         budget.spend(terms.count() as u64 * STEPS_FOR_A_TERM)?;
 
         let behaviours = [&reference, &compiled];
+        let mut invariants = Vec::new();
+        if effort == Effort::Invariants {
+            invariants = candidates(&mut terms, &reference, &refuted);
+        }
         let mut judge = Judge::new(effort, &mut terms, &reference, budget);
-        if guess.weaken(behaviours, &mut judge)? {
+        judge.assumed = invariants.iter().map(|it| (it.steps[0], it.conditions[0])).collect();
+        let known = refuted.len();
+        for invariant in invariants {
+            if !judge.holds(invariant.steps[1], invariant.conditions[1])? {
+                refuted.insert(invariant.name);
+            }
+        }
+        if guess.weaken(behaviours, &mut judge)? || refuted.len() > known {
             continue;
         }
         let mismatch = mismatch(behaviours, &mut judge)?;

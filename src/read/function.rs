@@ -31,6 +31,7 @@ pub fn read<'a>(span: Span, json: &'a Json<'a>, unnamed: &str) -> ReadFunction {
     let outcome = reader.function(json);
     reader.attempt(outcome);
     let Reader { mut function, metadata, faults, .. } = reader;
+    function.hides_bools = metadata.value_types.is_empty();
     function.value_types = metadata.value_types;
     let faults = faults.into_iter().map(|fault| fault.in_function(&function)).collect();
     ReadFunction { span, function: Arc::new(function), faults }

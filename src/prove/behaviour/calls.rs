@@ -24,7 +24,10 @@ impl Executor<'_> {
             Target::New(NewObject::User(class)) => {
                 return self.act(Action::New(class.clone()), Impact::Outward, Kinds::BOX, Term::START, &[]);
             }
-            Target::New(NewObject::Plugin(class)) => (Action::NewPlugin(class.clone()), arguments),
+            Target::New(NewObject::Plugin(class)) => {
+                let action = Action::NewPlugin(class.clone());
+                return self.act(action, Impact::Heap, Kinds::FOREIGN, self.state.heap, arguments);
+            }
             Target::Runtime { symbol, .. } => (Action::Extern(symbol.name.into()), arguments),
             Target::Library { name, .. } => (Action::Extern(name.clone()), arguments),
             Target::Unknown(name) => (Action::Function(split_arity(name).0.into()), arguments),
@@ -41,7 +44,7 @@ impl Executor<'_> {
         let Some(body) = self.callees.inlined(&callee.name) else {
             let (action, impact) =
                 (Action::Function(callee.name.clone()), self.callees.of_function(&callee.name));
-            return self.act(action, impact, Kinds::ANY, self.state.heap, &arguments);
+            return self.act(action, impact, self.callees.result(&callee.name), self.state.heap, &arguments);
         };
         let mut frame = Frame::new(body, &arguments);
         for (site, inst) in body.function.insts_in(body.cfg.entry) {
@@ -81,7 +84,8 @@ impl Executor<'_> {
                 // Where some receivers drop the repeat and others take it, the call has no other spelling.
                 let name =
                     if is_uniform { dispatch.name.clone() } else { format!("{}*", dispatch.name).into() };
-                let impact = self.callees.of_method(dispatch);
+                let is_plugins = own.is_empty() && builtins.is_empty();
+                let impact = if is_plugins { Impact::Heap } else { self.callees.of_method(dispatch) };
                 self.act(Action::Method(name), impact, Kinds::ANY, self.state.heap, &all)
             }
         }

@@ -45,6 +45,8 @@ pub struct Loop {
     pub entry: usize,
     pub next_turn: Option<usize>,
     pub variables: Vec<Variable>,
+    /// Its own branches, each with its condition.
+    pub tests: Vec<(Site, Term)>,
 }
 
 #[derive(Clone, Copy)]

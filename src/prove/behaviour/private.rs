@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::builtins::Constructor;
 use crate::analysis::{Analysis, NewObject, Sources, Target};
 use crate::mir::{Name, Op, Site, ValueId};
 
@@ -21,8 +22,15 @@ impl PrivateFields {
     pub fn new(sources: &Sources<'_>) -> Self {
         let mut private = Self::default();
         for (made, target) in sources.analysis.targets.iter() {
-            let Target::New(NewObject::User(class)) = target else { continue };
-            let Some(accesses) = accesses(sources, made, class) else { continue };
+            let accesses = match target {
+                Target::New(NewObject::User(class)) => accesses(sources, made, class),
+                // A compiler that evaluates a literal twice leaves one that nothing uses.
+                Target::New(NewObject::Builtin(Constructor::Array | Constructor::Map)) => {
+                    accesses(sources, made, "").filter(Vec::is_empty)
+                }
+                _ => None,
+            };
+            let Some(accesses) = accesses else { continue };
             let mut fields: Vec<_> = accesses.iter().map(|&(_, field)| field).collect();
             fields.sort_unstable();
             fields.dedup();
@@ -53,7 +61,7 @@ impl PrivateFields {
 }
 
 /// Each read and store of a field, if nothing else is done with the object.
-fn accesses<'a>(sources: &Sources<'a>, made: Site, class: &Name) -> Option<Vec<(Site, &'a Name)>> {
+fn accesses<'a>(sources: &Sources<'a>, made: Site, class: &str) -> Option<Vec<(Site, &'a Name)>> {
     let Analysis { function, defs, targets, .. } = sources.analysis;
     let object = function[made].dst.map(|dst| dst.id);
     let is_it = |value: ValueId| Some(sources.of(value)) == object;

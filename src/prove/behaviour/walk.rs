@@ -28,7 +28,7 @@ pub fn walk<'a>(
         left: vec![None; analysis.cfg.block_count()],
         loops: Vec::new(),
         latches: FxHashMap::default(),
-        numbers: FxHashMap::default(),
+        positions: FxHashMap::default(),
         results: Vec::new(),
     };
     analysis.cfg.reverse_postorder().iter().for_each(|&block| walker.block(block));
@@ -47,7 +47,7 @@ struct Walker<'a, 'r, 't> {
     loops: Vec<Loop>,
     /// By the loop's header.
     latches: FxHashMap<BlockIdx, Vec<BlockIdx>>,
-    numbers: FxHashMap<BlockIdx, usize>,
+    positions: FxHashMap<BlockIdx, usize>,
     results: Vec<(BlockIdx, Term)>,
 }
 
@@ -120,6 +120,11 @@ impl Walker<'_, '_, '_> {
         } else {
             Exit::Jump(cfg.successors(block)[0])
         };
+        if let (Exit::Branch(condition, _), Some(header)) =
+            (exit, self.outline.analysis.loops.innermost(block))
+        {
+            self.loops[self.positions[&header]].tests.push((self.executor.site, condition));
+        }
         for header in self.graph.leave(block, exit) {
             self.latches.entry(header).or_default().push(block);
         }
@@ -128,12 +133,12 @@ impl Walker<'_, '_, '_> {
 
     fn enter_loop(&mut self, header: BlockIdx) {
         let Outline { analysis, side, .. } = *self.outline;
-        let parent = analysis.loops.parent(header).and_then(|parent| self.numbers.get(&parent).copied());
+        let parent = analysis.loops.parent(header).map(|parent| self.loops[self.positions[&parent]].number);
         let number = match &mut self.counterparts {
             None => self.loops.len(),
             Some(counterparts) => counterparts.take(self.executor.terms, &self.executor.state, parent),
         };
-        self.numbers.insert(header, number);
+        self.positions.insert(header, self.loops.len());
         let (entry, start) = (self.executor.steps.len(), Site { block: header, position: 0 });
         self.executor.site = start;
         let history = self.executor.event(Action::EnterLoop(number), self.executor.state.heap, &[]);
@@ -160,7 +165,15 @@ impl Walker<'_, '_, '_> {
         for (slot, field) in self.executor.state.fields.iter_mut().enumerate() {
             *field = carry(Carrier::Field(slot), start, *field);
         }
-        self.loops.push(Loop { header, number, parent, entry, next_turn: None, variables });
+        self.loops.push(Loop {
+            header,
+            number,
+            parent,
+            entry,
+            next_turn: None,
+            variables,
+            tests: Vec::new(),
+        });
     }
 
     /// All back edges of a loop are one event, and so are all returns, however many a compiler has made.

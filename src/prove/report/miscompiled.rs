@@ -3,17 +3,20 @@
 use super::{Subject, replay};
 use crate::analysis::Fold;
 use crate::diagnostic::wording::abridged;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, NoteKind};
 use crate::mir::{Op, Site};
-use crate::prove::module::Module;
+use crate::prove::mend::{Mend, mend};
+use crate::prove::prover::Prover;
 use crate::prove::witness::{Difference, Pair, Witness};
 use crate::run::explain::{self, Account, Lead, Miswiring, Side};
 use crate::run::interpret::{Contrast, Limits};
 
-/// `subject.compiled` must have been analysed with the module's index.
-pub fn miscompiled(module: &Module<'_>, subject: &Subject<'_>, witness: &Witness) -> (Miswiring, Diagnostic) {
+const MOST_CARRIERS: usize = 6;
+
+pub fn miscompiled(prover: &Prover<'_>, subject: &Subject<'_>, witness: &Witness) -> (Miswiring, Diagnostic) {
     let function = &*subject.compiled.function;
-    let (pair, name) = (Pair::new(module, subject.position, subject.compiled), &function.name.node);
+    let refuted = prover.refuted_sides(subject.position, &subject.compiled.function);
+    let (pair, name) = (Pair::new(&refuted), &function.name.node);
     let (inputs, limits) = (witness.input.for_machine(name), Pair::patience(witness.steps));
     let reference_name = subject.reference_name.replace("its ", "the ");
     let sides = [
@@ -24,7 +27,16 @@ pub fn miscompiled(module: &Module<'_>, subject: &Subject<'_>, witness: &Witness
             name: &reference_name,
         },
     ];
-    let account = explain::account(sides, &inputs);
+    let mut account = explain::account(sides, &inputs);
+    // Where the run has named the lost assignment, all that is left to find is the wire that loses it.
+    let suspects = account.as_ref().map_or(&[][..], |Account { lead, .. }| match lead.variable {
+        Some(_) => &lead.suspects[..lead.carriers.min(lead.suspects.len()).min(MOST_CARRIERS)],
+        None => &lead.suspects,
+    });
+    let mend = *witness.mend.get_or_init(|| mend(&prover.callees, &refuted, suspects));
+    if let (Some(account), Some(mend)) = (&mut account, mend) {
+        correct(subject, account, mend);
+    }
     let miswiring = account.as_ref().map_or(Miswiring::Path, |account| account.lead.miswiring);
     let mut found = match account {
         Some(account) if account.function == subject.position => explained(subject, account),
@@ -36,6 +48,12 @@ pub fn miscompiled(module: &Module<'_>, subject: &Subject<'_>, witness: &Witness
     (found.code, found.message) = (Code::Miscompiled, headline(subject, witness));
     // A function has one verdict, so a baseline needs no more than its name to know it by.
     found.subject = None;
+    if let Some(Mend { suspect, value }) = mend {
+        let fold = Fold::new(subject.compiled, |_| false);
+        let (right, wrong) = (abridged(fold.value(value)), abridged(fold.value(suspect.operand.id)));
+        found.notes.retain(|note| note.kind != NoteKind::Help);
+        found = found.help(format!("with {right} in place of {wrong} there, the function is proved"));
+    }
     found.witness = Some(replay::json(&witness.input).into());
     for (name, result) in &witness.input.stand_ins.results {
         found = found.note(format!("the extern `{}` gives {} here", abridged(name), abridged(result)));
@@ -44,6 +62,30 @@ pub fn miscompiled(module: &Module<'_>, subject: &Subject<'_>, witness: &Witness
         miswiring,
         found.help("to replay it:").listing(vec![replay::command(subject.command, name, &witness.input)]),
     )
+}
+
+/// What a run suggests gives way to what a mend shows.
+fn correct(subject: &Subject<'_>, account: &mut Account, Mend { suspect, .. }: Mend) {
+    let (function, Account { lead, diagnostic, .. }) = (&*subject.compiled.function, &mut *account);
+    if lead.miswiring == Miswiring::NoPhi {
+        lead.miswiring = Miswiring::Stale;
+    }
+    if (diagnostic.place.site, diagnostic.span) == (Some(suspect.site), suspect.operand.span) {
+        return;
+    }
+    let is_computation = matches!(lead.miswiring, Miswiring::Computed | Miswiring::Extra | Miswiring::Sunk);
+    if is_computation || !lead.suspects.iter().take(lead.carriers).any(|&it| it == suspect) {
+        (lead.miswiring, lead.variable, lead.values) = (Miswiring::Operand, None, None);
+    }
+    let edge = suspect.from.map(|from| function[from].label.id);
+    let message = match edge {
+        Some(from) => format!("the PHI takes the wrong value on the edge from {from}"),
+        None => format!("`{}` reads the wrong value", abridged(&function[suspect.site])),
+    };
+    *diagnostic = Diagnostic::new(Code::Miscompiled, suspect.operand.span, message);
+    *diagnostic = diagnostic.clone().at(function, suspect.site).about(suspect.operand.id);
+    diagnostic.path.extend(edge.into_iter().flat_map(|from| [from, function[suspect.site.block].label.id]));
+    account.function = subject.position;
 }
 
 fn headline(subject: &Subject<'_>, witness: &Witness) -> String {
@@ -110,6 +152,8 @@ fn explained(subject: &Subject<'_>, Account { mut diagnostic, lead, .. }: Accoun
 }
 
 fn cause(subject: &Subject<'_>, lead: &Lead, variable: &str, found: &Diagnostic) -> String {
+    let old =
+        if lead.variable.is_some() { format!("the old {variable}") } else { "the old value".to_owned() };
     let header = lead.header.map(|header| subject.compiled.function[header].label);
     match (lead.miswiring, header, found.path.first()) {
         (Miswiring::NoPhi, Some(header), _) => {
@@ -118,12 +162,10 @@ fn cause(subject: &Subject<'_>, lead: &Lead, variable: &str, found: &Diagnostic)
             )
         }
         (Miswiring::StaleAfterLoop, Some(header), _) => {
-            format!(
-                "the code after the loop reads the PHI of its header, {header}, which still has the old {variable}"
-            )
+            format!("the code after the loop reads the PHI of its header, {header}, which still has {old}")
         }
         (Miswiring::StaleInNextTurn, Some(header), Some(from)) => {
-            format!("the back edge from {from} gives the PHI of the header, {header}, the old {variable}")
+            format!("the back edge from {from} gives the PHI of the header, {header}, {old}")
         }
         _ => found.message.clone(),
     }
@@ -145,7 +187,7 @@ fn label(subject: &Subject<'_>, lead: &Lead, variable: &str) -> Option<String> {
                 function == subject.position && matches!(wanted()?.op, Op::Call { .. } | Op::FieldSet { .. });
             return is_deed.then(|| "the MIR does not do this here".to_owned());
         }
-        Miswiring::Extra => return None,
+        Miswiring::Extra | Miswiring::Operand => return None,
         _ if !is_assignment => "the MIR has another value for this".to_owned(),
         Miswiring::NoPhi => format!("this update of {variable} is lost"),
         Miswiring::StaleAfterLoop | Miswiring::StaleInNextTurn | Miswiring::Stale => match jump {

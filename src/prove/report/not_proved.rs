@@ -15,6 +15,7 @@ pub fn not_proved(subject: &Subject<'_>, obstacle: &Obstacle) -> (String, Diagno
     let named = |side| if side == Side::Compiled { "the MIR" } else { reference_name };
     let (reason, place) = match *obstacle {
         Obstacle::Invalid(side) => (format!("{} has errors", named(side)), None),
+        Obstacle::HiddenBools => ("the MIR has no `value_types`, so its bools are integers".to_owned(), None),
         Obstacle::Budget => ("the proof ran out of steps".to_owned(), None),
         Obstacle::Unsupported(side, site, what) => {
             (format!("{} has a {what}, which proofs do not cover", named(side)), Some((side, site)))

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use crate::diagnostic::wording::abridged;
 use crate::mir::split_arity;
 use crate::prove::witness::Input;
-use crate::run::interpret::{Argument, StandIns};
+use crate::run::interpret::StandIns;
 
 /// `Lib.work(1, -2)`
 pub fn call(function: &str, input: &Input) -> String {
@@ -27,18 +27,8 @@ pub fn json(input: &Input) -> Json {
 }
 
 pub fn command(start: &str, function: &str, input: &Input) -> String {
-    let StandIns { variables, .. } = &input.stand_ins;
-    let settings = variables.iter().filter_map(|(name, value)| {
-        if let Argument::String(value) = value {
-            Some(format!("{} ", quoted(&format!("{name}={value}"))))
-        } else {
-            None
-        }
-    });
-    let settings: String = settings.collect();
-    let (env, arguments) =
-        (if settings.is_empty() { "" } else { "env " }, json!(input.arguments).to_string());
-    format!("{env}{settings}{start} --function {} --arguments {}", quoted(function), quoted(&arguments))
+    let arguments = if input.stand_ins == StandIns::default() { json!(input.arguments) } else { json(input) };
+    format!("{start} --function {} --arguments {}", quoted(function), quoted(&arguments.to_string()))
 }
 
 /// No command can hold a NUL, so a text that has one is shown as it is.

@@ -51,7 +51,16 @@ impl Solver {
             self.define(terms, term);
             budget.spend(self.circuit.take_steps())?;
         }
-        if !new.is_empty() {
+        // An equality that is assumed says nothing until it is tied to the words.
+        let linked = self.linked.len();
+        for &term in &used {
+            if let (Symbol::Same, &[one, other]) = (terms.symbol(term), terms.arguments(term))
+                && self.is_true(term)
+            {
+                self.link(terms, [one, other]);
+            }
+        }
+        if !new.is_empty() || self.linked.len() > linked {
             return Ok(true);
         }
         let (_, clashes) =

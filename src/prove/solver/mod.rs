@@ -7,6 +7,7 @@
 mod circuit;
 mod integers;
 mod lemmas;
+mod strings;
 mod words;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,11 +41,13 @@ pub struct Solver {
     equalities: FxHashMap<[Term; 2], Bit>,
     /// The equalities that have been tied to the words.
     linked: FxHashSet<[Term; 2]>,
+    /// The lengths and substrings that have been defined, by their receiver.
+    string_calls: FxHashMap<Term, Vec<Term>>,
 }
 
 impl Solver {
     pub fn new(knows_arithmetic: bool) -> Self {
-        let (truths, included, words, defined, equalities, linked) = Default::default();
+        let (truths, included, words, defined, equalities, linked, string_calls) = Default::default();
         Self {
             circuit: Circuit::new(),
             knows_arithmetic,
@@ -54,6 +57,7 @@ impl Solver {
             defined,
             equalities,
             linked,
+            string_calls,
         }
     }
 
@@ -157,6 +161,7 @@ impl Solver {
             let operands: Vec<_> = values.map(|&argument| self.word(terms, argument)).collect();
             let result = self.word(terms, term);
             self.circuit.define(terms.symbol(term), &operands, &result);
+            self.define_string(terms, term);
         }
     }
 

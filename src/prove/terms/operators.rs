@@ -189,6 +189,11 @@ impl Terms {
             CompareOp::Ge => (Symbol::LessOrEqual, [rhs, lhs]),
         };
         let needs = smallvec![self.fits(Operator::Order, lhs.min(rhs), lhs.max(rhs))];
+        // Only floats can be unordered, and both operands are of one kind.
+        if symbol == Symbol::LessOrEqual && !self.kinds(lhs).and(self.kinds(rhs)).may_be(Kinds::FLOAT) {
+            let is_greater = self.apply(Symbol::Less, &[operands[1], operands[0]]);
+            return Operated { value: self.not(is_greater), needs };
+        }
         Operated { value: self.apply(symbol, &operands), needs }
     }
 
@@ -201,6 +206,10 @@ impl Terms {
         let (one, other) = (self.kinds(lhs), self.kinds(rhs));
         if !may_meet(one, other) && !may_meet(other, one) {
             return Term::FALSE;
+        }
+        if (one, other) == (Kinds::BOOL, Kinds::BOOL) && lhs.min(rhs) <= Term::TRUE {
+            let is_true = lhs.min(rhs) == Term::TRUE;
+            return self.choice(lhs.max(rhs), is_true.into(), (!is_true).into());
         }
         self.apply(Symbol::Equal, &[lhs.min(rhs), lhs.max(rhs)])
     }

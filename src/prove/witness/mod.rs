@@ -11,6 +11,9 @@ mod seeds;
 mod shrink;
 mod trial;
 
+use std::sync::{Arc, OnceLock};
+
+use super::mend::Mend;
 pub use input::Input;
 pub use search::Search;
 pub use seeds::solved_integers;
@@ -23,4 +26,6 @@ pub struct Witness {
     pub difference: Difference,
     /// How many steps the reference took.
     pub steps: u64,
+    /// It is looked for once, by the first explanation.
+    pub(super) mend: Arc<OnceLock<Option<Mend>>>,
 }

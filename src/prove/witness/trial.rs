@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Input, Witness};
-use crate::analysis::{Analysis, Target};
+use crate::analysis::Target;
 use crate::mir::{Name, Op};
-use crate::prove::module::Module;
+use crate::prove::sides::{Bools, Sides};
 use crate::run::interpret::{
     Cause, Contrast, Effect, Ending, Event, Limits, Machine, Program, Value, contrast,
 };
@@ -28,6 +28,7 @@ pub struct Pair<'a> {
     /// The methods and externs that the reference's function calls.
     called: FxHashSet<&'a str>,
     is_entry: bool,
+    bools: Bools,
 }
 
 /// The compiled function's side comes first.
@@ -47,7 +48,7 @@ pub enum Trial {
     /// They did the same until the reference ended, or had a run-time error.
     Agree {
         is_whole: bool,
-        is_general: bool,
+        has_inputs: bool,
     },
     Differ {
         witness: Witness,
@@ -60,12 +61,16 @@ pub enum Trial {
 pub type Observer<'o> = &'o mut dyn FnMut(bool, &Machine<'_>, Event<'_>);
 
 impl<'a> Pair<'a> {
-    /// `compiled` must have been analysed with the reference's index.
-    pub fn new(module: &Module<'a>, position: usize, compiled: &'a Analysis) -> Self {
-        let mut reached = module.reached_from([module.functions[position], compiled]);
-        reached.push(position);
-        let (mut functions, name) = (module.functions.clone(), &compiled.function.name.node);
-        let original = std::mem::replace(&mut functions[position], compiled);
+    pub fn new(sides: &'a Sides<'a>) -> Self {
+        let (Sides { module, position, .. }, [original, compiled]) = (sides, sides.analyses());
+        let mut reached = module.reached_from([original, compiled]);
+        reached.push(*position);
+        let program = |analysis| {
+            let mut functions = module.functions.clone();
+            functions[*position] = analysis;
+            Program::part(functions, module.index, &reached)
+        };
+        let name = &compiled.function.name.node;
         let called = original.targets.iter().filter_map(|(_, target)| {
             let method =
                 if let Target::Method { dispatch, .. } = target { Some(&dispatch.name) } else { None };
@@ -73,10 +78,11 @@ impl<'a> Pair<'a> {
         });
         Self {
             name,
-            reference: Program::part(module.functions.clone(), module.index, &reached),
-            compiled: Program::part(functions, module.index, &reached),
+            reference: program(original),
+            compiled: program(compiled),
             called: called.map(Name::as_str).collect(),
             is_entry: name == "main",
+            bools: sides.bools,
         }
     }
 
@@ -94,6 +100,7 @@ impl<'a> Pair<'a> {
             return (Trial::Unclear, 1);
         };
         let (mut effects, mut cost) = (Vec::new(), 0);
+        observer(false, &reference, Event::Entered);
         let ending = loop {
             match advance(&mut reference, &mut cost, &mut |machine, event| observer(false, machine, event)) {
                 Happening::Effect(effect) => effects.push(effect),
@@ -101,7 +108,7 @@ impl<'a> Pair<'a> {
             }
         };
         let (steps, is_whole) = (reference.steps(), ending.halt().is_none());
-        let is_general = !reference.has_asked_outside() && input.arguments.is_empty();
+        let has_inputs = reference.has_asked_outside() || !input.arguments.is_empty();
         let has_failed = ending.halt().is_some_and(|halt| matches!(halt.cause, Cause::Error(_)));
         compiled.limits = Self::patience(steps);
         if is_hasty {
@@ -109,15 +116,23 @@ impl<'a> Pair<'a> {
         }
 
         let mut trial =
-            if is_whole || has_failed { Trial::Agree { is_whole, is_general } } else { Trial::Unclear };
+            if is_whole || has_failed { Trial::Agree { is_whole, has_inputs } } else { Trial::Unclear };
         let ending = is_whole.then_some(Happening::End(ending));
         for wanted in effects.into_iter().map(Happening::Effect).chain(ending) {
             let got = advance(&mut compiled, &mut cost, &mut |machine, event| observer(true, machine, event));
             match self.compare([(&got, &compiled), (&wanted, &reference)]) {
                 Ok(None) => continue,
+                Ok(Some(difference)) if self.bools == Bools::AsIntegers && difference.is_only_of_bools() => {
+                    trial = Trial::Unclear
+                }
                 Ok(Some(difference)) => {
                     trial = Trial::Differ {
-                        witness: Witness { input: input.clone(), difference, steps },
+                        witness: Witness {
+                            input: input.clone(),
+                            difference,
+                            steps,
+                            mend: Default::default(),
+                        },
                         is_whole,
                     }
                 }
@@ -125,8 +140,8 @@ impl<'a> Pair<'a> {
             }
             break;
         }
-        if let Trial::Agree { is_general, .. } = &mut trial {
-            *is_general &= !compiled.has_asked_outside();
+        if let Trial::Agree { has_inputs, .. } = &mut trial {
+            *has_inputs |= compiled.has_asked_outside();
         }
         [reference, compiled].into_iter().for_each(Machine::discard);
         (trial, cost)
@@ -193,6 +208,17 @@ impl<'a> Pair<'a> {
     fn has_method_anywhere(&self, stopped: &Machine<'_>) -> bool {
         let target = stopped.frame().analysis().targets.get(stopped.frame().site());
         matches!(target, Some(Target::Method { dispatch, .. }) if dispatch.builtins.len() + dispatch.overrides.len() > 0)
+    }
+}
+
+impl Difference {
+    fn is_only_of_bools(&self) -> bool {
+        let (Difference::Values(Contrast { values: both, .. })
+        | Difference::Deeds(both)
+        | Difference::Stop { deeds: both, .. }
+        | Difference::Endless(both)) = self;
+        let [one, other] = both.each_ref().map(|text| text.replace("true", "1").replace("false", "0"));
+        one == other
     }
 }
 

@@ -4,6 +4,7 @@ use super::align::Stretch;
 use super::blame::{Blame, Fault};
 use super::record::{Record, Role};
 use super::recorder::Recorder;
+use super::suspects::{Suspect, suspects};
 use crate::analysis::{Analysis, Def};
 use crate::mir::{BlockIdx, Name, Op, Site};
 
@@ -30,6 +31,8 @@ pub enum Miswiring {
     Sunk,
     /// The wiring is right, and the operation is not.
     Computed,
+    /// One operand is wrong, as only a proof has shown.
+    Operand,
     /// The runs go different ways, and no value shows why.
     Path,
 }
@@ -48,6 +51,9 @@ pub struct Lead {
     /// In the suspect: what gave the wrong value, and what had the right one.
     pub wrong: Option<Place>,
     pub right: Option<Place>,
+    pub suspects: Vec<Suspect>,
+    /// How many of those only pass the wrong value on.
+    pub carriers: usize,
 }
 
 impl Lead {
@@ -56,32 +62,34 @@ impl Lead {
         let later = runs[1].stretch(wanted.moment.stretch).filter(|it| it.time > wanted.time);
         let jumps = later
             .filter(|it| it.function == wanted.function && matches!(runs[1].op(it), Some(Op::Jump { .. })));
-        let header = loop_at(runs, wanted).filter(|_| culprit.reader.function == wanted.function);
         let Analysis { loops, defs, .. } = runs[0].analysis(&culprit.reader);
-        let is_phi_of =
-            |record: &Record, header| matches!(record.role, Role::Phi { .. }) && record.site.block == header;
+        let header_of = |record: &Record| {
+            (matches!(record.role, Role::Phi { .. }) && loops.is_header(record.site.block))
+                .then_some(record.site.block)
+        };
         let is_choice = |record: &Record| match runs[0].op(record) {
             Some(Op::Phi { inputs, .. }) => inputs.iter().any(|input| input.value.id != inputs[0].value.id),
             op => !matches!(op, Some(Op::Copy { .. })),
         };
         let chosen = culprit.chain().find(|used| is_choice(&used.source)).unwrap_or_else(|| culprit.clone());
         let (source, wrong) = (&chosen.source, defs.get(chosen.operand.id).and_then(Def::site));
-        let miswiring = match (blame.fault, header) {
-            (Fault::Stale, Some(header)) if is_phi_of(&culprit.reader, header) => Miswiring::StaleInNextTurn,
-            (Fault::Stale, Some(header)) if wrong.is_none_or(|it| !loops.contains(header, it.block)) => {
-                Miswiring::NoPhi
-            }
-            (Fault::Stale, Some(header))
-                if is_phi_of(source, header) && !loops.contains(header, culprit.reader.site.block) =>
-            {
-                Miswiring::StaleAfterLoop
-            }
-            (Fault::Stale, _) => Miswiring::Stale,
-            (Fault::Foreign, _) => Miswiring::Foreign,
-            (Fault::Frozen, _) => Miswiring::Frozen,
-            (Fault::Extra, _) => Miswiring::Extra,
-            (Fault::Sunk, _) => Miswiring::Sunk,
-            (Fault::Computed, _) => Miswiring::Computed,
+        let is_inside = |header, block| loops.contains(header, block);
+        let turning = header_of(&culprit.reader)
+            .filter(|&header| matches!(culprit.reader.role, Role::Phi { from } if is_inside(header, from)));
+        let left = header_of(source).filter(|&header| !is_inside(header, culprit.reader.site.block));
+        let without_phi = loop_at(runs, wanted).filter(|&header| {
+            culprit.reader.function == wanted.function && wrong.is_none_or(|it| !is_inside(header, it.block))
+        });
+        let (miswiring, header) = match blame.fault {
+            Fault::Stale if turning.is_some() => (Miswiring::StaleInNextTurn, turning),
+            Fault::Stale if left.is_some() && without_phi.is_none() => (Miswiring::StaleAfterLoop, left),
+            Fault::Stale if without_phi.is_some() => (Miswiring::NoPhi, without_phi),
+            Fault::Stale => (Miswiring::Stale, None),
+            Fault::Foreign => (Miswiring::Foreign, None),
+            Fault::Frozen => (Miswiring::Frozen, None),
+            Fault::Extra => (Miswiring::Extra, None),
+            Fault::Sunk => (Miswiring::Sunk, None),
+            Fault::Computed => (Miswiring::Computed, None),
         };
         let defined =
             |record: &Record| (record.role != Role::Crosses).then_some((record.function, record.site));
@@ -94,25 +102,33 @@ impl Lead {
             header,
             wrong: wrong.map(|site| (culprit.reader.function, site)),
             right: blame.right.as_ref().and_then(|right| defined(&right.computation())),
+            suspects: suspects(&runs[0], [culprit.clone()]),
+            carriers: culprit.chain().count(),
         }
     }
 
-    pub(super) fn of_path([_, theirs]: &[Stretch; 2]) -> Self {
-        let (variable, values, jumps, header, wrong, right) = Default::default();
+    pub(super) fn of_path(runs: &[Recorder<'_>; 2], [_, theirs]: &[Stretch; 2]) -> Self {
+        let (variable, values, jumps, header, wrong, right, carriers) = Default::default();
+        let suspects = suspects(&runs[0], []);
         let wanted = (theirs.last.function, theirs.last.site);
-        Self { miswiring: Miswiring::Path, variable, values, wanted, jumps, header, wrong, right }
+        Self {
+            miswiring: Miswiring::Path,
+            variable,
+            values,
+            wanted,
+            jumps,
+            header,
+            wrong,
+            right,
+            suspects,
+            carriers,
+        }
     }
 }
 
 /// The suspect's loop for the one in which the reference makes an assignment: as deep, and turning at that time.
 fn loop_at(runs: &[Recorder<'_>; 2], assignment: &Record) -> Option<BlockIdx> {
-    let theirs = &runs[1].analysis(assignment).loops;
-    // An assignment before a `break` is not in the natural loop, so the turn's last step in it is looked at.
-    let before = runs[1].stretch(assignment.moment.stretch).filter(|it| it.function == assignment.function);
-    let mut before = before.filter(|it| it.time <= assignment.time && it.role != Role::Crosses).rev();
-    let inside =
-        before.find(|it| theirs.depth(it.site.block) >= theirs.depth(assignment.site.block).max(1))?;
-    let depth = theirs.depth(inside.site.block);
+    let depth = runs[1].analysis(assignment).loops.depth(assignment.site.block);
     let ours = runs[0].stretch(assignment.moment.stretch).filter(|it| it.function == assignment.function);
     let ours = ours
         .filter(|it| it.role != Role::Crosses && runs[0].analysis(it).loops.depth(it.site.block) == depth);

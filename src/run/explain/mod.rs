@@ -14,9 +14,11 @@ mod record;
 mod recorder;
 mod report;
 mod shape;
+mod suspects;
 
 pub use lead::{Lead, Miswiring};
 pub use origins::operand_origins;
+pub use suspects::Suspect;
 
 use std::rc::Rc;
 
@@ -64,7 +66,7 @@ pub fn account<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<Account> 
         match parting {
             Parting::Path(stretches) => {
                 let (function, diagnostic) = reporter.wrong_path(&stretches);
-                return Some(Account { function, diagnostic, lead: Lead::of_path(&stretches) });
+                return Some(Account { function, diagnostic, lead: Lead::of_path(&runs, &stretches) });
             }
             Parting::Value(first) => {
                 let uses = follow::follow(&runs, first.clone());
