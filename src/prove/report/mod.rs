@@ -1,5 +1,6 @@
 //! Verdicts in words. A diagnostic's spans in the MIR count from the start of the compiled function.
 
+mod cause;
 mod miscompiled;
 mod not_proved;
 mod replay;
@@ -8,8 +9,9 @@ pub use miscompiled::miscompiled;
 pub use not_proved::not_proved;
 
 use crate::analysis::Analysis;
-use crate::diagnostic::{FileId, FileSpan};
+use crate::diagnostic::{Diagnostic, FileId, FileSpan};
 use crate::mir::{Site, Span};
+use crate::places::Pairing;
 
 /// A pair of functions, and how to speak of them.
 #[derive(Clone, Copy)]
@@ -45,6 +47,19 @@ impl Subject<'_> {
         // A statement with a body is marked by its first line.
         let line = source.text.get(span.range())?.lines().next().unwrap_or_default().trim_end();
         Some(source.file.at(Span { end: span.start + line.len() as u32, ..span }))
+    }
+
+    /// The reference's instruction for one of the compiled function's.
+    fn partner(&self, site: Site) -> Option<Site> {
+        Some(Pairing::new(&self.compiled.function, &self.reference.function).partner(site)?.site)
+    }
+
+    /// Moves a diagnostic to an instruction of the reference, or to its name, if that has a source.
+    fn placed(&self, found: Diagnostic, site: Option<Site>, label: String) -> Diagnostic {
+        match self.in_source(site) {
+            Some(at) => found.moved_to(at, label),
+            None => found,
+        }
     }
 
     fn text_of(&self, site: Site) -> Option<&str> {

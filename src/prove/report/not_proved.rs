@@ -62,13 +62,8 @@ pub fn not_proved(subject: &Subject<'_>, obstacle: &Obstacle) -> (String, Diagno
             Diagnostic::new(Code::NotProved, function.name.span, message).in_function(function)
         }
     };
-    let site = place.and_then(|(side, site)| (side == Side::Reference).then_some(site));
-    let found = match subject.in_source(site) {
-        // One that is at an instruction of the MIR is placed as any other diagnostic is.
-        Some(at) if found.place.site.is_none() => {
-            found.moved_to(at, site.map_or("", |_| "the proof sticks here"))
-        }
-        Some(_) | None => found,
-    };
+    let site = place
+        .and_then(|(side, site)| if side == Side::Reference { Some(site) } else { subject.partner(site) });
+    let found = subject.placed(found, site, site.map_or("", |_| "the proof sticks here").to_owned());
     (reason, Diagnostic { subject: None, ..found })
 }

@@ -15,6 +15,8 @@ type Place = (usize, Site);
 pub enum Miswiring {
     /// A loop updates a variable, and has no PHI for it.
     NoPhi,
+    /// A PHI inside a loop gives a variable the value that it had before the loop.
+    Reset,
     /// The code after a loop reads the header's PHI, although the last turn has updated the variable.
     StaleAfterLoop,
     /// A back edge hands the header's PHI the value from before an update.
@@ -80,9 +82,14 @@ impl Lead {
         let without_phi = loop_at(runs, wanted).filter(|&header| {
             culprit.reader.function == wanted.function && wrong.is_none_or(|it| !is_inside(header, it.block))
         });
+        let is_reset = |header| {
+            let is_phi = matches!(culprit.reader.role, Role::Phi { .. }) && is_choice(&culprit.reader);
+            is_phi && is_inside(header, culprit.reader.site.block)
+        };
         let (miswiring, header) = match blame.fault {
             Fault::Stale if turning.is_some() => (Miswiring::StaleInNextTurn, turning),
             Fault::Stale if left.is_some() && without_phi.is_none() => (Miswiring::StaleAfterLoop, left),
+            Fault::Stale if without_phi.is_some_and(is_reset) => (Miswiring::Reset, without_phi),
             Fault::Stale if without_phi.is_some() => (Miswiring::NoPhi, without_phi),
             Fault::Stale => (Miswiring::Stale, None),
             Fault::Foreign => (Miswiring::Foreign, None),
