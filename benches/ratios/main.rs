@@ -6,6 +6,7 @@ mod editing;
 mod generate;
 mod process;
 mod programs;
+mod proofs;
 mod scaling;
 mod shapes;
 mod sources;
@@ -35,7 +36,7 @@ struct Args {
     old_backend: Option<String>,
     #[arg(long, value_name = "COMMAND", default_value = "llc-19")]
     llc: String,
-    /// Measure only these: check, emit, edit, scale, shapes, sources, programs
+    /// Measure only these: check, emit, edit, scale, shapes, sources, proofs, programs
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
     only: Vec<String>,
     /// Passed by `cargo bench`
@@ -80,6 +81,9 @@ fn main() {
     }
     if wants("sources") {
         sources::measure(folder.path(), args.source.as_deref());
+    }
+    if wants("proofs") {
+        proofs::measure(folder.path(), args.source.as_slice());
     }
     if wants("programs") {
         programs::measure(folder.path());
