@@ -30,7 +30,12 @@ fn a_signal_leaves_a_report_that_is_marked_as_incomplete_and_nothing_else() {
         let project = project(&format!("sleep 600 > /proc/$PPID/fd/1 & kill -{signal} $PPID; wait"));
         let mut command = check(&project);
         // SAFETY: `signal` is safe between `fork` and `exec`. A shell may have left SIGINT ignored.
-        unsafe { command.pre_exec(move || Ok(_ = libc::signal(signal, libc::SIG_DFL))) };
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(signal, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let output = command.output().unwrap();
         assert_eq!(output.status.signal(), Some(signal));
         let summary = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["summary"];
@@ -46,7 +51,12 @@ fn a_signal_that_was_ignored_stays_so() {
     let project = project("kill -HUP $PPID; echo 'no' >&2; exit 1");
     let mut command = check(&project);
     // SAFETY: `signal` is safe between `fork` and `exec`.
-    unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGHUP, libc::SIG_IGN))) };
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_IGN);
+            Ok(())
+        })
+    };
     assert_eq!(Outcome::of(&mut command).json()["summary"]["complete"], true);
 }
 
@@ -57,7 +67,12 @@ fn a_limit_on_the_size_of_files_is_an_error_that_leaves_the_file_as_it_was() {
     let mut command = project.command("--check --fix a.json");
     let limit = libc::rlimit { rlim_cur: 16, rlim_max: 16 };
     // SAFETY: `setrlimit` is safe between `fork` and `exec`, and the pointer is to a live `rlimit`.
-    unsafe { command.pre_exec(move || Ok(_ = libc::setrlimit(libc::RLIMIT_FSIZE, &limit))) };
+    unsafe {
+        command.pre_exec(move || {
+            libc::setrlimit(libc::RLIMIT_FSIZE, &limit);
+            Ok(())
+        })
+    };
     Outcome::of(&mut command).failed(2, "cannot write a.json");
     assert_eq!((project.read("a.json"), fs::read_dir(project.path("")).unwrap().count()), (faulty.into(), 1));
 }
