@@ -98,7 +98,9 @@ impl Shared {
         loop {
             match outcomes.borrow_and_update().clone() {
                 Outcome::Done(mir) => return Ok(mir),
-                Outcome::NotStarted(reason) => bail!("{} was not compiled: {reason}", file_name(uri)),
+                Outcome::NotStarted(Refusal(reason, remedy)) => {
+                    bail!(Refusal(format!("{} was not compiled: {reason}", file_name(uri)), remedy))
+                }
                 Outcome::Failed(_, fault) => {
                     let lines = fault.notes.iter().flat_map(|note| &note.listing);
                     let words: String = lines.map(|line| format!("\n{line}")).collect();

@@ -47,6 +47,7 @@ fn errors_stop_an_object_unless_the_mode_repairs_them() {
 #[test]
 fn wrong_arguments_say_what_is_wrong() {
     let mut client = Client::start();
+    client.write("a.mir.json", VALID);
     let uri = client.open("a.mir.json", VALID).uri;
     let cases = [
         ("emitObject", json!([uri, "a.mir.json"]), "would replace the input"),

@@ -81,3 +81,13 @@ fn functions_that_share_a_line_get_only_the_lenses_of_the_module() {
     client.notify("exit", Value::Null);
     assert_eq!(client.exit_status(), Some(0));
 }
+
+#[test]
+fn lenses_name_a_function_whose_name_comes_last() {
+    let mut client = Client::start();
+    let text =
+        r#"{"functions": [{"blocks": [{"id": 0, "instructions": [{"op": "ret"}]}], "name": "late/0"}]}"#;
+    let document = client.open("a.json", text);
+    let lenses = client.request("textDocument/codeLens", json!({"textDocument": document.id()}));
+    assert_eq!(lenses[0]["command"]["title"], "late/0");
+}

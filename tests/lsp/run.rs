@@ -116,7 +116,11 @@ fn endless_output_is_cut_short() {
     let text = endless().replace(r#"{"type": "i64", "value": 0}"#, &long);
     let mut client = Client::start();
     let document = client.open("a.json", &text.replace(r#""operation": "<""#, r#""operation": "==""#));
-    let result = client.request("nyllvm/run", json!({"textDocument": document.id(), "maxSteps": 2000}));
+    let result = client
+        .request("nyllvm/run", json!({"textDocument": document.id(), "maxSteps": 2000, "stream": "mine"}));
+    let last = client.notification("nyllvm/output", |output| output["cut"] == true);
+    let last = last["text"].as_str().unwrap();
+    assert!(last.ends_with('\n') || !last.contains('\n'));
     assert_eq!((result["stdout"].as_str().unwrap().len(), &result["truncated"]), (1 << 20, &json!(true)));
     let stderr = result["stderr"].as_str().unwrap();
     assert!(stderr.contains("still running after 2000 steps") && stderr.contains("`nyllvm.run.maxSteps`"));

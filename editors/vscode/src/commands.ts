@@ -12,6 +12,7 @@ import type { ViewKind } from "./protocol";
 import { type Address, fromUri, sourceBehind } from "./views/address";
 import { showCompiled } from "./views/compiled";
 import { withOtherFunction, withOtherKind } from "./views/pickers";
+import { withoutLinks } from "./wording";
 
 /** What a command acts on. Only a view or a graph has a function of its own. */
 type Subject = Pick<Address, "source"> & Partial<Address>;
@@ -44,6 +45,10 @@ export function registerFileCommands(features: Features): vscode.Disposable {
       // An open view keeps its scope. Compact MIR is for reading a file, so it starts with all of it.
       if (!shown && kind !== "mir") name ??= await functions.atCursor(source);
       await views.show({ source, kind, function: name });
+      if (!shown && name !== undefined && (await functions.isShadowedAtCursor(source))) {
+        const note = `Two functions are called ${name}. The view shows the first of that name.`;
+        void vscode.window.showWarningMessage(withoutLinks(note));
+      }
     });
   const changeView = (name: string, pick: (address: Address) => Promise<Address | undefined>) =>
     command(name, "Switch View", async (subject) => {
@@ -72,7 +77,8 @@ export function registerFileCommands(features: Features): vscode.Disposable {
       const view = views.shownFor(source);
       const isCompact = view?.kind === "mir" && !graphs.active;
       if (isCompact) await views.show({ ...view, fold: !view.fold });
-      else if (!(await graphs.toggleFold(source))) await views.show({ source, kind: "mir", fold: true });
+      else if (!(await graphs.toggleFold(source)))
+        await views.show({ source, kind: "mir", function: view?.function, fold: true });
     }),
     command("compareWithSource", "Compare with Source", ({ source }) => compareWithSource(features, source)),
     command("compareWithFile", "Compare with File", async ({ source }) => {

@@ -47,7 +47,7 @@ export function columnBeside(source: vscode.Uri): vscode.ViewColumn {
   const column = editorsOf(source)[0]?.viewColumn;
   if (column === undefined) return vscode.ViewColumn.Active;
   const next = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn > column);
-  return next?.viewColumn ?? vscode.ViewColumn.Beside;
+  return next?.viewColumn ?? column + 1;
 }
 
 function tabsOf(uri: vscode.Uri): vscode.Tab[] {

@@ -19,6 +19,7 @@ import { Server } from "./server/server";
 import { linkStatements } from "./statements";
 import { StatusItem } from "./status";
 import { registerCompiled } from "./views/compiled";
+import { registerFaultNavigation } from "./views/next-fault";
 import { Views } from "./views/views";
 
 let activeServer: Server | undefined;
@@ -48,6 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     followCursor(features),
     linkStatements(features),
     revealHiddenFaults(features),
+    registerFaultNavigation(),
     registerManual(server),
     registerFileCommands(features),
     vscode.commands.registerCommand("nyllvm.toggleStrict", () =>

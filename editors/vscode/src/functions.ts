@@ -45,6 +45,14 @@ export class Functions implements vscode.Disposable {
     return declared(functions).findLast(({ line }) => line <= cursor.line)?.name;
   }
 
+  /** Whether the cursor is in a function that has the name of an earlier one. */
+  async isShadowedAtCursor(file: vscode.Uri): Promise<boolean> {
+    const [editor, { uri, functions }] = [editorsOf(file)[0], await this.list(file)];
+    if (!editor || !sameUri(vscode.Uri.parse(uri), file)) return false;
+    const here = functions.find(({ range }) => contains(range, cursorOf(editor)));
+    return here !== functions.find(({ name }) => name === here?.name);
+  }
+
   async firstDeclared(source: vscode.Uri): Promise<string | undefined> {
     return declared((await this.list(source)).functions)[0]?.name;
   }

@@ -15,8 +15,10 @@ export class Runner implements vscode.Disposable {
   constructor(private readonly server: Server) {
     this.subscriptions = vscode.Disposable.from(
       this.output,
-      server.onOutput(({ token, text }) => {
-        if (token === this.current?.stream) this.print(text);
+      server.onOutput(({ token, text, cut }) => {
+        if (token !== this.current?.stream) return;
+        this.print(text);
+        if (cut) this.remark("The output was cut short");
       }),
     );
   }
@@ -27,14 +29,14 @@ export class Runner implements vscode.Disposable {
     const run = (this.current = { stream: randomUUID(), cancellation: new vscode.CancellationTokenSource() });
     const { stream, cancellation } = run;
     const remark = (text: string) => {
-      if (this.current === run) this.print(`${this.isMidLine ? "\n" : ""}[${text}]\n`);
+      if (this.current === run) this.remark(text);
     };
     const title = `Running ${witness === undefined ? fileName(source) : `the witness of ${witness}`}`;
     this.output.replace(`[${title}]\n`);
     this.isMidLine = false;
     this.output.show(true);
     try {
-      const { truncated, exitCode } = await cancellable(title, (button) => {
+      const { exitCode } = await cancellable(title, (button) => {
         button.onCancellationRequested(() => cancellation.cancel());
         const params = {
           ...inDocument(source),
@@ -45,7 +47,6 @@ export class Runner implements vscode.Disposable {
         };
         return this.server.request("nyllvm/run", params, cancellation.token);
       });
-      if (truncated) remark("The output was cut short");
       if (witness === undefined)
         remark(exitCode === null ? "Ended by a signal" : `Exited with status ${exitCode}`);
     } catch (error) {
@@ -58,6 +59,10 @@ export class Runner implements vscode.Disposable {
   dispose(): void {
     this.current?.cancellation.cancel();
     this.subscriptions.dispose();
+  }
+
+  private remark(text: string): void {
+    this.print(`${this.isMidLine ? "\n" : ""}[${text}]\n`);
   }
 
   private print(text: string): void {

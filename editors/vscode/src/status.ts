@@ -133,6 +133,14 @@ function withoutMir({ compile }: Status): Look | undefined {
     case "running":
       return { text: "$(loading~spin) nyllvm: compiling", command: "nyllvm.showLog" };
     case "failed":
+      if (compile.setting !== null) {
+        return {
+          text: "$(error) nyllvm: no compiler",
+          command: "nyllvm.enableCompiler",
+          background: "error",
+          details,
+        };
+      }
       return {
         text: "$(error) nyllvm: the compile failed",
         command: "workbench.actions.view.problems",

@@ -40,7 +40,8 @@ function render(cfg: Cfg, cursor?: Position): void {
   const afresh = cfg.function !== shown?.function;
   // A comparison has just found this, and the user is waiting to see it.
   const blamed = shown?.faults.some(({ edge }) => edge) ? undefined : cfg.faults.find(({ edge }) => edge);
-  tracedMessage = blamed?.message ?? tracedMessage;
+  const pointedAt = afresh ? cfg.faults.find(({ range }) => range.start.line === cursor?.line) : undefined;
+  tracedMessage = (blamed ?? pointedAt)?.message ?? tracedMessage;
   shown = cfg;
   byId("function", HTMLElement).textContent = cfg.function;
   byId("summary", HTMLElement).textContent =
@@ -59,6 +60,7 @@ function render(cfg: Cfg, cursor?: Position): void {
     notify(`Cannot draw this function: ${reason(error)}`);
   }
   const traced =
+    (blamed ? undefined : pointedAt) ??
     cfg.faults.find(({ message }) => message === tracedMessage) ??
     cfg.faults.find(({ path }) => path.length > 0);
   trace(traced);

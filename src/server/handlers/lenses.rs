@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use tower_lsp::ls_types::{CodeLens, Command, Range, Uri};
 
 use super::compiled::SourceFile;
+use crate::diagnostic::wording::abridged;
 use crate::engine::{Validation, Verdict};
 use crate::ide::{self, Declared};
+use crate::mir::Printable;
 use crate::server::protocol::{EMIT_OBJECT, RUN_WITNESS, SHOW_GRAPH, SHOW_VIEW};
 use crate::server::request::Request;
 
@@ -38,6 +40,15 @@ pub fn in_mir(request: &Request) -> Vec<CodeLens> {
         }
         // A name means the first function that has it.
         if line.len() == 1 && request.snapshot.index.position(name) == Some(position) {
+            // The compiler writes `name` last, so the line above the lenses names the function before this.
+            if entry
+                .function()
+                .blocks
+                .first()
+                .is_some_and(|block| block.span.start < entry.function().name.span.start)
+            {
+                lenses.add_text(range, abridged(Printable(name)));
+            }
             lenses.add_function_views(range, name);
         }
         if count == 0 {
@@ -98,7 +109,11 @@ impl Lenses<'_> {
                 format!("not proved: {shown}{}", if shown.len() < reason.len() { "…" } else { "" })
             }
         };
-        // A lens without a command is mere text.
+        self.add_text(range, title);
+    }
+
+    /// A lens without a command is mere text.
+    fn add_text(&mut self, range: Range, title: String) {
         self.all.push(CodeLens {
             range,
             command: Some(Command::new(title, String::new(), None)),

@@ -88,11 +88,17 @@ fn folder(request: &Request) -> Option<PathBuf> {
 fn relay(request: &Request, token: Option<&str>, stream: Stream) -> impl FnMut(&[u8]) {
     // A chunk may end in the middle of a character.
     let mut decoder = UTF_8.new_decoder_without_bom_handling();
-    move |bytes| {
+    let mut total = 0;
+    move |mut bytes| {
         let (Some(token), [_, ..]) = (token, bytes) else { return };
+        let cut = total < MAX_OUTPUT && total + bytes.len() >= MAX_OUTPUT;
+        total += bytes.len();
+        if cut && let Some(end) = memchr::memrchr(b'\n', bytes) {
+            bytes = &bytes[..=end];
+        }
         let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
         let _ = decoder.decode_to_string(bytes, &mut text, false);
-        request.editor.notify(Output { token: token.to_owned(), stream, text });
+        request.editor.notify(Output { token: token.to_owned(), stream, text, cut });
         std::thread::sleep(PAUSE_AFTER_OUTPUT);
     }
 }

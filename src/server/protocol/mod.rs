@@ -135,7 +135,7 @@ pub struct Remedy {
 }
 
 /// An error with a remedy.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Refusal(pub String, pub Remedy);
 
 impl fmt::Display for Refusal {

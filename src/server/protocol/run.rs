@@ -36,6 +36,8 @@ pub struct Output {
     pub token: String,
     pub stream: Stream,
     pub text: String,
+    /// The stream has passed its limit, and no more of it follows.
+    pub cut: bool,
 }
 
 #[derive(Clone, Copy, Serialize, TS)]

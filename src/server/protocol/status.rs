@@ -85,6 +85,8 @@ pub struct Compile {
     pub state: CompileState,
     /// Why it failed.
     pub message: Option<String>,
+    /// The setting to change, if there is no compiler.
+    pub setting: Option<&'static str>,
     /// The file or the view that holds the MIR, when it is done.
     #[ts(type = "string | null")]
     pub mir: Option<Uri>,

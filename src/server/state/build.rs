@@ -16,7 +16,7 @@ use crate::read::{Source, Syntax};
 use crate::server::abilities::Abilities;
 use crate::server::diagnostics::{Converter, failure};
 use crate::server::document::{Document, Origin};
-use crate::server::protocol::{Compile, CompileState, Format, Verdicts};
+use crate::server::protocol::{Compile, CompileState, Format, Refusal, Remedy, Verdicts};
 use crate::server::report::Report;
 use crate::server::settings::Options;
 use crate::server::source_files::SourceFiles;
@@ -29,7 +29,7 @@ pub enum Outcome {
     Off,
     Running,
     /// For this reason, the compiler has not seen it.
-    NotStarted(String),
+    NotStarted(Refusal),
     /// The compiler rejected it, or crashed.
     Failed(Arc<SourceFiles>, Arc<Diagnostic>),
     /// Its MIR, whose `origin` leads back to it.
@@ -104,6 +104,10 @@ fn is_same_program(before: &Document, after: &Document) -> bool {
 }
 
 impl Outcome {
+    pub fn not_started(reason: String, setting: Option<&'static str>) -> Self {
+        Self::NotStarted(Refusal(reason, Remedy { setting, ..Remedy::default() }))
+    }
+
     pub fn mir(&self) -> Option<&Arc<Document>> {
         if let Outcome::Done(mir) = self { Some(mir) } else { None }
     }
@@ -122,7 +126,7 @@ impl Outcome {
         let (state, message, mir) = match self {
             Outcome::Off => (CompileState::Off, None, None),
             Outcome::Running => (CompileState::Running, None, None),
-            Outcome::NotStarted(reason) => {
+            Outcome::NotStarted(Refusal(reason, _)) => {
                 report = report.of_failure(reason.clone());
                 (CompileState::Failed, Some(reason.clone()), None)
             }
@@ -144,10 +148,11 @@ impl Outcome {
                 (CompileState::Done, None, Some(mir.uri.clone()))
             }
         };
+        let setting = if let Outcome::NotStarted(Refusal(_, remedy)) = self { remedy.setting } else { None };
         let verdicts = self.mir().and_then(|mir| mir.verdicts.as_deref()).map(Verdicts::of);
         Report {
             format: Some(Format::Source),
-            compile: Some(Compile { state, message, mir, verdicts }),
+            compile: Some(Compile { state, message, mir, verdicts, setting }),
             ..report
         }
     }

@@ -7,6 +7,7 @@ use std::time::Instant;
 use rayon::ThreadPool;
 
 use super::build::{Build, Outcome};
+use crate::compiler::Compiler;
 use crate::engine::{Dependencies, Setup, SourceUnit};
 use crate::imports::Loader;
 use crate::process::Cancellation;
@@ -52,7 +53,8 @@ impl Job {
         let progress = (!job.is_last_current).then(|| job.editor.begin_progress(title, 1));
         let (lane, working) = (if job.is_last_current { &ANSWERS } else { &COMPILERS }, Arc::clone(&job));
         let built = lane.run(move |cancellation| working.build(&cancellation)).await;
-        let built = built.unwrap_or_else(|panic| job.built(Outcome::NotStarted(panic.message.into()), false));
+        let built =
+            built.unwrap_or_else(|panic| job.built(Outcome::not_started(panic.message.into(), None), false));
         drop(progress);
         let unproved = built.outcome.mir().filter(|mir| mir.verdicts.is_none()).cloned();
         (job.tell)(Step::Built(Box::new(built)));
@@ -87,7 +89,10 @@ impl Job {
             Ok(built) => built,
             // Nobody will hear of it.
             Err(_) if cancellation.is_cancelled() => (Outcome::Running, false),
-            Err(error) => (Outcome::NotStarted(format!("{error:#}")), false),
+            Err(error) => {
+                let is_absent = self.setup.compiler.as_ref().and_then(Compiler::file).is_none();
+                (Outcome::not_started(format!("{error:#}"), is_absent.then_some("compiler.path")), false)
+            }
         };
         let mut built = self.built(outcome, is_same_program);
         built.report.started = started;

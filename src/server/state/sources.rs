@@ -154,7 +154,7 @@ impl Sources {
                 Some(Ok(folder)) => folder,
                 other => {
                     let reason = other.and_then(Result::err).map(|error| format!("{error:#}"));
-                    let outcome = reason.map_or(Outcome::Off, Outcome::NotStarted);
+                    let outcome = reason.map_or(Outcome::Off, |reason| Outcome::not_started(reason, None));
                     source.settle(path, outcome.clone(), report(&outcome), &self.scratch, cx);
                     continue;
                 }

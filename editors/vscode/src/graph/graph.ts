@@ -18,6 +18,10 @@ export interface Services {
   views: Views;
 }
 
+export function titleOf(source: vscode.Uri, name: string): string {
+  return `Graph: ${shortName(source)} · ${name}`;
+}
+
 export class Graph {
   private readonly refresher = new Refresher(() => this.load());
   private closed = false;
@@ -44,7 +48,7 @@ export class Graph {
 
   async refresh(): Promise<void> {
     if (this.closed) return;
-    this.panel.title = `Graph: ${shortName(this.source)} · ${this.name}`;
+    this.panel.title = titleOf(this.source, this.name);
     if (this.services.files.isCompiling(this.source)) this.post({ type: "compiling" });
     this.stale = !this.panel.visible;
     if (!this.stale) await this.refresher.request();

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { columnBeside } from "../editors";
 import type { Position } from "../protocol";
-import { Graph, type Services } from "./graph";
+import { Graph, type Services, titleOf } from "./graph";
 import type { GraphAddress } from "./messages";
 import { page } from "./page";
 
@@ -46,6 +46,7 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
       graph.panel.reveal(undefined, true);
       return graph.refresh();
     }
+    const unrestored = this.unrestoredTabs(source);
     // A view that stands in for a file which is not open stays in sight.
     const isViewAlone = this.services.views.shownFor(source) && vscode.window.tabGroups.all.length === 1;
     const place = {
@@ -57,6 +58,7 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
       retainContextWhenHidden: true,
     });
     this.adopt(panel, source, name);
+    await vscode.window.tabGroups.close(unrestored, true);
   }
 
   get sources(): vscode.Uri[] {
@@ -105,6 +107,17 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  /** After a reload, VS Code restores a graph only once its tab is shown. Until then, only its title tells of it. */
+  private unrestoredTabs(source: vscode.Uri): vscode.Tab[] {
+    const restored = [...this.graphs.values()].map(({ panel }) => panel.title);
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    const isOurs = ({ input, label }: vscode.Tab) =>
+      input instanceof vscode.TabInputWebview &&
+      input.viewType.endsWith(VIEW_TYPE) &&
+      label.startsWith(titleOf(source, ""));
+    return tabs.filter((tab) => isOurs(tab) && !restored.includes(tab.label));
   }
 
   private adopt(panel: vscode.WebviewPanel, source: vscode.Uri, name: string, fold = false): void {

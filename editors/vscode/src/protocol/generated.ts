@@ -53,6 +53,10 @@ export type Compile = { state: CompileState,
  */
 message: string | null,
 /**
+ * The setting to change, if there is no compiler.
+ */
+setting: string | null,
+/**
  * The file or the view that holds the MIR, when it is done.
  */
 mir: string | null,
@@ -151,7 +155,11 @@ export type Mode = "strict" | "lenient";
 
 export type ModeSource = "flag" | "setting" | "project" | "default";
 
-export type Output = { token: string, stream: Stream, text: string, };
+export type Output = { token: string, stream: Stream, text: string,
+/**
+ * The stream has passed its limit, and no more of it follows.
+ */
+cut: boolean, };
 
 export type PhiInput = { dst: number, value: number | null,
 /**

@@ -1,7 +1,8 @@
 // Go to Definition in a view leads to the MIR that made the line, beside the view and not over it.
 
 import * as vscode from "vscode";
-import { closeTabs, jumpTo, sameUri, toRange } from "../editors";
+import { closeTabs, editorsOf, jumpTo, sameUri, toRange } from "../editors";
+import { explainIfHidden } from "../long-lines";
 import { SCHEME } from "./address";
 import type { View } from "./view";
 
@@ -17,6 +18,7 @@ export function registerDefinitions(viewAt: (uri: vscode.Uri) => View | undefine
     offered = undefined;
     await jumpTo(uri, range, viewColumn);
     await closeTabs(uri, viewColumn);
+    editorsOf(uri).slice(0, 1).forEach(explainIfHidden);
   };
 
   return vscode.Disposable.from(

@@ -1,5 +1,6 @@
 import { perform } from "../support/stage";
 import { comparing } from "./comparing";
+import { corners } from "./corners";
 import { diagnostics } from "./diagnostics";
 import { freshness } from "./freshness";
 import { graph } from "./graph";
@@ -10,4 +11,16 @@ import { sources } from "./sources";
 import { verdicts } from "./verdicts";
 import { views } from "./views";
 
-perform([lifetime, diagnostics, views, graph, running, freshness, mode, sources, verdicts, comparing]);
+perform([
+  lifetime,
+  diagnostics,
+  views,
+  graph,
+  running,
+  freshness,
+  mode,
+  sources,
+  verdicts,
+  comparing,
+  corners,
+]);

@@ -103,7 +103,7 @@ export const verdicts: Topic = {
       await code.line(mir, /not\savailable/).waitFor();
       code.folder.write("lib.hako", SOUND_LIB);
       await code.line(mir, /"\w+":/).waitFor();
-      await code.page.reload();
+      await code.reload();
       await code.line(mir, /"\w+":/).waitFor();
       await code.statusBar("3 proved").waitFor();
     });

@@ -97,7 +97,7 @@ export const views: Topic = {
       code.folder.write("kinds.mir.json", NOT_DOMINATED);
       await code.line(compact, /v13\s=\sv5\s\+\sv9/).waitFor();
 
-      await Promise.all([code.page.waitForEvent("load"), code.command("Developer: Reload Window")]);
+      await code.reload();
       await code.line(compact, /v13\s=\sv5\s\+\sv9/).waitFor();
       code.folder.write("kinds.mir.json", COLLATZ);
       await code.line(compact, /v13\s=\sv5\s\+\sv2/).waitFor();

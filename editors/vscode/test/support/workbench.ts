@@ -84,6 +84,10 @@ export class Workbench {
     await this.choice(label).click();
   }
 
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+  }
+
   async reset(): Promise<void> {
     await this.page.keyboard.press("Escape");
     if (await this.page.locator(".part.panel").isVisible())
