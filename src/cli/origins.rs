@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::input::Input;
 use crate::engine::{CheckedModule, FunctionEntry, Origin};
 use crate::lower::{FunctionOrigin, Origins, ProgramOptions};
-use crate::mir::{Name, Op, Operand, Span};
+use crate::mir::{Constant, Function, Name, Op, Operand, Span};
 use crate::read::Lines;
 
 pub fn program_options(input: &Input, module: &CheckedModule, has_debug_info: bool) -> ProgramOptions {
@@ -43,6 +44,7 @@ fn in_sources(main_name: &str, Origin { unit, places, .. }: &Origin, module: &Ch
         }
         let named = |value: Operand| Some((value.id, paired.variable(value.id)?.clone()));
         origin.variables = function.definitions().filter_map(named).collect();
+        origin.first_values = first_values(&paired.reference);
         Some(origin)
     };
     Origins {
@@ -50,6 +52,22 @@ fn in_sources(main_name: &str, Origin { unit, places, .. }: &Origin, module: &Ch
         are_sources: true,
         functions: module.functions.par_iter().map(origin).collect(),
     }
+}
+
+fn first_values(reference: &Function) -> FxHashMap<Name, Constant> {
+    let params = reference.params.iter().filter_map(|param| reference.variables.get(&param.id));
+    let mut firsts: FxHashMap<_, _> = params.map(|name| (name, None)).collect();
+    let mut constants = FxHashMap::default();
+    for (dst, op) in reference.insts().filter_map(|(_, inst)| Some((inst.dst?.id, &inst.op))) {
+        if let Op::Const(constant) = op {
+            constants.insert(dst, constant);
+        }
+        if let Some(name) = reference.variables.get(&dst) {
+            let source = if let Op::Copy { src } = op { src.id } else { dst };
+            firsts.entry(name).or_insert(constants.get(&source).copied());
+        }
+    }
+    firsts.into_iter().filter_map(|(name, first)| Some((name.clone(), first?.clone()))).collect()
 }
 
 /// The lines of the MIR's own file, where every value is a variable.
@@ -65,6 +83,7 @@ fn in_mir(input: &Input, module: &CheckedModule) -> Origins {
             line: line(Span::default()),
             lines: function.insts().map(|(site, inst)| (site, line(inst.span))).collect(),
             variables: function.definitions().map(|value| (value.id, name(value.id))).collect(),
+            first_values: FxHashMap::default(),
         })
     };
     let folder = std::env::current_dir().unwrap_or_default();

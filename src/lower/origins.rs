@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use crate::mir::{Name, Site, ValueId};
+use crate::mir::{Constant, Name, Site, ValueId};
 
 #[derive(Debug, Default)]
 pub struct Origins {
@@ -24,4 +24,6 @@ pub struct FunctionOrigin {
     pub lines: FxHashMap<Site, u32>,
     /// The variable that gets each value, when that is defined.
     pub variables: FxHashMap<ValueId, Name>,
+    /// The variables that start as a constant. The compiler may define that only where it is read.
+    pub first_values: FxHashMap<Name, Constant>,
 }

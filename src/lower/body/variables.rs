@@ -39,6 +39,12 @@ impl<'ctx> Body<'ctx, '_> {
                 *all = all.or(self.kind(value).set);
             }
         }
+        if self.keeps_variables() {
+            for (name, first) in &origin.first_values {
+                let all = kinds.entry(name).or_default();
+                *all = all.or(first.kind());
+            }
+        }
         let params = function.params.iter().zip(1..);
         let params: BTreeMap<_, _> =
             params.filter_map(|(param, number)| Some((origin.variables.get(&param.id)?, number))).collect();
@@ -46,6 +52,10 @@ impl<'ctx> Body<'ctx, '_> {
             let is_plain = matches!(kinds, Kinds::INTEGER | Kinds::BOOL | Kinds::FLOAT);
             let form = if is_plain { cg.type_of(kinds) } else { cg.tagged.into() };
             let home = self.keeps_variables().then(|| cg.builder.build_alloca(form, "")).transpose()?;
+            if let Some(home) = home {
+                let first = origin.first_values.get(name).map(|first| cg.convert(cg.constant(first), form));
+                cg.builder.build_store(home, first.transpose()?.unwrap_or(form.const_zero()))?;
+            }
             let described = cg.dwarf.as_ref().zip(self.debug_scope()).map(|(dwarf, scope)| {
                 let (builder, file, of) = (&dwarf.builder, dwarf.file(origin), dwarf.type_of(kinds));
                 let name_shown = Printable(name).to_string();
