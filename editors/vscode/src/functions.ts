@@ -34,8 +34,8 @@ export class Functions implements vscode.Disposable {
 
   async atCursor(source: vscode.Uri): Promise<string | undefined> {
     const active = vscode.window.activeTextEditor;
-    const editor =
-      active && sameUri(active.document.uri, compiledUri(source)) ? active : editorsOf(source)[0];
+    const editors = [...editorsOf(source), ...editorsOf(compiledUri(source))];
+    const editor = editors.find((other) => other === active) ?? editorsOf(source)[0];
     if (!editor) return undefined;
     const { uri, functions } = await this.list(source);
     const cursor = cursorOf(editor);

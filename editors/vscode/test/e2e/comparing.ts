@@ -14,6 +14,8 @@ export const comparing: Topic = {
         await code.command("nyllvm: Show Compact MIR");
         await code.line("fold.dump.mir.txt", /v7\s=\sv5\s\+\sv6/).click();
         await code.page.getByRole("button", { name: "Toggle Fold" }).click();
+        // Left there, the pointer would raise a tooltip over the graph's toolbar.
+        await code.page.mouse.move(0, 0);
         await code.line("fold.dump · folded.mir.txt", /v7\s=\sv2\s\+\s1/).waitFor();
         await code.command("nyllvm: Toggle Fold");
         await code.line("fold.dump.mir.txt", /v7\s=\sv5\s\+\sv6/).waitFor();
