@@ -73,3 +73,20 @@ fn the_schema_accepts_every_file() {
         schemas.validate(&module, schema).unwrap_or_else(|error| panic!("{file}: {error:#}"));
     }
 }
+
+#[test]
+fn the_right_programs_that_have_a_source_are_proved() {
+    let Some((folder, expected)) = corpus() else { return };
+    let project = Project::empty();
+    let of_may = expected
+        .keys()
+        .filter_map(|file| Some((file, file.strip_prefix("programs/")?.strip_suffix(".may.json")?)));
+    let verdicts = of_may.par_bridge().map(|(file, name)| {
+        let [mir, source] =
+            [file, &format!("programs/{name}.hako")].map(|it| folder.join(it).display().to_string());
+        let report = project.run_args(&["--check", &mir, "--against", &source, "--format", "json"]).json();
+        assert_eq!([&report["summary"]["differs"], &report["summary"]["unknown"]], [0, 0], "{file}");
+        report["summary"]["proved"].as_u64().unwrap()
+    });
+    assert!(verdicts.sum::<u64>() > 0);
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::sample::{APP, LOST, OTHER_ITEM, UNDEFINED, mir, project};
-use crate::support::{Project, faulty, text};
+use crate::support::{Outcome, Project, ROOT, command_in, faulty, text};
 
 /// Each entry of `validation` as `file function verdict`.
 fn verdicts(report: &Value) -> Vec<String> {
@@ -176,4 +176,12 @@ fn sources_that_are_passed_over_are_counted_unless_they_are_excluded() {
     let outcome = project.run("--check app.hako lib.hako --compiler ./absent --format json");
     assert_eq!((outcome.status, outcome.stderr.matches("was not found").count()), (2, 1));
     assert_eq!(outcome.json()["summary"]["unchecked"]["files"], json!({"trouble": 2}));
+}
+
+#[test]
+fn the_readme_shows_what_its_example_prints() {
+    let readme = include_str!("../../README.md");
+    let (args, shown) = readme.split_once("$ nyllvm-lsp ").unwrap().1.split_once('\n').unwrap();
+    let printed = Outcome::of(&mut command_in(ROOT, args));
+    assert_eq!((printed.status, printed.stdout.as_str()), (1, shown.split_once("```").unwrap().0));
 }

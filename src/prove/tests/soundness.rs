@@ -1,5 +1,7 @@
 //! Verdicts on rewritten functions, checked against runs that share nothing with the prover but the interpreter.
 
+use std::io::Write;
+use std::process::Command;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -9,12 +11,13 @@ use super::rewrite::{Editor, KEEPING, RISKY};
 use super::{generate, reference, with_prover};
 use crate::analysis::Analysis;
 use crate::check::Checked;
-use crate::engine::CheckedModule;
+use crate::engine::{CheckedModule, Mode};
 use crate::mir::Function;
 use crate::prove::case::Case;
 use crate::prove::judge::Effort;
 use crate::prove::sides::{Bools, Sides};
 use crate::prove::{Prover, Verdict};
+use crate::read::read_module;
 use crate::run::interpret::{Argument, Call, Cause, Ending, Inputs, Limits, Machine, Program};
 
 const NAME: &str = "Lib.work/2";
@@ -86,25 +89,46 @@ fn rewritten(module: &CheckedModule, random: &mut Rng) -> (Arc<Function>, bool) 
 
 #[derive(Debug, Default)]
 struct Tally {
+    cases: usize,
     kept: usize,
     kept_and_proved: usize,
     risky_and_proved: usize,
     seen_to_differ: usize,
 }
 
-/// `judge` says whether a function is proved, after checking whatever else it wants to.
-fn tally(
-    seeds: u64,
-    judge: impl Fn(&CheckedModule, &Arc<Function>, &[Program<'_>; 2]) -> bool + Sync,
-) -> Tally {
+/// Compiled forms of a source's function, each with whether it is known to mean the same.
+type Compile = fn(&str, &CheckedModule, &mut Rng) -> Vec<(Arc<Function>, bool)>;
+
+/// Says whether a function is proved, after checking whatever else it wants to.
+type Judge<'a> = &'a (dyn Fn(&CheckedModule, &Arc<Function>, &[Program<'_>; 2]) -> bool + Sync);
+
+const REWRITTEN: Compile = |_, module, random| (0..4).map(|_| rewritten(module, random)).collect();
+
+/// Nothing if the compiler refuses the source, or writes invalid SSA.
+const BY_HAKORUNE: Compile = |source, _, _| {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.hako"), source).unwrap();
+    let mut compiler = Command::new(std::env::var_os("HAKORUNE_BIN").unwrap());
+    compiler
+        .args(["--backend", "mir", "--emit-mir-json", "a.json", "a.hako"])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    let json = std::fs::read_to_string(folder.path().join("a.json")).unwrap_or_default();
+    let module = CheckedModule::new(read_module(&json), Mode::Strict);
+    let valid = module.function_named(NAME).filter(|entry| entry.unit.verified().is_some());
+    valid.map(|entry| (Arc::clone(entry.function()), false)).into_iter().collect()
+};
+
+fn tally(seeds: u64, compile: Compile, judge: Judge<'_>) -> Tally {
     let scale: u64 = std::env::var("NYLLVM_SEEDS").map_or(4, |seeds| seeds.parse().unwrap());
     let cases = (0..seeds * scale).into_par_iter().flat_map_iter(|seed| {
         let mut random = Rng::with_seed(seed);
         let source = generate::source(&mut random);
         let module = reference(&source);
-        let position = module.index.position(NAME).unwrap();
-        let case = |_| {
-            let (function, is_kept) = rewritten(&module, &mut random);
+        let (position, functions) =
+            (module.index.position(NAME).unwrap(), compile(&source, &module, &mut random));
+        let case = |(function, is_kept): (Arc<Function>, bool)| {
             let compiled = Analysis::new(Arc::clone(&function), &module.index);
             let mut functions: Vec<_> =
                 module.functions.iter().map(|entry| &entry.unit.written.analysis).collect();
@@ -127,40 +151,53 @@ fn tally(
             }
             (is_kept, is_proved, differing.is_some())
         };
-        Vec::from_iter((0..4).map(case))
+        Vec::from_iter(functions.into_iter().map(case))
     });
     let mut tally = Tally::default();
     for (is_kept, is_proved, differs) in cases.collect::<Vec<_>>() {
+        tally.cases += 1;
         tally.kept += usize::from(is_kept);
         tally.kept_and_proved += usize::from(is_kept && is_proved);
         tally.risky_and_proved += usize::from(!is_kept && is_proved);
         tally.seen_to_differ += usize::from(differs);
     }
-    println!("{} cases: {tally:?}", seeds * scale * 4);
+    println!("{tally:?}");
     tally
+}
+
+/// Nothing is run, so no witness can hide a false proof.
+fn is_proved(module: &CheckedModule, function: &Arc<Function>, _: &[Program<'_>; 2]) -> bool {
+    with_prover(module, |Prover { callees, .. }| {
+        let sides =
+            Sides::new(callees.reference, module.index.position(NAME).unwrap(), function, Bools::Exact);
+        let mut case = Case::new(&sides, callees, &|| true);
+        [Effort::Terms, Effort::Structure, Effort::Arithmetic, Effort::Invariants]
+            .into_iter()
+            .any(|it| case.is_proved(it))
+    })
 }
 
 #[test]
 fn no_function_that_is_proved_is_seen_to_differ() {
-    let tally = tally(12, |module, function, _| {
-        // Nothing is run, so no witness can hide a false proof.
-        with_prover(module, |Prover { callees, .. }| {
-            let sides =
-                Sides::new(callees.reference, module.index.position(NAME).unwrap(), function, Bools::Exact);
-            let mut case = Case::new(&sides, callees, &|| true);
-            [Effort::Terms, Effort::Structure, Effort::Arithmetic, Effort::Invariants]
-                .into_iter()
-                .any(|it| case.is_proved(it))
-        })
-    });
+    let tally = tally(12, REWRITTEN, &is_proved);
     assert!(tally.kept_and_proved * 100 >= tally.kept * 95, "{tally:?}");
     assert!(tally.risky_and_proved > 0 && tally.seen_to_differ > 0, "{tally:?}");
 }
 
 #[test]
+fn nor_is_one_that_hakorune_has_compiled() {
+    if std::env::var_os("HAKORUNE_BIN").is_none() {
+        // The test runner would swallow `eprintln!`.
+        return writeln!(std::io::stderr(), "skipped proofs of Hakorune's output: HAKORUNE_BIN is not set")
+            .unwrap();
+    }
+    assert!(tally(12, BY_HAKORUNE, &is_proved).risky_and_proved > 0);
+}
+
+#[test]
 fn every_witness_shows_a_difference_when_it_is_run() {
     let witnesses = std::sync::atomic::AtomicUsize::new(0);
-    let tally = tally(2, |module, function, programs| {
+    let tally = tally(2, REWRITTEN, &|module, function, programs| {
         let position = module.index.position(NAME).unwrap();
         let verdict = with_prover(module, |prover| prover.verdict(position, function, &|| true).unwrap());
         if let Verdict::Differs(witness) = &verdict {
