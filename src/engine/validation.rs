@@ -108,81 +108,105 @@ impl<'a> Standard<'a> {
         let mut module =
             Module::new(functions.map(|it| (&it.analysis, it.verified().is_some())), &self.module.index);
         module.is_source = self.module.root.syntax == Syntax::Tree;
-        // February's compiler leaves out what a source imports, which is no fault of any one function.
-        let has_imports = self.imported.iter().any(|name| compiled.function_named(name).is_some());
-        let prover = Prover::new(&module, &compiled.index.declarations, cache);
-        let validate = |original: &Original<'_>| {
-            let reference = module.functions[original.position];
-            let name = &reference.function.name;
-            let place = original.source.as_ref().map(|it| it.file.at(name.span.shifted(it.origin)));
-            let mut validation = Validation {
-                function: name.node.clone(),
-                place,
-                verdict: Verdict::Unknown,
-                reason: None,
-                diagnostic: None,
-                witness: None,
-            };
-            let Some(entry) = compiled.function_named(&name.node) else {
-                return Some(self.missing(validation, !has_imports && self.imported.contains(&name.node)));
-            };
-            if let (Some(refusal), Some(source)) = (original.refusal, original.source) {
-                let reason = format!("its source has {}", refusal.cause);
-                let message = format!("`{}` is not proved: {reason}", abridged(&name.node));
-                let found = Diagnostic::in_source(Code::NotProved, source.file.at(refusal.span), message);
-                let diagnostic = Some(found.in_function(&reference.function));
-                return Some(Validation { reason: Some(reason), diagnostic, ..validation });
-            }
-            let verdict = match entry.unit.written.verified() {
-                Some(_) if !entry.is_stale => {
-                    prover.verdict(original.position, entry.function(), is_wanted)?
-                }
-                Some(_) | None => prove::Verdict::Unknown(Obstacle::Invalid(Side::Compiled)),
-            };
-            let subject = Subject {
-                position: original.position,
-                reference,
-                compiled: &entry.unit.written.analysis,
-                source: original.source,
-                reference_name: self.name,
-                command,
-            };
-            let (reason, found) = match verdict {
-                prove::Verdict::Proved => return Some(Validation { verdict: Verdict::Proved, ..validation }),
-                prove::Verdict::Unknown(obstacle) => report::not_proved(&subject, &obstacle),
-                prove::Verdict::Differs(witness) => {
-                    let (miswiring, found) = report::miscompiled(&prover, &subject, &witness);
-                    let call = Call { function: name.node.to_string(), arguments: witness.input.arguments };
-                    (validation.verdict, validation.witness) = (Verdict::Differs, Some((call, miswiring)));
-                    (found.message.clone(), found)
-                }
-            };
-            Some(Validation {
-                reason: Some(reason),
-                diagnostic: Some(found.shifted(entry.span.start)),
-                ..validation
-            })
+        let validator = Validator {
+            standard: self,
+            compiled,
+            command,
+            prover: Prover::new(&module, &compiled.index.declarations, cache),
+            has_imports: self.imported.iter().any(|name| compiled.function_named(name).is_some()),
         };
-        self.originals.par_iter().with_max_len(1).map(validate).collect()
+        self.originals
+            .par_iter()
+            .with_max_len(1)
+            .map(|original| validator.validate(original, is_wanted))
+            .collect()
+    }
+}
+
+struct Validator<'a> {
+    standard: &'a Standard<'a>,
+    compiled: &'a CheckedModule,
+    command: &'a str,
+    prover: Prover<'a>,
+    /// February's compiler leaves out all that a source imports, which is no fault of any one function.
+    has_imports: bool,
+}
+
+impl Validator<'_> {
+    fn validate(&self, original: &Original<'_>, is_wanted: &dyn Fn() -> bool) -> Option<Validation> {
+        let reference = &self.standard.module.functions[original.position].unit.written.analysis;
+        let name = &reference.function.name;
+        let open = Validation {
+            function: name.node.clone(),
+            place: original.source.map(|it| it.file.at(name.span.shifted(it.origin))),
+            verdict: Verdict::Unknown,
+            reason: None,
+            diagnostic: None,
+            witness: None,
+        };
+        let Some(entry) = self.compiled.function_named(&name.node) else { return Some(self.missing(open)) };
+        if let (Some(refusal), Some(source)) = (original.refusal, original.source) {
+            return Some(
+                open.not_tried(
+                    Some(source.file.at(refusal.span)),
+                    format!("its source has {}", refusal.cause),
+                ),
+            );
+        }
+        let verdict = if entry.unit.written.verified().is_some() && !entry.is_stale {
+            self.prover.verdict(original.position, entry.function(), is_wanted)?
+        } else {
+            prove::Verdict::Unknown(Obstacle::Invalid(Side::Compiled))
+        };
+        let subject = Subject {
+            position: original.position,
+            reference,
+            compiled: &entry.unit.written.analysis,
+            source: original.source,
+            reference_name: self.standard.name,
+            command: self.command,
+        };
+        Some(match verdict {
+            prove::Verdict::Proved => Validation { verdict: Verdict::Proved, ..open },
+            prove::Verdict::Unknown(obstacle) => {
+                let (reason, found) = report::not_proved(&subject, &obstacle);
+                open.because(reason, found.shifted(entry.span.start))
+            }
+            prove::Verdict::Differs(witness) => {
+                let (miswiring, found) = report::miscompiled(&self.prover, &subject, &witness);
+                let call = Call { function: name.node.to_string(), arguments: witness.input.arguments };
+                let differs =
+                    Validation { verdict: Verdict::Differs, witness: Some((call, miswiring)), ..open };
+                differs.because(found.message.clone(), found.shifted(entry.span.start))
+            }
+        })
     }
 
-    fn missing(&self, validation: Validation, is_left_out: bool) -> Validation {
-        let name = abridged(&validation.function);
-        let (code, reason, message) = if is_left_out {
-            let reason = "the MIR has none of the imported functions";
-            (Code::NotProved, reason, format!("`{name}` is not proved: {reason}"))
-        } else {
-            (
-                Code::MissingFunction,
-                "the MIR lacks it",
-                format!("the MIR has no function `{name}`, and {} has", self.name),
-            )
-        };
-        let mut found = match validation.place {
-            Some(place) => Diagnostic::in_source(code, place, message),
-            None => Diagnostic::new(code, Span::default(), message),
-        };
-        found.place.function = Some(validation.function.clone());
-        Validation { reason: Some(reason.to_owned()), diagnostic: Some(found), ..validation }
+    fn missing(&self, open: Validation) -> Validation {
+        let (name, place) = (abridged(&open.function), open.place);
+        if !self.has_imports && self.standard.imported.contains(&open.function) {
+            return open.not_tried(place, "the MIR has none of the imported functions".to_owned());
+        }
+        let message = format!("the MIR has no function `{name}`, and {} has", self.standard.name);
+        open.because("the MIR lacks it".to_owned(), finding(Code::MissingFunction, place, message))
+    }
+}
+
+impl Validation {
+    fn because(self, reason: String, mut found: Diagnostic) -> Self {
+        found.place.function = Some(self.function.clone());
+        Self { reason: Some(reason), diagnostic: Some(found), ..self }
+    }
+
+    fn not_tried(self, place: Option<FileSpan>, reason: String) -> Self {
+        let message = format!("`{}` is not proved: {reason}", abridged(&self.function));
+        self.because(reason, finding(Code::NotProved, place, message))
+    }
+}
+
+fn finding(code: Code, place: Option<FileSpan>, message: String) -> Diagnostic {
+    match place {
+        Some(place) => Diagnostic::in_source(code, place, message),
+        None => Diagnostic::new(code, Span::default(), message),
     }
 }

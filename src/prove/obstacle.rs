@@ -13,8 +13,8 @@ pub enum Obstacle {
     /// The function on this side has errors, so it has no meaning.
     Invalid(Side),
     Unsupported(Side, Site, &'static str),
-    /// The two modules give this static table different contents.
-    Table(Site, Name),
+    /// The two modules declare this static table, or the type of this field, differently.
+    Declaration(Site, Name),
     /// No loop of the compiled function begins when the reference's with this header does, or turns as it does.
     Loop(Site),
     /// No value of the compiled function always equals this PHI of the reference.

@@ -44,7 +44,7 @@ impl<'a> Prover<'a> {
                 compiled,
             ))
         };
-        if let Some(obstacle) = self.other_table(compiled).or_else(in_doubt) {
+        if let Some(obstacle) = self.other_declaration(compiled).or_else(in_doubt) {
             return Some(Verdict::Unknown(obstacle));
         }
         let sides = Sides::new(module, position, compiled, Bools::Exact);
@@ -93,12 +93,19 @@ impl<'a> Prover<'a> {
         })
     }
 
-    fn other_table(&self, compiled: &Function) -> Option<Obstacle> {
-        let tables = [&self.callees.reference.index.declarations.tables, &self.declarations.tables];
+    /// The first instruction whose meaning hangs on something that the two modules declare differently.
+    fn other_declaration(&self, compiled: &Function) -> Option<Obstacle> {
+        let (theirs, ours) = (&*self.callees.reference.index.declarations, self.declarations);
         compiled.insts().find_map(|(site, inst)| {
-            let Op::StaticLoad { symbol, .. } = &inst.op else { return None };
-            (tables[0].get(&symbol.node) != tables[1].get(&symbol.node))
-                .then(|| Obstacle::Table(site, symbol.node.clone()))
+            let name = if let Op::StaticLoad { symbol, .. } = &inst.op {
+                (theirs.tables.get(&symbol.node) != ours.tables.get(&symbol.node)).then_some(&symbol.node)
+            } else if let Op::FieldSet { field, .. } = &inst.op {
+                let mut checked = ours.exact_fields.iter().filter(|((_, name), _)| name == field);
+                checked.any(|(key, exact)| theirs.exact_fields.get(key) != Some(exact)).then_some(field)
+            } else {
+                None
+            };
+            name.map(|name| Obstacle::Declaration(site, name.clone()))
         })
     }
 

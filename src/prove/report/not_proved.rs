@@ -20,8 +20,8 @@ pub fn not_proved(subject: &Subject<'_>, obstacle: &Obstacle) -> (String, Diagno
         Obstacle::Unsupported(side, site, what) => {
             (format!("{} has a {what}, which proofs do not cover", named(side)), Some((side, site)))
         }
-        Obstacle::Table(site, ref table) => (
-            format!("the table `{}` is not that of {reference_name}", abridged(table)),
+        Obstacle::Declaration(site, ref name) => (
+            format!("`{}` is not declared as in {reference_name}", abridged(name)),
             Some((Side::Compiled, site)),
         ),
         Obstacle::Loop(site) => {

@@ -48,12 +48,7 @@ pub struct Account {
     pub lead: Lead,
 }
 
-/// A diagnostic on the first of the two, the suspect, and the position of the function that it is in.
-pub fn difference<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<(usize, Diagnostic)> {
-    account(sides, inputs).map(|account| (account.function, account.diagnostic))
-}
-
-/// The same, with its cause in a form that can be worded anew.
+/// The diagnostic is on the first of the two, the suspect.
 pub fn account<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<Account> {
     let names = sides.each_ref().map(|side| side.name);
     let start =
