@@ -1,5 +1,7 @@
 //! Takes one pair of functions through ever dearer attempts to prove it, and to refute it.
 
+use rustc_hash::FxHashSet;
+
 use super::Verdict;
 use super::behaviour::Outline;
 use super::budget::Budget;
@@ -35,9 +37,8 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(sides: &'a Sides<'a>, callees: &'a Callees<'a>, is_wanted: &'a dyn Fn() -> bool) -> Self {
-        let [reference, compiled] = sides.analyses();
-        let outlines = Outline::new(Side::Reference, reference, callees)
-            .and_then(|first| Ok([first, Outline::new(Side::Compiled, compiled, callees)?]));
+        let outlines = Outline::new(Side::Reference, sides.analyses(), callees)
+            .and_then(|first| Ok([first, Outline::new(Side::Compiled, sides.analyses(), callees)?]));
         let obstacle = outlines.as_ref().err().cloned().unwrap_or(Obstacle::Budget);
         Self { sides, callees, is_wanted, outlines, first: None, obstacle }
     }
@@ -68,6 +69,13 @@ impl<'a> Case<'a> {
         false
     }
 
+    /// A run takes the callees to be right, so their proofs must not rest on this one.
+    fn calls_only_below(&self) -> bool {
+        let (Sides { module, position, .. }, [reference, compiled]) = (self.sides, self.sides.analyses());
+        let below: FxHashSet<_> = module.reached_from([reference; 2]).into_iter().collect();
+        !below.contains(position) && module.called_by(compiled).all(|callee| below.contains(&callee))
+    }
+
     /// Goes on after the first attempt. `reached` are the positions of the functions that the two can call.
     pub fn decide(mut self, reached: &[usize]) -> Verdict {
         if self.is_proved(Effort::Structure) {
@@ -78,7 +86,11 @@ impl<'a> Case<'a> {
         let mut has_inputs = true;
         if analyses[0].function.params.is_empty() {
             match pair.run(&Input::default(), WHOLE_RUN_STEPS, false, &mut |_, _, _| {}).0 {
-                Trial::Agree { is_whole: true, has_inputs: false } => return Verdict::Proved,
+                Trial::Agree { is_whole: true, has_inputs: false, gives_object: false }
+                    if self.calls_only_below() =>
+                {
+                    return Verdict::Proved;
+                }
                 Trial::Differ { witness, .. } => return Verdict::Differs(witness),
                 Trial::Agree { has_inputs: true, .. } => {}
                 Trial::Agree { .. } | Trial::Unclear => has_inputs = false,

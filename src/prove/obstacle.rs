@@ -13,7 +13,7 @@ pub enum Obstacle {
     /// The function on this side has errors, so it has no meaning.
     Invalid(Side),
     Unsupported(Side, Site, &'static str),
-    /// The two modules declare this static table, or the type of this field, differently.
+    /// The two modules declare this static table, class or field differently.
     Declaration(Site, Name),
     /// No loop of the compiled function begins when the reference's with this header does, or turns as it does.
     Loop(Site),

@@ -1,5 +1,6 @@
 //! Gives the verdicts on the functions of one module, from the cache where it can.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::judge::Effort;
 use super::module::Module;
 use super::obstacle::{Obstacle, Side};
 use super::sides::{Bools, Sides};
-use crate::mir::{Constant, Declarations, Function, Op};
+use crate::mir::{Callee, Constant, Declarations, Function, Op};
 
 pub struct Prover<'a> {
     pub(super) callees: Callees<'a>,
@@ -56,7 +57,10 @@ impl<'a> Prover<'a> {
             return Some(Verdict::Proved);
         }
         let verdict = self.judged(&Sides::new(module, position, compiled, Bools::AsIntegers), is_wanted)?;
-        Some(if verdict == Verdict::Proved { Verdict::Unknown(Obstacle::HiddenBools) } else { verdict })
+        if verdict == Verdict::Proved && self.judged(&sides, is_wanted)? != Verdict::Proved {
+            return Some(Verdict::Unknown(Obstacle::HiddenBools));
+        }
+        Some(verdict)
     }
 
     /// The sides on which a witness for this function has been found.
@@ -99,6 +103,9 @@ impl<'a> Prover<'a> {
         compiled.insts().find_map(|(site, inst)| {
             let name = if let Op::StaticLoad { symbol, .. } = &inst.op {
                 (theirs.tables.get(&symbol.node) != ours.tables.get(&symbol.node)).then_some(&symbol.node)
+            } else if let Op::Call { callee: Callee::Constructor(class), .. } = &inst.op {
+                let fields = [theirs, ours].map(|it| it.classes.get(&class.node).map(BTreeSet::from_iter));
+                matches!(fields, [Some(theirs), Some(ours)] if theirs != ours).then_some(&class.node)
             } else if let Op::FieldSet { field, .. } = &inst.op {
                 let mut checked = ours.exact_fields.iter().filter(|((_, name), _)| name == field);
                 checked.any(|(key, exact)| theirs.exact_fields.get(key) != Some(exact)).then_some(field)

@@ -12,7 +12,7 @@ use super::spelling::OPS;
 use super::while_loops::{self, Edge, Mark};
 use super::{conversions, inst, params};
 use crate::diagnostic::Diagnostic;
-use crate::mir::{Block, BlockId, Function, Inst, Label, Op, Operand, Span, Spanned};
+use crate::mir::{Block, BlockId, Constant, Function, Inst, Label, Op, Operand, Span, Spanned};
 
 pub const KEEP: Keep = Keep::Members(|key| match key {
     "name" | "params" | "blocks" | "entry_block" | "entry" => Some(Keep::All),
@@ -31,7 +31,8 @@ pub fn read<'a>(span: Span, json: &'a Json<'a>, unnamed: &str) -> ReadFunction {
     let outcome = reader.function(json);
     reader.attempt(outcome);
     let Reader { mut function, metadata, faults, .. } = reader;
-    function.hides_bools = metadata.value_types.is_empty();
+    let writes_a_bool = function.insts().any(|(_, inst)| matches!(inst.op, Op::Const(Constant::Bool(_))));
+    function.hides_bools = metadata.value_types.is_empty() && !writes_a_bool;
     function.value_types = metadata.value_types;
     let faults = faults.into_iter().map(|fault| fault.in_function(&function)).collect();
     ReadFunction { span, function: Arc::new(function), faults }

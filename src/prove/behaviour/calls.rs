@@ -41,7 +41,9 @@ impl Executor<'_> {
 
     fn function(&mut self, callee: &Signature, arguments: &[Term]) -> Term {
         let arguments = padded(arguments, callee.param_count());
-        let Some(body) = self.callees.inlined(&callee.name) else {
+        let position = self.callees.reference.index.position(&callee.name);
+        let is_known = position.is_some_and(|position| self.outline.known_callees.contains(&position));
+        let Some(body) = is_known.then(|| self.callees.inlined(&callee.name)).flatten() else {
             let (action, impact) =
                 (Action::Function(callee.name.clone()), self.callees.of_function(&callee.name));
             return self.act(action, impact, self.callees.result(&callee.name), self.state.heap, &arguments);

@@ -50,7 +50,7 @@ impl<'a> Frame<'a> {
 pub struct Executor<'t> {
     pub terms: &'t mut Terms,
     pub callees: &'t Callees<'t>,
-    outline: &'t Outline<'t>,
+    pub outline: &'t Outline<'t>,
     pub state: State,
     pub steps: Vec<Step>,
     /// The instruction of the walked function that is being executed.
@@ -107,6 +107,7 @@ impl<'t> Executor<'t> {
                 }
                 self.set_field(first, field, operands[1])
             }
+            Op::VariantMake { .. } if self.outline.private.made_by(self.site).is_some() => Term::NULL,
             Op::VariantMake { enum_name, variant, tag, .. } => {
                 let action = Action::NewVariant(enum_name.clone(), variant.clone(), *tag);
                 self.act(action, Impact::Outward, Kinds::ENUM, Term::START, &[first])
@@ -225,6 +226,9 @@ impl<'t> Executor<'t> {
     pub fn set_field(&mut self, object: Term, field: &Name, value: Term) -> Term {
         if let Some(slot) = self.outline.private.slot(self.site) {
             self.state.fields[slot] = value;
+            return Term::NULL;
+        }
+        if self.outline.private.is_overwritten(self.site) {
             return Term::NULL;
         }
         self.act(

@@ -15,10 +15,14 @@ pub struct Outline<'a> {
     pub(super) private: PrivateFields,
     /// The headers of the loops in which the heap may change.
     pub(super) changing_heap: FxHashSet<BlockIdx>,
+    /// The functions that the reference calls. Seeing through any other could let two proofs rest on each other.
+    pub(super) known_callees: FxHashSet<usize>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(side: Side, analysis: &'a Analysis, callees: &Callees<'_>) -> Result<Self, Obstacle> {
+    pub fn new(side: Side, analyses: [&'a Analysis; 2], callees: &Callees<'_>) -> Result<Self, Obstacle> {
+        let analysis = analyses[side as usize];
+        let known_callees = callees.reference.called_by(analyses[0]).collect();
         let Analysis { function, cfg, dominators, loops, .. } = analysis;
         let sources = Sources::new(analysis);
         let private = PrivateFields::new(&sources);
@@ -43,6 +47,6 @@ impl<'a> Outline<'a> {
                 }
             }
         }
-        Ok(Self { side, analysis, sources, private, changing_heap })
+        Ok(Self { side, analysis, sources, private, changing_heap, known_callees })
     }
 }

@@ -1,10 +1,10 @@
 //! Objects that never leave their function. Their fields are variables, whose dead stores may go.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::builtins::Constructor;
 use crate::analysis::{Analysis, NewObject, Sources, Target};
-use crate::mir::{Name, Op, Site, ValueId};
+use crate::mir::{Effect, Name, Op, Site, ValueId};
 
 /// Every block keeps every such field, so beyond this many the objects are left in the heap.
 const MOST_FIELDS: usize = 32;
@@ -16,16 +16,18 @@ pub struct PrivateFields {
     /// The slot that an instruction reads or sets.
     slots: FxHashMap<Site, usize>,
     made: Vec<Site>,
+    overwritten: FxHashSet<Site>,
 }
 
 impl PrivateFields {
     pub fn new(sources: &Sources<'_>) -> Self {
-        let mut private = Self::default();
-        for (made, target) in sources.analysis.targets.iter() {
-            let accesses = match target {
-                Target::New(NewObject::User(class)) => accesses(sources, made, class),
-                // A compiler that evaluates a literal twice leaves one that nothing uses.
-                Target::New(NewObject::Builtin(Constructor::Array | Constructor::Map)) => {
+        let mut private = Self { overwritten: overwritten(sources), ..Self::default() };
+        for (made, inst) in sources.analysis.function.insts() {
+            let accesses = match (&inst.op, sources.analysis.targets.get(made)) {
+                (_, Some(Target::New(NewObject::User(class)))) => accesses(sources, made, class),
+                // One that nothing uses may be dropped, or be left over from a literal that is evaluated twice.
+                (Op::VariantMake { .. }, _)
+                | (_, Some(Target::New(NewObject::Builtin(Constructor::Array | Constructor::Map)))) => {
                     accesses(sources, made, "").filter(Vec::is_empty)
                 }
                 _ => None,
@@ -51,6 +53,10 @@ impl PrivateFields {
 
     pub fn slot(&self, access: Site) -> Option<usize> {
         self.slots.get(&access).copied()
+    }
+
+    pub fn is_overwritten(&self, store: Site) -> bool {
+        self.overwritten.contains(&store)
     }
 
     /// If the instruction makes a private object: the slots of its fields.
@@ -84,4 +90,24 @@ fn accesses<'a>(sources: &Sources<'a>, made: Site, class: &str) -> Option<Vec<(S
         next += 1;
     }
     Some(accesses)
+}
+
+/// The stores into a box of this function's making that the same block repeats before anything could look.
+fn overwritten(sources: &Sources<'_>) -> FxHashSet<Site> {
+    let Analysis { function, targets, .. } = sources.analysis;
+    let is_own_box = |object| {
+        let made = sources.definition(object).and_then(|(made, _)| targets.get(made));
+        matches!(made, Some(Target::New(NewObject::User(_))))
+    };
+    let (mut overwritten, mut later) = (FxHashSet::default(), FxHashSet::default());
+    for (site, inst) in function.block_indices().flat_map(|block| function.insts_in(block).rev()) {
+        if let Op::FieldSet { object, field, .. } = &inst.op {
+            if is_own_box(object.id) && !later.insert((sources.of(object.id), field)) {
+                overwritten.insert(site);
+            }
+        } else if !matches!(inst.op.effect(), Effect::Inert | Effect::Computes) && !later.is_empty() {
+            later = FxHashSet::default();
+        }
+    }
+    overwritten
 }

@@ -252,3 +252,33 @@ fn a_scan_may_end_at_the_length_or_at_an_empty_piece() {
     };
     proved(&scan("true"), &scan("b < a.length()"));
 }
+
+#[test]
+fn no_two_proofs_rest_on_each_other() {
+    let pair = |f, g| format!("static box Lib {{\nf() {{ {f} }}\ng() {{ {g} }}\n}}");
+    for body in ["return 1", "print(1)\nreturn 1"] {
+        let found = validations(&pair(body, body), &pair("return Lib.g()", "return Lib.f()"));
+        assert_eq!(Vec::from_iter(found.iter().map(|it| it.verdict)), [Verdict::Unknown; 2]);
+    }
+}
+
+#[test]
+fn a_run_does_not_prove_that_two_objects_are_the_same() {
+    let made =
+        |more| format!("box P {{ x }}\nstatic box Lib {{ f() {{\nlocal p = new P()\n{more}\nreturn p }} }}");
+    assert_ne!(validations(&made("p.other = null"), &made("")).pop().unwrap().verdict, Verdict::Proved);
+}
+
+#[test]
+fn a_class_must_be_declared_alike() {
+    let source = program("return new Point().size()");
+    let found = validations(&source, &source.replace("  y\n", "")).pop().unwrap();
+    assert_eq!(found.reason.unwrap(), "`Point` is not declared as in its source");
+}
+
+#[test]
+fn a_store_that_is_overwritten_may_go_although_its_object_is_returned() {
+    let made = |between| format!("local p = new Point() | {between} | p.x = a | return p");
+    proved(&made("p.x = 1 | p.y = 2"), &made("p.y = 2"));
+    differs(&made("p.x = 1 | print(p.x)"), &made("print(p.x)"), "prints \"null\"");
+}

@@ -49,6 +49,8 @@ pub enum Trial {
     Agree {
         is_whole: bool,
         has_inputs: bool,
+        /// Two objects that look the same may still be told apart.
+        gives_object: bool,
     },
     Differ {
         witness: Witness,
@@ -72,15 +74,21 @@ impl<'a> Pair<'a> {
         };
         let name = &compiled.function.name.node;
         let called = original.targets.iter().filter_map(|(_, target)| {
-            let method =
-                if let Target::Method { dispatch, .. } = target { Some(&dispatch.name) } else { None };
-            if let Target::Library { name, .. } = target { Some(name) } else { method }
+            if let Target::Method { dispatch, .. } = target {
+                Some(dispatch.name.as_str())
+            } else if let Target::Function(callee) = target {
+                callee.method_parts().map(|(_, method, _)| method)
+            } else if let Target::Library { name, .. } = target {
+                Some(name.as_str())
+            } else {
+                None
+            }
         });
         Self {
             name,
             reference: program(original),
             compiled: program(compiled),
-            called: called.map(Name::as_str).collect(),
+            called: called.collect(),
             is_entry: name == "main",
             bools: sides.bools,
         }
@@ -109,14 +117,18 @@ impl<'a> Pair<'a> {
         };
         let (steps, is_whole) = (reference.steps(), ending.halt().is_none());
         let has_inputs = reference.has_asked_outside() || !input.arguments.is_empty();
+        let gives_object = matches!(&ending, Ending::Returned(Value::Object(_))) && !self.is_entry;
         let has_failed = ending.halt().is_some_and(|halt| matches!(halt.cause, Cause::Error(_)));
         compiled.limits = Self::patience(steps);
         if is_hasty {
             compiled.limits.steps = steps * 8 + 500;
         }
 
-        let mut trial =
-            if is_whole || has_failed { Trial::Agree { is_whole, has_inputs } } else { Trial::Unclear };
+        let mut trial = if is_whole || has_failed {
+            Trial::Agree { is_whole, has_inputs, gives_object }
+        } else {
+            Trial::Unclear
+        };
         let ending = is_whole.then_some(Happening::End(ending));
         for wanted in effects.into_iter().map(Happening::Effect).chain(ending) {
             let got = advance(&mut compiled, &mut cost, &mut |machine, event| observer(true, machine, event));

@@ -72,8 +72,11 @@ fn children(one: &Object, other: &Object) -> Option<Vec<(String, [Value; 2])>> {
             let sizes = entries.each_ref().map(|entries| Value::Integer(entries.len() as i64));
             children.chain(is_map.then(|| (".size()".to_owned(), sizes))).collect()
         }
-        (Object::Variant { tag, payload, .. }, Object::Variant { tag: other_tag, payload: other, .. }) => {
-            if tag != other_tag {
+        (
+            Object::Variant { enum_name, tag, payload, .. },
+            Object::Variant { enum_name: other_name, tag: other_tag, payload: other, .. },
+        ) => {
+            if (enum_name, tag) != (other_name, other_tag) {
                 return None;
             }
             vec![(".payload".to_owned(), [payload.borrow().clone(), other.borrow().clone()])]
