@@ -155,10 +155,10 @@ impl<'a> Body<'a> {
         }
         let args = self.arguments(arguments)?;
         let bare = Name::from(format!("{name}/{}", args.len()));
-        Ok(match &args[..] {
+        Ok(match args[..] {
             _ if self.outline.function(&bare).is_some() => self.call(&bare, args),
-            &[value] if self.outline.brands.contains(name) => value,
-            &[value] if name == "str" => {
+            [value] if self.outline.brands.contains(name) => value,
+            [value] if name == "str" => {
                 let value = self.as_object(value);
                 self.call_method(value, "str", Vec::new())
             }

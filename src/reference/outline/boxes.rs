@@ -44,9 +44,10 @@ impl<'a> Outline<'a> {
             methods.iter().enumerate().map(|(position, (name, ..))| (name.node.clone(), position)).collect();
         for (position, (name, span, code)) in methods.into_iter().enumerate() {
             if last[&name.node] == position || matches!(&*name.node, "birth" | "pack" | "init") {
-                let node = match code {
-                    Code::Entry(_) => "main".into(),
-                    ref code => format!("{class}.{}/{}", name.node, code.arity()).into(),
+                let node = if let Code::Entry(_) = code {
+                    "main".into()
+                } else {
+                    format!("{class}.{}/{}", name.node, code.arity()).into()
                 };
                 self.add(part, Spanned { node, ..name }, span, owner, code);
             }
