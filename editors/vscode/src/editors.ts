@@ -47,7 +47,10 @@ export function columnBeside(source: vscode.Uri): vscode.ViewColumn {
   const column = editorsOf(source)[0]?.viewColumn;
   if (column === undefined) return vscode.ViewColumn.Active;
   const next = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn > column);
-  return next?.viewColumn ?? column + 1;
+  // `Beside` would count from the editor that has the focus.
+  const { One, Two, Three, Four, Five, Six, Seven, Eight, Nine, Beside } = vscode.ViewColumn;
+  const unused = [One, Two, Three, Four, Five, Six, Seven, Eight, Nine].find((other) => other > column);
+  return next?.viewColumn ?? unused ?? Beside;
 }
 
 function tabsOf(uri: vscode.Uri): vscode.Tab[] {
