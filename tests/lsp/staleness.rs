@@ -89,7 +89,7 @@ fn a_save_without_an_edit_keeps_what_was_found() {
 #[test]
 fn the_command_line_agrees_from_the_folder_above_the_manifest() {
     let (client, _) = opened(&sound_lib());
-    assert_eq!(shown(&client, "src/app.hako"), [json!(0); 0]);
+    assert_eq!(codes(&shown(&client, "src/app.hako")), [""; 0]);
     let binary = env!("CARGO_BIN_EXE_nyllvm-lsp");
     let mut check = Command::new(binary);
     check.args(["--check", "--compiler", "bin/hakorune", "src/app.hako"]).env("NYLLVM_SERVER", binary);

@@ -38,6 +38,7 @@ export const corners: Topic = {
         assert.match(lines.join(), /^ret v9/);
       });
 
+      await code.reset();
       await code.open("two.mir.json");
       await code.goTo(lineOf(TWO_FAULTS, '"ret", "value": 9'), 20);
       await code.command("nyllvm: Show Control-Flow Graph");
