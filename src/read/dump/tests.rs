@@ -73,7 +73,9 @@ fn a_faulty_line_after_a_string_is_no_part_of_it() {
     for faulty in ["cpoy", "v2 = const \"b\""] {
         let text =
             function_of(&format!("  1: %1 = const \"a\"\n  2: {faulty}\n  3: %3 = const \"c\"\n  4: ret %3"));
-        assert_eq!(compact(&read_module(&text)), [r#"v1 = "a""#, "<unreadable>", r#"v3 = "c""#, "ret v3"]);
+        let module = read_module(&text);
+        let lines: Vec<_> = module.functions[0].function.insts().map(|(_, inst)| inst.to_string()).collect();
+        assert_eq!(lines, [r#"v1 = "a""#, "<unreadable>", r#"v3 = "c""#, "ret v3"]);
     }
 }
 
