@@ -27,6 +27,7 @@ mod places;
 mod process;
 mod prove;
 mod read;
+mod reduce;
 mod reference;
 mod repair;
 mod run;

@@ -11,6 +11,7 @@ mod environment;
 mod input;
 mod origins;
 mod progress;
+mod reduce;
 pub mod report;
 mod run;
 mod show;
@@ -57,6 +58,7 @@ fn perform(command: &Command) -> Result<ExitCode> {
         Command::Build(build) => build::run(build),
         Command::Show(show) => show::run(show),
         Command::Diff(diff) => diff::run(diff),
+        Command::Reduce(command) => reduce::run(command),
         Command::Run(run) => return run::run(run),
     };
     status.map(Into::into)

@@ -31,6 +31,10 @@ impl Progress {
         Self::start(None, "{spinner} {msg}, {elapsed}", activity)
     }
 
+    pub fn say(&self, activity: String) {
+        self.bar.set_message(activity);
+    }
+
     pub fn advance(&self) {
         self.bar.inc(1);
     }

@@ -2,9 +2,10 @@
 
 mod crash;
 mod rejection;
+mod routes;
 mod run;
 
-pub use crash::Crash;
+pub use crash::{Cause, Crash};
 pub use rejection::Rejection;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +17,6 @@ use serde::de::IgnoredAny;
 use crate::imports::MANIFESTS;
 use crate::process::Cancellation;
 use crate::read::{Source, looks_like_dump};
-use crash::Cause;
 use run::Run;
 
 /// The slowest real programs take about a quarter of this.
@@ -52,6 +52,7 @@ pub struct Compiler {
     pub remedies: Remedies,
     /// The program's, which the compiler writes into `main`.
     pub arguments: Vec<String>,
+    pub optimizes: bool,
 }
 
 /// What messages call the means of naming the program, and of giving it longer.
@@ -62,8 +63,8 @@ pub struct Remedies {
 }
 
 /// What came of a compile.
-pub enum Outcome<T = Compiled> {
-    Compiled(T),
+pub enum Outcome {
+    Compiled(Compiled),
     Rejected(Rejection),
     Crashed(Crash),
 }
@@ -93,6 +94,7 @@ impl Compiler {
             patience: Duration::from_secs(PATIENCE_SECONDS),
             remedies: Remedies { program: "--compiler", patience: "--compiler-timeout" },
             arguments: Vec::new(),
+            optimizes: true,
         }
     }
 
@@ -100,8 +102,7 @@ impl Compiler {
     ///
     /// Fails only if the compiler cannot be started, or with `Cancelled`.
     pub fn compile(&self, path: &Path, folder: &Path, cancellation: &Cancellation) -> Result<Outcome> {
-        let flags = ["--backend", "mir", "--dump-mir", "--emit-mir-json"];
-        let mut run = match self.run(path, folder, &flags, cancellation)? {
+        let mut run = match self.run(path, folder, cancellation)? {
             Ok(run) => run,
             Err(crash) => return Ok(Outcome::Crashed(crash)),
         };
@@ -116,21 +117,8 @@ impl Compiler {
         Ok(Outcome::Compiled(Compiled { mir, dump, merged: run.merged, refusal }))
     }
 
-    /// The syntax tree of the one file, as JSON.
-    pub fn syntax_tree(
-        &self,
-        path: &Path,
-        folder: &Path,
-        cancellation: &Cancellation,
-    ) -> Result<Outcome<Source>> {
-        Ok(match self.run(path, folder, &["--emit-ast-json"], cancellation)? {
-            Ok(mut run) => run.whole_json().map_or_else(|| self.failure(run), Outcome::Compiled),
-            Err(crash) => Outcome::Crashed(crash),
-        })
-    }
-
     /// A compiler that has begun to print MIR has accepted the source.
-    fn failure<T>(&self, run: Run) -> Outcome<T> {
+    fn failure(&self, run: Run) -> Outcome {
         let output = if run.stderr.trim().is_empty() { &run.stdout.text } else { &run.stderr };
         let is_complaint =
             !looks_like_dump(&run.stdout.text) && (!run.status.success() || output.contains('❌'));

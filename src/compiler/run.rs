@@ -15,6 +15,10 @@ use crate::read::{MAX_FILE_BYTES, Source};
 /// How much is kept of each end of standard error.
 const KEPT_STDERR_BYTES: usize = 256 << 10;
 
+/// What it writes, in a folder of its own.
+const OUTPUT: &str = "output.json";
+const MERGED: &str = "merged.hako";
+
 /// A run that ended by the compiler's own choice.
 pub(super) struct Run {
     pub status: ExitStatus,
@@ -25,19 +29,16 @@ pub(super) struct Run {
 }
 
 impl Compiler {
-    /// The last of `flags` takes the name of the file to write, which is outside the user's tree.
     pub(super) fn run(
         &self,
         path: &Path,
         folder: &Path,
-        flags: &[&str],
         cancellation: &Cancellation,
     ) -> Result<Result<Run, Crash>> {
         cancellation.check()?;
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let [output, merged] = ["output.json", "merged.hako"].map(|name| scratch.path().join(name));
-        let mut command = self.command(folder)?;
-        command.args(flags).arg(&output).arg(operand(path, folder)).env("NYASH_RESOLVE_DUMP_MERGED", &merged);
+        let [output, merged] = [OUTPUT, MERGED].map(|name| scratch.path().join(name));
+        let command = self.command(path, folder, scratch.path())?;
 
         let limits = Limits { time: Some(self.patience), memory: None };
         let process = Process::start(command, limits).map_err(|error| self.cannot_start(&error))?;
@@ -81,9 +82,17 @@ impl Compiler {
     }
 
     /// It has our environment, in which a relative root still means the same folder.
-    fn command(&self, folder: &Path) -> Result<Command> {
+    pub(super) fn command(&self, path: &Path, folder: &Path, scratch: &Path) -> Result<Command> {
         let mut command = Command::new(self.file().as_ref().unwrap_or(&self.program));
-        command.current_dir(folder).stdin(Stdio::null());
+        command
+            .current_dir(folder)
+            .stdin(Stdio::null())
+            .env("NYASH_RESOLVE_DUMP_MERGED", scratch.join(MERGED));
+        command
+            .args(["--backend", "mir", "--dump-mir", "--emit-mir-json"])
+            .arg(scratch.join(OUTPUT))
+            .arg(operand(path, folder));
+        command.args((!self.optimizes).then_some("--no-optimize"));
         for name in ["HAKO_ROOT", "NYASH_ROOT"] {
             command.envs(env::var_os(name).and_then(|root| Some((name, path::absolute(root).ok()?))));
         }

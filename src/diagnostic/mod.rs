@@ -42,6 +42,8 @@ pub struct Diagnostic {
     pub path: Vec<BlockId>,
     /// The input that shows a miscompilation, as reports give it.
     pub witness: Option<Box<serde_json::Value>>,
+    /// The rule by which the compiler has lowered the loop that it is in.
+    pub route: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -91,6 +93,7 @@ impl Diagnostic {
             subject: None,
             path: Vec::new(),
             witness: None,
+            route: None,
         }
     }
 
@@ -201,6 +204,12 @@ impl Diagnostic {
 
     pub fn help(self, text: impl AsRef<str>) -> Self {
         self.with_note(NoteKind::Help, text.as_ref())
+    }
+
+    pub fn note_before_help(&mut self, text: String) {
+        let position =
+            self.notes.iter().position(|note| note.kind == NoteKind::Help).unwrap_or(self.notes.len());
+        self.notes.insert(position, Note::new(NoteKind::Evidence, text));
     }
 
     fn with_note(mut self, kind: NoteKind, text: &str) -> Self {

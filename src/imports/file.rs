@@ -63,7 +63,7 @@ impl File {
     }
 
     /// What the `// @env NAME=VALUE` comments at the top of the file set.
-    pub(super) fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
         let lines = self.text.split(['\n', '\r']).map(str::trim);
         let top =
             lines.take_while(|line| line.is_empty() || line.starts_with("//") || line.starts_with("#!"));

@@ -22,8 +22,6 @@ pub struct FunctionPlaces {
 pub struct Spot {
     /// Of a statement that holds others, only the part before its block.
     pub statement: FileSpan,
-    /// The part of the statement that the instruction is made from.
-    pub expression: FileSpan,
     /// False if the instruction has no counterpart, and this is the place of a neighbour.
     pub is_exact: bool,
 }
@@ -41,18 +39,9 @@ impl FunctionPlaces {
 
     pub fn spot(&self, site: Site) -> Option<Spot> {
         let Partner { site, bond } = self.pairing.partner(site)?;
-        Some(Spot { is_exact: bond != Bond::Near, ..self.spot_of_reference(site) })
-    }
-
-    pub fn spot_of_reference(&self, site: Site) -> Spot {
         let span = self.reference[site].span.shifted(self.at.span.start);
-        let statement = self.statement(span).unwrap_or(span);
-        let expression = Span { start: span.start, end: span.end.min(statement.end) };
-        Spot {
-            statement: self.at.file.at(statement),
-            expression: self.at.file.at(expression),
-            is_exact: true,
-        }
+        let statement = self.at.file.at(self.statement(span).unwrap_or(span));
+        Some(Spot { statement, is_exact: bond != Bond::Near })
     }
 
     /// The variable that `value` is a version of.

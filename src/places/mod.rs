@@ -17,11 +17,12 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{FileId, FileSpan};
+use crate::diagnostic::{Diagnostic, FileSpan};
 use crate::imports::Program;
-use crate::mir::{Function, Name, split_arity};
+use crate::mir::{Function, Name, Span, split_arity};
 use crate::reference::{Reference, Translated};
 use crate::sync::lock;
+use crate::syntax::{SyntaxKind, span_of};
 
 /// A function is paired when it is first asked about.
 pub struct Places {
@@ -52,12 +53,22 @@ impl Places {
         Some(at.file.at(function.name.span.shifted(at.span.start)))
     }
 
-    /// The written function that holds a byte of a file.
-    pub fn function_at(&self, file: FileId, offset: u32) -> Option<&Translated> {
-        let holds = |it: &&Translated| {
-            it.is_written && it.at.file == file && it.at.span.range().contains(&(offset as usize))
-        };
-        self.reference.functions.iter().filter(holds).min_by_key(|it| it.at.span.range().len())
+    /// Of its function's outermost loops, the position of the first that a placed finding marks, and their number.
+    pub fn loop_of(&self, found: &Diagnostic) -> Option<(usize, usize)> {
+        let function = self.translated(found.place.function.as_ref()?)?.at;
+        let holds = |outer: Span, inner: Span| outer.start <= inner.start && inner.end <= outer.end;
+        let loops = self.program[function.file]
+            .parse
+            .syntax()
+            .descendants()
+            .filter(|node| node.kind() == SyntaxKind::Loop);
+        let mut loops =
+            Vec::from_iter(loops.map(|node| span_of(&node)).filter(|&span| holds(function.span, span)));
+        loops.dedup_by(|later, earlier| holds(*earlier, *later));
+        let marks = std::iter::once((found.file, found.span))
+            .chain(found.related.iter().map(|it| (it.file, it.span)));
+        let mut marks = marks.filter(|&(file, _)| file == Some(function.file));
+        Some((marks.find_map(|(_, mark)| loops.iter().position(|&span| holds(span, mark)))?, loops.len()))
     }
 
     /// Nothing if the source has no such function, or one that has no translation.

@@ -25,10 +25,9 @@ impl Places {
         let line = rejection.line().and_then(|line| unmerged(program, merged_lines, line));
         // After a brace that is left open, the compiler stumbles in whatever it has merged next.
         let is_first = |fault: &&Diagnostic| {
-            let start = fault.related.first().map_or(fault.span, |opened| opened.span).start;
-            line.map_or(message.contains("arse error"), |line| {
-                (fault.file, start) <= (Some(line.file), line.span.end)
-            })
+            let is_before =
+                |line: FileSpan| (fault.file, fault.span.start) <= (Some(line.file), line.span.end);
+            line.map_or(message.contains("arse error"), is_before)
         };
         let mut fault = if let Some(ours) = own(Code::SourceSyntax).filter(is_first) {
             Diagnostic {
@@ -58,10 +57,14 @@ impl Places {
         let program = &*self.program;
         if let Some(name) = after(message, "Undefined variable: ") {
             let is_use = |token: &SyntaxToken| token.text() == name && parent_is(token, Variable);
+            let is_mention = |token: &SyntaxToken| token.kind() == Name && token.text() == name;
+            let is_dropped = |token: &SyntaxToken| is_mention(token) && is_declared_in_first_column(token);
+            let label = |at: Option<FileSpan>, label: String| Some((at?, label));
             let unbound = find(program, |token| is_use(token) && !is_bound(token));
-            return unbound
-                .map(|at| (at, format!("no `local` declares `{name}`")))
-                .or_else(|| Some((find(program, is_use)?, format!("the first use of `{name}`"))));
+            let dropped = "the compiler drops a `local` that is in the first column; indent it";
+            return label(find(program, is_dropped), dropped.to_owned())
+                .or_else(|| label(unbound, format!("no `local` declares `{name}`")))
+                .or_else(|| label(find(program, is_use), format!("the first use of `{name}`")));
         } else if let Some(name) = after(message, "Unresolved function: '") {
             let is_callee =
                 |token: &SyntaxToken| token.parent_ancestors().nth(1).is_some_and(|it| it.kind() == Call);
@@ -116,6 +119,16 @@ fn find(program: &Program, is_it: impl Fn(&SyntaxToken) -> bool) -> Option<FileS
 
 fn parent_is(token: &SyntaxToken, kind: SyntaxKind) -> bool {
     token.parent().is_some_and(|parent| parent.kind() == kind)
+}
+
+fn is_declared_in_first_column(name: &SyntaxToken) -> bool {
+    let local = name
+        .parent_ancestors()
+        .take(2)
+        .find(|node| node.kind() == Local)
+        .filter(|_| !parent_is(name, Variable));
+    let keyword = local.and_then(|local| local.first_token()).filter(|keyword| keyword.text() == "local");
+    keyword.is_some_and(|keyword| keyword.prev_token().is_none_or(|blank| blank.text().ends_with('\n')))
 }
 
 /// Whether a parameter, a `local`, or the head of an enclosing statement gives the name a meaning.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::compiler::Rejection;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::FileId;
 use crate::engine::{CheckedModule, Mode};
 use crate::mir::{Constant, Op, ValueId};
 use crate::read::{Lines, ReadModule, read_module};
@@ -109,7 +109,6 @@ fn a_value_that_nothing_defines_is_named_by_its_use() {
 fn a_statement_leads_to_its_instructions() {
     let (places, module) = places(LOST_TOTAL, LOST_TOTAL_MIR);
     let (function, offset) = (&module.functions[0].function, LOST_TOTAL.find("turn + 1").unwrap() as u32);
-    assert_eq!(places.function_at(FileId(0), offset).unwrap().name(), "main");
     let sites = places.of(function).unwrap().sites_at(offset);
     assert_eq!(
         Vec::from_iter(sites.iter().map(|&site| function[site].to_string())),
@@ -151,10 +150,11 @@ fn a_dump_gets_widths_floats_classes_and_tables_from_its_source() {
 
 #[test]
 fn a_complaint_is_placed_by_what_it_names() {
-    let source = "static box A {\nf(x) {\nif x { local y = 1 print(y) }\nreturn y\n}\ng() {\nloop(true) { h(me) }\n}\n}\nbox B {\nweak up\n}";
+    let source = "static box A {\nf(x) {\nif x { local y = 1 print(y) }\nreturn y\n}\ng() {\nloop(true) { h(me) }\n}\n}\nbox B {\nweak up\n}\nlocal z = 1";
     for (complaint, marked, number) in [
         ("Undefined variable: y", "y", 4),
         ("Undefined variable: x", "x", 3),
+        ("Undefined variable: z", "z", 13),
         ("Unresolved function: 'h'. Check its spelling", "h", 7),
         ("Loop lowering failed\nFunction: A.g/0", "loop", 7),
         ("'me' not found\nFunction: A.g/0", "me", 7),

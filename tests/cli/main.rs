@@ -16,6 +16,7 @@ mod formats;
 mod interrupts;
 mod places;
 mod proving;
+mod reduce;
 mod repair;
 mod sample;
 mod saved_files;

@@ -15,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::engine::baseline::{Extent, Files};
 use crate::engine::discover::Claim;
 use crate::engine::{CheckedModule, Config};
+use crate::interrupt;
 use crate::mir::{Name, Span, split_arity};
 use crate::prove::Cache;
 
@@ -59,6 +60,10 @@ impl Examiner<'_> {
             } else {
                 input.placed(module, told)
             });
+        }
+        if let (Some(Reference::Own(unit)), true) = (reference, is_read) {
+            found.extend(unit.idle_imports());
+            interrupt::after(|signal| unit.name_routes(&mut found, signal))?;
         }
         found.sort_by_key(|found| (found.file, found.span));
 

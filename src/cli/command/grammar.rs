@@ -22,6 +22,7 @@ const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
        nyllvm-lsp FILE [-o OUT] [--emit X]   write an object, or IR, assembly, ...
        nyllvm-lsp --run FILE [-- ARGS]       compile in memory and run
        nyllvm-lsp FILE --against OLD         show what changed between two compiles
+       nyllvm-lsp --reduce SOURCE [-o OUT]   shrink a source that the compiler gets wrong
        nyllvm-lsp --explain CODE             describe a diagnostic";
 
 const EXIT_STATUS: &str =
@@ -36,7 +37,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 
 #[derive(Debug, Parser)]
 #[command(version = VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
-#[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "explain", "completions", "dummy"])))]
+#[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "reduce", "explain", "completions", "dummy"])))]
 pub struct Args {
     /// MIR as JSON or as a dump, or `.hako` sources. With --check also folders; `-` is standard input
     #[arg(value_name = "PATH")]
@@ -64,6 +65,9 @@ pub struct Args {
     /// Hakorune's compiler, for `.hako` files [default: $HAKORUNE_BIN, else `hakorune` on PATH]
     #[arg(long, help_heading = "Sources", value_name = "PATH")]
     pub compiler: Option<PathBuf>,
+    /// Shrink a source to a small one on which the compiler has the same fault
+    #[arg(long, help_heading = "Sources")]
+    pub reduce: bool,
     /// Give up on the compiler after this long
     #[arg(long, help_heading = "Sources", value_name = "SECONDS", default_value_t = compiler::PATIENCE_SECONDS)]
     pub compiler_timeout: u64,

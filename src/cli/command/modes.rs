@@ -14,6 +14,7 @@ pub enum Mode {
     Completions,
     Check,
     Diff,
+    Reduce,
     Write(Emit),
     Dummy,
     Jit,
@@ -30,6 +31,7 @@ impl Mode {
             Args { explain: Some(_), .. } => Explain,
             Args { completions: Some(_), .. } => Completions,
             Args { check: true, .. } => Check,
+            Args { reduce: true, .. } => Reduce,
             Args { dummy: true, .. } => Dummy,
             Args { run: true, against: Some(_), .. } => RunAgainst,
             Args { run: true, compare: true, .. } => Compare,
@@ -43,6 +45,10 @@ impl Mode {
 
     fn reads(self) -> bool {
         !matches!(self, Serve | Explain | Completions)
+    }
+
+    fn reports(self) -> bool {
+        self.reads() && self != Reduce
     }
 
     fn writes(self) -> bool {
@@ -62,25 +68,26 @@ impl Mode {
 type Rule = (&'static [&'static str], fn(Mode) -> bool, &'static str);
 
 const RULES: &[Rule] = &[
-    (&["strict", "lenient"], |mode| mode.reads() || mode == Serve, "an input, or --stdio"),
     (
-        &[
-            "paths",
-            "compiler",
-            "compiler_timeout",
-            "stdin_filename",
-            "format",
-            "allow",
-            "deny",
-            "deny_warnings",
-        ],
+        &["strict", "lenient"],
+        |mode| mode.reports() || mode == Serve,
+        "an input to check, emit or run, or --stdio",
+    ),
+    (
+        &["paths", "compiler", "compiler_timeout"],
         Mode::reads,
+        "checking, emitting, comparing, reducing or running",
+    ),
+    (
+        &["stdin_filename", "format", "allow", "deny", "deny_warnings"],
+        Mode::reports,
         "checking, emitting, comparing or running",
     ),
     (&["input"], |mode| mode.reads() && mode != Check, "emitting or running"),
     (&["watch", "fix", "diff", "baseline", "write_baseline"], |mode| mode == Check, "--check"),
     (&["against"], |mode| matches!(mode, Check | Diff | RunAgainst), "one input, --check or --run"),
-    (&["output", "out", "emit"], Mode::writes, "emitting"),
+    (&["output"], |mode| mode.writes() || mode == Reduce, "emitting, or --reduce"),
+    (&["out", "emit"], Mode::writes, "emitting"),
     // The callers of `ny-llvmc` pass these whatever they ask for.
     (&["nyrt", "libs", "driver", "harness"], Mode::generates_code, "--emit obj or exe"),
     (&["target", "export", "debug_info"], Mode::generates_code, "--emit obj, exe, ir or asm"),
@@ -93,7 +100,7 @@ const RULES: &[Rule] = &[
     (
         &["function"],
         |mode| mode.reads() && !matches!(mode, Write(Emit::Obj | Emit::Exe) | Dummy),
-        "--check, --run, --against, or text that is emitted",
+        "--check, --run, --reduce, --against, or text that is emitted",
     ),
     (&["interpret", "compare", "arguments"], Mode::interprets, "--run"),
     (&["trace"], |mode| matches!(mode, Trace | Compare), "--run, and not with --against"),
@@ -123,7 +130,7 @@ mod tests {
 
     #[test]
     fn every_flag_has_one_rule_or_needs_none() {
-        let chooses_mode = ["stdio", "explain", "completions", "check", "dummy", "run"];
+        let chooses_mode = ["stdio", "explain", "completions", "check", "dummy", "run", "reduce"];
         let needs_trace = ["instructions", "value", "block"];
         let grammar = Args::command();
         for id in

@@ -60,6 +60,10 @@ impl Args {
             Mode::Check if self.watch => self.check().map(Command::Watch),
             Mode::Check => self.check().map(Command::Check),
             Mode::Diff => self.diff().map(Command::Diff),
+            Mode::Reduce => {
+                let excerpt = Excerpt { function: self.function.clone(), path: self.output.clone() };
+                Ok(Command::Reduce(Reduce { input: self.single_input()?, options: self.options(), excerpt }))
+            }
             Mode::Write(kind) => self.emission(kind, Some(self.single_input()?)),
             Mode::Dummy => self.emission(self.emit.unwrap_or(Emit::Obj), None),
             Mode::Jit => run(Way::Compiled(self.level)),

@@ -24,7 +24,14 @@ pub enum Command {
     Build(Build),
     Show(Show),
     Diff(Diff),
+    Reduce(Reduce),
     Run(Run),
+}
+
+pub struct Reduce {
+    pub input: PathBuf,
+    pub options: Options,
+    pub excerpt: Excerpt,
 }
 
 pub struct Check {
@@ -168,6 +175,7 @@ impl Command {
             | Command::Build(Build { options, .. })
             | Command::Show(Show { options, .. })
             | Command::Diff(Diff { options, .. })
+            | Command::Reduce(Reduce { options, .. })
             | Command::Run(Run { options, .. }) => Some(options),
             Command::Bare | Command::Serve(_) | Command::Explain(_) | Command::Completions(_) => None,
         }

@@ -45,6 +45,7 @@ pub struct FileReport {
 pub(super) struct Item {
     pub standing: Standing,
     pub code: Code,
+    pub route: Option<Name>,
     /// For one that lies in a source, which other programs may import: its place, and its number among those there.
     pub identity: Option<(Mark, usize)>,
     /// `None` if it is only counted.
@@ -95,7 +96,7 @@ impl FileReport {
                 let mark = Mark(path, found.span, found.code, standing, function, found.subject.clone());
                 (mark.clone(), *seen.entry(mark).and_modify(|number| *number += 1).or_default())
             });
-            Item { standing, code: found.code, identity, text }
+            Item { standing, code: found.code, route: found.route.clone(), identity, text }
         };
         let loud = |found: &Diagnostic| if found.is_error() { Standing::Error } else { Standing::Warning };
         let rendered = shown.iter().zip(render(texts, &shown, style));

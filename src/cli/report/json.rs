@@ -34,6 +34,9 @@ pub(super) fn render(sheets: &Sheets<'_>, diagnostic: &Diagnostic) -> String {
     if let Some(witness) = &diagnostic.witness {
         object["witness"] = (**witness).clone();
     }
+    if let Some(route) = &diagnostic.route {
+        object["route"] = route.as_str().into();
+    }
     printable(&object)
 }
 

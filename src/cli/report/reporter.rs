@@ -69,7 +69,7 @@ impl Reporter {
             self.unchecked_functions.extend(functions);
         }
         let (mut prose, mut omitted) = (String::new(), 0);
-        for Item { standing, code, identity, text } in report.items {
+        for Item { standing, code, route, identity, text } in report.items {
             if identity.is_some_and(|identity| !self.seen.insert(identity)) {
                 continue;
             }
@@ -79,6 +79,9 @@ impl Reporter {
                 Standing::Hint => self.summary.hints.entry(code.name()).or_default(),
                 Standing::Known => self.summary.known.get_or_insert(0),
             } += 1;
+            if let Some(route) = route.filter(|_| standing != Standing::Known) {
+                *self.summary.routes.entry(route.to_string()).or_default() += 1;
+            }
             match text {
                 Some(text) if self.style.format.is_prose() => prose += &text,
                 Some(text) => self.held.push(Rendered { is_error: standing == Standing::Error, text }),
@@ -123,8 +126,13 @@ impl Reporter {
             Format::Sarif => sarif::document(&self.held, &summary, &self.failures),
             Format::Github => github::document(&self.held, &summary, &self.failures),
             Format::Human if summary.files > 0 => {
-                let lines =
-                    [summary.hidden_hints(), summary.omissions(), summary.proofs(), Some(summary.tally())];
+                let lines = [
+                    summary.hidden_hints(),
+                    summary.omissions(),
+                    summary.by_route(),
+                    summary.proofs(),
+                    Some(summary.tally()),
+                ];
                 lines.into_iter().flatten().map(|line| line + "\n").collect()
             }
             Format::Human => String::new(),

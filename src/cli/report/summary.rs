@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::verdicts::Counts;
 use crate::diagnostic::wording::counted;
+use crate::mir::Printable;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Summary {
@@ -18,6 +19,9 @@ pub struct Summary {
     /// The findings that a baseline has taken out, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known: Option<usize>,
+    /// The miscompilations whose lowering route is known.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub routes: BTreeMap<String, usize>,
     #[serde(flatten)]
     pub verdicts: Option<Counts>,
     #[serde(skip_serializing_if = "Unchecked::is_empty")]
@@ -81,6 +85,15 @@ impl Summary {
         let Counts { proved, differs, unknown } = self.verdicts?;
         let all = counted(proved + differs + unknown, "function");
         Some(format!("Proved {proved} of {all}: {differs} miscompiled, {unknown} unknown"))
+    }
+
+    /// The commonest first.
+    pub fn by_route(&self) -> Option<String> {
+        let mut routes = Vec::from_iter(&self.routes);
+        routes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let routes =
+            Vec::from_iter(routes.iter().map(|(route, count)| format!("{count} {}", Printable(route))));
+        (!routes.is_empty()).then(|| format!("Miscompiled, by lowering route: {}", routes.join(", ")))
     }
 
     pub fn hidden_hints(&self) -> Option<String> {

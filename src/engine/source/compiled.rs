@@ -54,6 +54,11 @@ impl SourceUnit {
         })
     }
 
+    /// The `using` lines that lead nowhere, of a source that the compiler has accepted all the same.
+    pub fn idle_imports(&self) -> impl Iterator<Item = Diagnostic> {
+        self.program.faults.iter().filter(|fault| !fault.is_error()).cloned()
+    }
+
     pub fn places(&self, lines: Option<CompilersLines>) -> Places {
         Places::new(Arc::clone(&self.program), Arc::clone(self.reference()), lines)
     }

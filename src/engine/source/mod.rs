@@ -2,8 +2,9 @@
 
 mod compiled;
 mod dependencies;
+mod routes;
 
-pub use compiled::{Compiled, Origin};
+pub use compiled::{Build, Compiled, Origin};
 pub use dependencies::Dependencies;
 
 use std::path::{Path, PathBuf};
