@@ -62,9 +62,12 @@ impl<'a> Disk<'a> {
 
     pub fn source(&self, path: &Path) -> io::Result<Arc<File>> {
         let (Source { text, fault, .. }, path) = (self.read(path)?, self.identify(path));
-        let damage = fault.map(|fault| match fault.code {
-            Code::JsonSyntax => Diagnostic { code: Code::SourceSyntax, ..fault },
-            _ => fault,
+        let damage = fault.map(|fault| {
+            if fault.code == Code::JsonSyntax {
+                Diagnostic { code: Code::SourceSyntax, ..fault }
+            } else {
+                fault
+            }
         });
         let known = lock(self.parsed).get(&path).and_then(Weak::upgrade);
         if let Some(known) = known.filter(|known| known.text == text && known.damage == damage) {

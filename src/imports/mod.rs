@@ -103,10 +103,6 @@ impl Program {
     pub fn is_prelude(&self, file: FileId) -> bool {
         self.preludes.contains(&file)
     }
-
-    pub fn text(&self, at: FileSpan) -> &str {
-        &self[at.file].text[at.span.range()]
-    }
 }
 
 impl Index<FileId> for Program {

@@ -1,5 +1,8 @@
 //! The ways to make a source smaller. Each is on nodes of the tree, so nearly every result parses.
 
+// An edit names the few kinds of node that it takes.
+#![allow(clippy::wildcard_enum_match_arm)]
+
 mod expressions;
 mod names;
 mod reach;
