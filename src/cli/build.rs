@@ -22,7 +22,8 @@ use crate::output::{self, Guard};
 
 pub fn run(build: &Build) -> Result<Status> {
     let input = build.input.as_deref().map(|path| Input::open(&build.options, path)).transpose()?;
-    let guard = input.as_ref().map(Input::guard).unwrap_or_default().sparing(linked_files(&build.artifact));
+    let guard = input.as_ref().map(Input::guard).unwrap_or_default();
+    let guard = guard.sparing(&build.named).sparing(linked_files(&build.artifact));
     destinations(&build.artifact).iter().try_for_each(|destination| guard.permit(destination))?;
     let Some(input) = input else {
         let empty = Program { functions: Vec::new(), index: &ModuleIndex::default() };

@@ -144,6 +144,7 @@ impl Args {
         let (target, exports) = (self.target.clone().unwrap_or_default(), self.export.clone());
         Ok(Command::Build(Build {
             input,
+            named: self.input.iter().chain(&self.paths).cloned().collect(),
             options: self.options(),
             artifact,
             level: self.level,

@@ -76,6 +76,8 @@ pub enum BaselineUse {
 pub struct Build {
     /// `None` is a module whose entry returns 0.
     pub input: Option<PathBuf>,
+    /// What was named as input, which no output replaces even if it is not read.
+    pub named: Vec<PathBuf>,
     pub options: Options,
     pub artifact: Artifact,
     pub level: Option<OptLevel>,

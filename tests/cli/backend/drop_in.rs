@@ -28,6 +28,16 @@ fn both_command_lines_give_their_own_message() {
 }
 
 #[test]
+fn the_dummy_does_not_replace_an_input_that_it_ignores() {
+    let project = Project::empty();
+    project.write("in.json", "{}");
+    for line in ["--dummy in.json -o in.json", "--dummy --in in.json --out in.json"] {
+        assert_eq!(project.run(line).status, 2, "{line}");
+        assert_eq!(project.read("in.json"), b"{}");
+    }
+}
+
+#[test]
 fn a_module_without_functions_is_the_dummy() {
     let project = Project::empty().with_small_runtime();
     project.write("empty.json", r#"{"functions": []}"#);
