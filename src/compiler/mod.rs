@@ -64,7 +64,7 @@ pub struct Remedies {
 
 /// What came of a compile.
 pub enum Outcome {
-    Compiled(Compiled),
+    Compiled(Box<Compiled>),
     Rejected(Rejection),
     Crashed(Crash),
 }
@@ -114,7 +114,7 @@ impl Compiler {
             }
             (None, None) => return Ok(self.failure(run)),
         };
-        Ok(Outcome::Compiled(Compiled { mir, dump, merged: run.merged, refusal }))
+        Ok(Outcome::Compiled(Box::new(Compiled { mir, dump, merged: run.merged, refusal })))
     }
 
     /// A compiler that has begun to print MIR has accepted the source.

@@ -47,12 +47,9 @@ impl<'a> Module<'a> {
         let mut seen = FxHashSet::default();
         let signatures = analysis.targets.iter().flat_map(move |(_, target)| {
             let function = if let Target::Function(callee) = target { Some(callee) } else { None };
-            let methods = match target {
-                Target::Method { dispatch, .. } if seen.insert(std::sync::Arc::as_ptr(dispatch)) => {
-                    Some(dispatch.overrides.values().map(|method| &method.callee))
-                }
-                _ => None,
-            };
+            let dispatch = if let Target::Method { dispatch, .. } = target { Some(dispatch) } else { None };
+            let unseen = dispatch.filter(|dispatch| seen.insert(std::sync::Arc::as_ptr(dispatch)));
+            let methods = unseen.map(|dispatch| dispatch.overrides.values().map(|method| &method.callee));
             function.into_iter().chain(methods.into_iter().flatten())
         });
         signatures.filter_map(|callee| self.index.position(&callee.name))

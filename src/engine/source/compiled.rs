@@ -42,7 +42,8 @@ impl SourceUnit {
         let compiler = self.setup.compiler.as_ref().context("no compiler may be started")?;
         tracing::info!("compiling {} with {}", self.path.display(), compiler.program.display());
         Ok(match compiler.compile(&self.path, &self.folder, cancellation)? {
-            Outcome::Compiled(compiler::Compiled { mir, dump, merged, refusal }) => {
+            Outcome::Compiled(compiled) => {
+                let compiler::Compiled { mir, dump, merged, refusal } = *compiled;
                 let places = self.places(Some(CompilersLines::new(dump, merged.as_deref())));
                 Build::Compiled(Box::new(Compiled {
                     mir,

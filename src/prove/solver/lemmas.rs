@@ -165,7 +165,7 @@ impl Solver {
             let [ours, theirs] = [one, other].map(|term| terms.arguments(term));
             let is_one_operation = choice.is_none()
                 && (terms.symbol_number(one), ours.len()) == (terms.symbol_number(other), theirs.len());
-            if !is_built_alike && !(is_clash && is_one_operation) {
+            if !(is_built_alike || is_clash && is_one_operation) {
                 self.link(terms, pair);
             } else if let Some(([condition, first, second], other)) = choice {
                 let is_true = self.is_true(condition);

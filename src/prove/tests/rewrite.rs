@@ -156,6 +156,7 @@ fn other_operand(editor: &mut Editor<'_>) -> Option<()> {
     Some(())
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "the site is one of two ops")]
 fn other_operator(editor: &mut Editor<'_>) -> Option<()> {
     use BinaryOp::{Add, And, Div, Mul, Or, Rem, Shl, Shr, Sub, Xor};
     use CompareOp::{Eq, Ge, Gt, Le, Lt, Ne};
@@ -165,10 +166,8 @@ fn other_operator(editor: &mut Editor<'_>) -> Option<()> {
     match editor.op(site) {
         Op::Binary { lhs, rhs, .. } if is_commuted => std::mem::swap(lhs, rhs),
         Op::Binary { op, .. } => *op = binary,
-        other => {
-            let Op::Compare { op, .. } = other else { return None };
-            *op = compare;
-        }
+        Op::Compare { op, .. } => *op = compare,
+        _ => return None,
     }
     Some(())
 }
