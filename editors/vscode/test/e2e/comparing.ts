@@ -14,17 +14,17 @@ export const comparing: Topic = {
         await code.command("nyllvm: Show Compact MIR");
         await code.line("fold.dump.mir.txt", /v7\s=\sv5\s\+\sv6/).click();
         await code.page.getByRole("button", { name: "Toggle Fold" }).click();
-        // Left there, the pointer would raise a tooltip over the graph's toolbar.
-        await code.page.mouse.move(0, 0);
         await code.line("fold.dump · folded.mir.txt", /v7\s=\sv2\s\+\s1/).waitFor();
         await code.command("nyllvm: Toggle Fold");
         await code.line("fold.dump.mir.txt", /v7\s=\sv5\s\+\sv6/).waitFor();
 
         await code.command("nyllvm: Show Control-Flow Graph");
-        await code.webview.getByLabel("Fold").check();
+        // Keys, since a click on a page that has just appeared can land on the tab above it.
+        await code.webview.locator('[data-edge="0-1"]', { hasText: "v2 ← v1" }).waitFor();
+        await code.webview.getByLabel("Fold").press("Space");
         await code.webview.locator(".line", { hasText: "v7 = v2 + 1" }).waitFor();
         await code.webview.locator('[data-edge="0-1"]', { hasText: "v2 ← 0" }).waitFor();
-        await code.webview.getByLabel("Fold").uncheck();
+        await code.webview.getByLabel("Fold").press("Space");
         await code.webview.locator('[data-edge="0-1"]', { hasText: "v2 ← v1" }).waitFor();
       },
     );

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { serverBinary } from "../../scripts/vsix";
 import { edited, lineOf, USING } from "../support/programs";
 import type { Topic } from "../support/stage";
-import { eventually, type Workbench } from "../support/workbench";
+import { BRIEFLY, eventually, type Workbench } from "../support/workbench";
 
 const { app: APP, lib: LIB } = USING;
 const SOUND_LIB = edited(LIB, "last = last + 7 // lost", "print(last)");
@@ -53,11 +53,12 @@ export const verdicts: Topic = {
       await code.problem(new RegExp(`miscompiled.*Ln ${lineOf(LIB, "last + 7")},`)).waitFor();
       await code.problem("in the MIR").first().dblclick();
       await code.editor("app.hako.mir").waitFor();
-      await code.showHover("in the source");
-      await code.hover
-        .getByText(/^lib\.hako\(/)
-        .first()
-        .click();
+      // A hover closes whenever the view that has just opened is decorated.
+      await eventually(async () => {
+        await code.showHover("in the source");
+        const link = code.hover.getByText(/^lib\.hako\(/).first();
+        await link.dispatchEvent("click", {}, BRIEFLY);
+      });
       await code.statusBar(`Ln ${lineOf(LIB, "last + 7")},`).waitFor();
     });
 
