@@ -29,11 +29,14 @@ fn write_source(path: &Path, piece: Piece, count: usize) {
         [0, 1, 2].map(|part| (0..count).map(|n| piece(n)[part].clone()).collect::<String>());
     let turns = format!("local i = 0\nloop(i < n) {{\n{inside}i = i + 1\n}}\n");
     let body = format!("local total = n\n{before}{turns}{after}return total\n");
+    // Hakorune's compiler drops a `local` that stands in the first column.
+    let body: String = body.lines().map(|line| format!("  {line}\n")).collect();
     std::fs::write(path, format!("static box Lib {{\nwork(n, m) {{\n{body}}}\n}}\n")).unwrap();
 }
 
 fn run(words: &[String]) {
-    assert!(Command::new(&words[0]).args(&words[1..]).output().unwrap().status.success(), "{words:?}");
+    let output = Command::new(&words[0]).args(&words[1..]).output().unwrap();
+    assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
 fn proof(mir: &Path, source: &Path) -> Vec<String> {
