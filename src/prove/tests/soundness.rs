@@ -107,7 +107,8 @@ const REWRITTEN: Compile = |_, module, random| (0..4).map(|_| rewritten(module, 
 /// Nothing if the compiler refuses the source, or writes invalid SSA.
 const BY_HAKORUNE: Compile = |source, _, _| {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.hako"), source).unwrap();
+    // The compiler drops a `local` that stands in the first column.
+    std::fs::write(folder.path().join("a.hako"), source.replace("\nlocal", "\n local")).unwrap();
     let mut compiler = Command::new(std::env::var_os("HAKORUNE_BIN").unwrap());
     compiler
         .args(["--backend", "mir", "--emit-mir-json", "a.json", "a.hako"])
