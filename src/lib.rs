@@ -52,8 +52,5 @@ pub mod table {
 
 /// Runs `nyllvm-lsp` with the arguments of this process, and returns its exit status.
 pub fn main() -> std::process::ExitCode {
-    if std::env::var_os("DEV").is_some() {
-        return 0.into();
-    }
     if worker::is_this_process() { worker::serve() } else { cli::main() }
 }
