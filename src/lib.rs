@@ -11,9 +11,12 @@ mod analysis;
 mod check;
 mod cli;
 mod compiler;
+mod dap;
+mod debug;
 mod diagnostic;
 mod emit;
 mod engine;
+mod framing;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -25,7 +25,7 @@ use anyhow::Result;
 
 use crate::diagnostic::Severity;
 use crate::engine::Mode;
-use crate::{interrupt, server};
+use crate::{dap, interrupt, server};
 use command::{Command, Misuse, Options};
 use terminal::{Status, complain, print, say};
 
@@ -51,6 +51,9 @@ fn perform(command: &Command) -> Result<ExitCode> {
         Command::Bare if io::stdin().is_terminal() => printed(about::help()),
         Command::Bare => match server::serve(environment::demands_strict().then_some(Mode::Strict))? {},
         Command::Serve(mode) => match server::serve(*mode)? {},
+        Command::Debug(options) => {
+            dap::serve(&options.compiler, options.demanded_mode).map(|()| Status::Clean)
+        }
         Command::Explain(code) => printed(about::explain(*code)),
         Command::Completions(shell) => printed(about::completions(*shell)),
         Command::Check(check) => check::once::run(check),

@@ -11,7 +11,6 @@ use crate::compiler::is_source;
 use crate::diagnostic::wording::counted;
 use crate::interrupt;
 use crate::output::Guard;
-use crate::read::Lines;
 use crate::reduce;
 
 pub fn run(Reduce { input, options, excerpt }: &Reduce) -> Result<Status> {
@@ -21,13 +20,8 @@ pub fn run(Reduce { input, options, excerpt }: &Reduce) -> Result<Status> {
     let guard = Guard::default().sparing(unit.dependencies.paths().filter(|path| path.is_file()));
     excerpt.path.iter().try_for_each(|path| guard.permit(path))?;
     if let Some(error) = reduce::own_error(&unit) {
-        let file = &unit.program[error.file.unwrap_or(unit.program.main())];
-        let line = Lines::new(&file.text).position(error.span.start).line;
-        say(&format!(
-            "nothing to reduce: the fault is the source's own\n{}:{line}: {}",
-            file.path.display(),
-            error.message
-        ));
+        let address = unit.address(error);
+        say(&format!("nothing to reduce: the fault is the source's own\n{address}: {}", error.message));
         return Ok(Status::ErrorsFound);
     }
     interrupt::after(|signal| {

@@ -32,4 +32,4 @@ pub use revision::{Draft, Revision};
 pub use snapshot::Snapshot;
 pub use source::{Build, Compiled, Dependencies, Origin, Setup, SourceUnit};
 pub use unit::Mode;
-pub use validation::{Standard, Validation, Verdict};
+pub use validation::{Standard, Validation, Verdict, Witness};

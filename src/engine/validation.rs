@@ -13,7 +13,7 @@ use crate::prove::{self, Cache, Module, Obstacle, Prover, Side};
 use crate::read::Syntax;
 use crate::reference::{Reference, Refusal, Translated};
 use crate::run::explain::Miswiring;
-use crate::run::interpret::Call;
+use crate::run::interpret::{Call, StandIns};
 
 /// What functions are proved against.
 pub struct Standard<'a> {
@@ -52,8 +52,15 @@ pub struct Validation {
     pub reason: Option<String>,
     /// Unless it is proved. Without a `file` it lies in the compiled module, and is yet to be placed in a source.
     pub diagnostic: Option<Diagnostic>,
-    /// If it differs: the call that shows it, and the kind of fault.
-    pub witness: Option<(Call, Miswiring)>,
+    /// If it differs: the call that shows it.
+    pub witness: Option<Witness>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Witness {
+    pub call: Call,
+    pub stand_ins: StandIns,
+    pub miswiring: Miswiring,
 }
 
 impl<'a> Standard<'a> {
@@ -175,8 +182,8 @@ impl Validator<'_> {
             prove::Verdict::Differs(witness) => {
                 let (miswiring, found) = report::miscompiled(&self.prover, &subject, &witness);
                 let call = Call { function: name.node.to_string(), arguments: witness.input.arguments };
-                let differs =
-                    Validation { verdict: Verdict::Differs, witness: Some((call, miswiring)), ..open };
+                let witness = Some(Witness { call, stand_ins: witness.input.stand_ins, miswiring });
+                let differs = Validation { verdict: Verdict::Differs, witness, ..open };
                 differs.because(found.message.clone(), found.shifted(entry.span.start))
             }
         })

@@ -51,6 +51,10 @@ impl<'a> Lines<'a> {
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &'a str> {
         (1..=self.starts.len()).map(|line| &self.text[self.range(line)])
     }

@@ -9,7 +9,7 @@ use super::behaviour::{self, Behaviour};
 use crate::compiler::Cause;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::runs::{Comparison, Party, Patience, side_by_side};
-use crate::engine::{Build, CheckedModule, Compiled, Mode, Origin, SourceUnit, Standard};
+use crate::engine::{Build, CheckedModule, Compiled, Mode, Origin, SourceUnit, Witness};
 use crate::mir::Name;
 use crate::process::{Cancellation, Cancelled};
 use crate::prove::Cache;
@@ -83,13 +83,13 @@ fn miscompiled(
     cancellation: &Cancellation,
 ) -> Result<Vec<Fault>> {
     let unit = &origin.unit;
-    let mut standard = Standard::of_source(&unit.program, unit.reference(), unit.checked_reference());
+    let mut standard = unit.standard();
     standard.retain(wanted.function);
     let verdicts = standard
         .validate(module, "", &Cache::default(), &|| !cancellation.is_cancelled())
         .ok_or(Cancelled)?;
     let faults = verdicts.into_iter().filter_map(|verdict| {
-        let (call, miswiring) = verdict.witness?;
+        let Witness { call, miswiring, .. } = verdict.witness?;
         let fault = Fault::new(Kind::Miswired(miswiring), origin.place(module, verdict.diagnostic?));
         let witness = Some(call).filter(|call| call.function != "main");
         Some(Fault {

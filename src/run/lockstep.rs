@@ -11,6 +11,11 @@ const SLICE: u64 = 1 << 20;
 const PATIENCE: u64 = 1000;
 const LEAST_PATIENCE: u64 = 10_000_000;
 
+/// How many steps MIR may take, where its source has taken `steps`.
+pub fn patience_after(steps: u64) -> u64 {
+    steps.saturating_mul(PATIENCE).max(LEAST_PATIENCE)
+}
+
 /// The next thing that can be seen of a program.
 pub enum Happening {
     Effect(Effect),
@@ -94,8 +99,7 @@ impl Lockstep<'_> {
                 }
                 let mut limit = limit;
                 if self.is_impatient && found[1 - side].is_some() {
-                    limit = limit
-                        .min(self.machines[1 - side].steps().saturating_mul(PATIENCE).max(LEAST_PATIENCE));
+                    limit = limit.min(patience_after(self.machines[1 - side].steps()));
                 }
                 let machine = &mut self.machines[side];
                 machine.limits.steps = limit.min(machine.steps() + SLICE);

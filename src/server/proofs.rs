@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::engine::{CheckedModule, SourceUnit, Standard, Validation};
+use crate::engine::{CheckedModule, SourceUnit, Validation};
 use crate::process::Cancellation;
 use crate::prove::Cache;
 
@@ -25,10 +25,5 @@ pub fn prove(
         Some(mir) => format!("nyllvm-lsp --run {} --against {}", word(mir), word(&unit.path)),
         None => format!("nyllvm-lsp --run {} --compare", word(&unit.path)),
     };
-    Standard::of_source(&unit.program, unit.reference(), unit.checked_reference()).validate(
-        module,
-        &command,
-        &CACHE,
-        &|| !cancellation.is_cancelled(),
-    )
+    unit.standard().validate(module, &command, &CACHE, &|| !cancellation.is_cancelled())
 }

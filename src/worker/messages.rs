@@ -8,7 +8,7 @@ use super::module::{Module, SourceCopy};
 use crate::diagnostic::Diagnostic;
 use crate::emit::OptLevel;
 use crate::ide::Listing;
-use crate::run::interpret::Call;
+use crate::run::interpret::{Call, StandIns};
 use crate::run::profile::Profile;
 
 /// The name under which a worker is started.
@@ -28,8 +28,8 @@ pub enum Task {
     Object,
     /// Compiles the program and runs it, on the files in `replicas`.
     Execute { level: OptLevel, arguments: Vec<String>, replicas: PathBuf },
-    /// Interprets it, or one `call`, for an editor, and replies with what it counted.
-    Interpret { call: Option<Call>, steps: u64, may_write_files: bool },
+    /// Interprets it, or the `call` of a witness, for an editor, and replies with what it counted.
+    Interpret { call: Option<(Call, StandIns)>, steps: u64, may_write_files: bool },
     /// Interprets it beside a `reference`, and replies with the verdict.
     Compare { reference: Reference, steps: Option<u64> },
 }

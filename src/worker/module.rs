@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::compiler::Compiler;
-use crate::engine::{CheckedModule, Mode, Origin, Setup, SourceUnit};
+use crate::engine::runs::Loaded;
+use crate::engine::{CheckedModule, Mode, Setup, SourceUnit};
 use crate::imports::Loader;
 use crate::read::{Source, read_module};
 
@@ -28,13 +29,6 @@ pub struct SourceCopy {
     home: PathBuf,
     compiler: Option<PathBuf>,
     texts: Vec<(PathBuf, String)>,
-}
-
-pub(super) struct Loaded {
-    pub name: String,
-    pub text: String,
-    pub module: CheckedModule,
-    pub origin: Option<Origin>,
 }
 
 impl Module {

@@ -6,17 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, bail};
 
 use super::messages::{Reference, Verdict};
-use super::module::Loaded;
 use crate::abi::stand_in::{SETTING, Setting};
 use crate::diagnostic::wording::counted;
-use crate::diagnostic::{Code, Diagnostic};
 use crate::emit::{EmitOptions, OptLevel};
 use crate::engine::CheckedModule;
-use crate::engine::runs::{self, Comparison, Finding, Party, Patience, Stopped};
+use crate::engine::runs::{self, Comparison, Finding, Loaded, Party, Patience, Stopped};
 use crate::mir::Printable;
-use crate::read::Lines;
 use crate::run::drive::{self, Outputs};
-use crate::run::interpret::{Call, Cause, Ending, Inputs, Machine};
+use crate::run::interpret::{Call, Cause, Ending, Inputs, Machine, StandIns};
 use crate::run::jit;
 use crate::run::profile::{Profile, Profiler};
 
@@ -34,7 +31,7 @@ pub fn execute(
 /// Gives the program's status. Why it was stopped is told among its own complaints, for the user to read.
 pub fn interpret(
     sent: &Loaded,
-    call: Option<Call>,
+    call: Option<(Call, StandIns)>,
     steps: u64,
     may_write_files: bool,
 ) -> Result<(u8, Profile)> {
@@ -52,7 +49,7 @@ pub fn interpret(
     }
     let (program, limits) = (module.interpreted(), Patience { steps: Some(steps), depth: None }.limits());
     let mut inputs = Inputs::new(io::stdin().lock());
-    inputs.call = call;
+    (inputs.call, inputs.stand_ins) = call.unzip();
     if !may_write_files {
         inputs.advice_on_writing = Some("the setting `nyllvm.run.writeFiles` lets a run write files");
     }
@@ -65,33 +62,10 @@ pub fn interpret(
         println!("{} returns {}", Printable(&call.function), result.summary());
     }
     if let Some(halt) = ending.halt() {
-        tell(sent, &Stopped { module, program: &program, limits, inputs: &inputs, halt });
+        let stopped = Stopped { module, program: &program, limits, inputs: &inputs, halt };
+        eprint!("{}", sent.report_stop(&stopped, advice(&halt.cause)));
     }
     Ok((ending.status(), profiler.finish(&program, &ending)))
-}
-
-fn tell(sent: &Loaded, stopped: &Stopped<'_>) {
-    let lines = Lines::new(&sent.text);
-    let locate = |there: &Diagnostic| {
-        let in_source = sent.origin.as_ref().and_then(|origin| {
-            let placed = origin.place(&sent.module, there.clone());
-            let file = &origin.unit.program[placed.file?];
-            let name = file.path.strip_prefix(&origin.unit.setup.home).unwrap_or(&file.path);
-            Some((name.display().to_string(), Lines::new(&file.text).position(placed.span.start)))
-        });
-        let (name, at) = in_source.unwrap_or_else(|| (sent.name.clone(), lines.position(there.span.start)));
-        format!("at {name}:{}:{}", at.line, at.column)
-    };
-    let found = advice(&stopped.halt.cause).into_iter().fold(stopped.diagnostic(locate), Diagnostic::help);
-    if found.code == Code::ProgramStopped {
-        eprintln!("{}", runs::headline(stopped.program, stopped.halt));
-    } else {
-        eprintln!("error[{}]: {}", found.code, Printable(&found.message));
-    }
-    for note in &found.notes {
-        eprintln!("  {}", Printable(&note.to_string()));
-        note.listing.iter().for_each(|line| eprintln!("    {}", Printable(line)));
-    }
 }
 
 fn advice(cause: &Cause) -> Option<&'static str> {
@@ -112,10 +86,10 @@ pub fn compare(ours: &Loaded, reference: Reference, steps: Option<u64>) -> Resul
         }
         Reference::Tree(module) => {
             tree = module.load()?;
-            Party { name: &tree.name, module: &tree.module }
+            tree.party()
         }
     };
-    let parties = [Party { name: &ours.name, module: &ours.module }, theirs];
+    let parties = [ours.party(), theirs];
     let (patience, inputs) = (Patience { steps, depth: None }, Inputs::new(io::stdin().lock()));
     Ok(match runs::side_by_side(parties, patience, &inputs, |_| Ok(()), || {})? {
         Comparison::Same(agreement) => Verdict::Same(agreement.coverage.to_string()),

@@ -52,9 +52,7 @@ impl Reference {
 
     pub fn standard(&self) -> Standard<'_> {
         match self {
-            Reference::Own(unit) | Reference::Source(_, unit) => {
-                Standard::of_source(&unit.program, unit.reference(), unit.checked_reference())
-            }
+            Reference::Own(unit) | Reference::Source(_, unit) => unit.standard(),
             Reference::Module(_, module) if module.root.syntax == Syntax::Tree => {
                 Standard::of_module(module, "its source")
             }

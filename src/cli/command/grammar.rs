@@ -9,11 +9,11 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 
-use super::given::Given;
 use crate::cli::report::Format;
 use crate::compiler;
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
+use crate::engine::runs::Given;
 use crate::mir::BlockId;
 
 const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
@@ -23,6 +23,7 @@ const USAGE: &str = "nyllvm-lsp [--stdio]                  serve an editor
        nyllvm-lsp --run FILE [-- ARGS]       compile in memory and run
        nyllvm-lsp FILE --against OLD         show what changed between two compiles
        nyllvm-lsp --reduce SOURCE [-o OUT]   shrink a source that the compiler gets wrong
+       nyllvm-lsp --dap                      serve an editor's debugger
        nyllvm-lsp --explain CODE             describe a diagnostic";
 
 const EXIT_STATUS: &str =
@@ -37,7 +38,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 
 #[derive(Debug, Parser)]
 #[command(version = VERSION.as_str(), about, override_usage = USAGE, after_help = EXIT_STATUS, args_override_self = true)]
-#[command(group(ArgGroup::new("action").args(["stdio", "check", "run", "reduce", "explain", "completions", "dummy"])))]
+#[command(group(ArgGroup::new("action").args(["stdio", "dap", "check", "run", "reduce", "explain", "completions", "dummy"])))]
 pub struct Args {
     /// MIR as JSON or as a dump, or `.hako` sources. With --check also folders; `-` is standard input
     #[arg(value_name = "PATH")]
@@ -46,6 +47,9 @@ pub struct Args {
     /// Serve the Language Server Protocol on standard input and output
     #[arg(long)]
     pub stdio: bool,
+    /// Serve the Debug Adapter Protocol on standard input and output
+    #[arg(long)]
+    pub dap: bool,
     /// Print the manual page of a diagnostic, or list them all
     #[arg(long, value_name = "CODE", value_parser = CodeParser, hide_possible_values = true)]
     pub explain: Option<Option<Code>>,

@@ -1,6 +1,5 @@
 //! What the command line asks for. It is parsed at once, and nothing else sees a flag that is not its own.
 
-mod given;
 mod grammar;
 mod modes;
 mod options;

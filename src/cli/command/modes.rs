@@ -10,6 +10,7 @@ use Mode::*;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Serve,
+    Debug,
     Explain,
     Completions,
     Check,
@@ -28,6 +29,7 @@ impl Mode {
     pub fn of(args: &Args) -> Self {
         match args {
             Args { stdio: true, .. } => Serve,
+            Args { dap: true, .. } => Debug,
             Args { explain: Some(_), .. } => Explain,
             Args { completions: Some(_), .. } => Completions,
             Args { check: true, .. } => Check,
@@ -44,7 +46,7 @@ impl Mode {
     }
 
     fn reads(self) -> bool {
-        !matches!(self, Serve | Explain | Completions)
+        !matches!(self, Serve | Debug | Explain | Completions)
     }
 
     fn reports(self) -> bool {
@@ -70,13 +72,14 @@ type Rule = (&'static [&'static str], fn(Mode) -> bool, &'static str);
 const RULES: &[Rule] = &[
     (
         &["strict", "lenient"],
-        |mode| mode.reports() || mode == Serve,
-        "an input to check, emit or run, or --stdio",
+        |mode| mode.reports() || matches!(mode, Serve | Debug),
+        "an input to check, emit or run, --stdio or --dap",
     ),
+    (&["paths"], Mode::reads, "checking, emitting, comparing, reducing or running"),
     (
-        &["paths", "compiler", "compiler_timeout"],
-        Mode::reads,
-        "checking, emitting, comparing, reducing or running",
+        &["compiler", "compiler_timeout"],
+        |mode| mode.reads() || mode == Debug,
+        "checking, emitting, comparing, reducing, running or debugging",
     ),
     (
         &["stdin_filename", "format", "allow", "deny", "deny_warnings"],
@@ -130,7 +133,7 @@ mod tests {
 
     #[test]
     fn every_flag_has_one_rule_or_needs_none() {
-        let chooses_mode = ["stdio", "explain", "completions", "check", "dummy", "run", "reduce"];
+        let chooses_mode = ["stdio", "dap", "explain", "completions", "check", "dummy", "run", "reduce"];
         let needs_trace = ["instructions", "value", "block"];
         let grammar = Args::command();
         for id in

@@ -55,6 +55,7 @@ impl Args {
         let run = |way| self.run(way, arguments).map(Command::Run);
         match mode {
             Mode::Serve => Ok(Command::Serve(self.demanded_mode())),
+            Mode::Debug => Ok(Command::Debug(self.options())),
             Mode::Explain => Ok(Command::Explain(self.explain.flatten())),
             Mode::Completions => self.completions.map(Command::Completions).context("no shell was named"),
             Mode::Check if self.watch => self.check().map(Command::Watch),

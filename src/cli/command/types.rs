@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use clap_complete::Shell;
 
-use super::given::Given;
 use super::grammar::TraceFormat;
 use super::options::Options;
 use crate::diagnostic::Code;
 use crate::emit::{OptLevel, Target};
 use crate::engine::Mode;
-use crate::engine::runs::Patience;
+use crate::engine::runs::{Given, Patience};
 use crate::mir::BlockId;
 
 pub enum Command {
     /// No argument at all.
     Bare,
     Serve(Option<Mode>),
+    Debug(Options),
     Explain(Option<Code>),
     Completions(Shell),
     Check(Check),
@@ -178,6 +178,7 @@ impl Command {
             | Command::Show(Show { options, .. })
             | Command::Diff(Diff { options, .. })
             | Command::Reduce(Reduce { options, .. })
+            | Command::Debug(options)
             | Command::Run(Run { options, .. }) => Some(options),
             Command::Bare | Command::Serve(_) | Command::Explain(_) | Command::Completions(_) => None,
         }

@@ -19,6 +19,8 @@ pub enum Comparison {
     Different {
         finding: Finding,
         has_ended: bool,
+        /// After how many steps the side with the finding has come to its cause.
+        step: u64,
     },
     /// One of them was stopped for a reason that says nothing about it.
     Unknown(Finding),
@@ -117,29 +119,32 @@ pub fn side_by_side(
         });
     let consequence =
         left_behind.clone().unwrap_or_else(|| consequence(names, order.map(|side| &happenings[side]), lines));
-    let (function, found) = match happenings[order[0]].halt() {
-        Some(Halt { cause: Cause::Fault(fault), stack, .. }) => {
-            (stack[0].0, Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() }.note(consequence))
-        }
+    let (function, found, step) = match happenings[order[0]].halt() {
+        Some(Halt { cause: Cause::Fault(fault), stack, steps, .. }) => (
+            stack[0].0,
+            Diagnostic { code: Code::RunsDiffer, ..(**fault).clone() }.note(consequence),
+            steps - 1,
+        ),
         _ => {
             on_difference();
             let sides = [0, 1].map(|role| {
                 let limits = Limits { steps: steps[order[role]], ..limits };
                 Side { program: &programs[order[role]], limits, name: names[role] }
             });
-            let Account { function, diagnostic, lead, .. } =
+            let Account { function, diagnostic, step, lead } =
                 explain::account(sides, inputs).context("there is no entry function")?;
             // The runs have ended alike, so there is no parting of ways to tell of.
             if left_behind.is_some() && lead.miswiring == Miswiring::Path {
-                (function, Diagnostic { message: consequence, ..diagnostic })
+                (function, Diagnostic { message: consequence, ..diagnostic }, step)
             } else {
-                (function, diagnostic.note(consequence))
+                (function, diagnostic.note(consequence), step)
             }
         }
     };
     Ok(Comparison::Different {
         finding: finding(order[0], (function, found)),
         has_ended: !happenings[0].is_still_running(),
+        step,
     })
 }
 

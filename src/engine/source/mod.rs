@@ -15,9 +15,11 @@ use anyhow::{Context as _, Result};
 use super::discover::real_path;
 use super::module::CheckedModule;
 use super::unit::Mode;
+use super::validation::Standard;
 use crate::compiler::{self, Compiler};
+use crate::diagnostic::Diagnostic;
 use crate::imports::{Loader, MANIFESTS, Program, Setting};
-use crate::read::ReadModule;
+use crate::read::{Lines, ReadModule};
 use crate::reference::Reference;
 
 /// Where the user is, and which compiler is theirs.
@@ -118,6 +120,17 @@ impl SourceUnit {
     /// Its functions are in the order of the reference's.
     pub fn checked_reference(&self) -> &CheckedModule {
         once(&self.checked_reference, || CheckedModule::new(self.read_reference(), Mode::Strict))
+    }
+
+    /// What its MIR is proved against.
+    pub fn standard(&self) -> Standard<'_> {
+        Standard::of_source(&self.program, self.reference(), self.checked_reference())
+    }
+
+    /// Where a diagnostic of one of its files is, as `/a/b.hako:3`.
+    pub fn address(&self, there: &Diagnostic) -> String {
+        let file = &self.program[there.file.unwrap_or(self.program.main())];
+        format!("{}:{}", file.path.display(), Lines::new(&file.text).position(there.span.start).line)
     }
 
     /// That of the file itself.

@@ -155,7 +155,7 @@ impl<'a> Pair<'a> {
         if let Trial::Agree { has_inputs, .. } = &mut trial {
             *has_inputs |= compiled.has_asked_outside();
         }
-        [reference, compiled].into_iter().for_each(Machine::discard);
+        [reference, compiled].iter_mut().for_each(Machine::discard);
         (trial, cost)
     }
 

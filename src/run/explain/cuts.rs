@@ -2,7 +2,7 @@
 
 use crate::analysis::Analysis;
 use crate::mir::Op;
-use crate::run::interpret::{Edge, Program};
+use crate::run::interpret::{Edge, Event, Program};
 
 /// One side's. What does not cut its run is a part of the stretch that it is in.
 pub struct Cuts<'a> {
@@ -30,6 +30,16 @@ impl<'a> Cuts<'a> {
     /// A function that only one side has does not cut. Nor does a mere formula, which a compiler may call in vain.
     pub fn at_call(&self, function: usize) -> bool {
         self.calls[function]
+    }
+
+    /// Whether a step of `function` ends a stretch. A call counts as the callee's first step.
+    pub fn at_event(&self, function: usize, event: Event<'_>) -> bool {
+        match event {
+            Event::Ran => false,
+            Event::Acted => true,
+            Event::Took(edge) => self.at_call(function) && self.at_edge(function, edge),
+            Event::Entered | Event::Returned => self.at_call(function),
+        }
     }
 
     /// A loop that is deeper than any of the suspect's has been dropped, and its turns have no partners.

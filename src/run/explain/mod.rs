@@ -16,6 +16,7 @@ mod report;
 mod shape;
 mod suspects;
 
+pub use cuts::Cuts;
 pub use lead::{Lead, Miswiring};
 pub use origins::operand_origins;
 pub use suspects::Suspect;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 use super::interpret::{Inputs, Limits, Machine, Program};
 use crate::diagnostic::Diagnostic;
 use align::{Aligner, Parting};
+use record::Record;
 use recorder::Recorder;
 use report::Reporter;
 
@@ -45,7 +47,15 @@ pub struct Account {
     /// The position of the suspect's function that the diagnostic is in.
     pub function: usize,
     pub diagnostic: Diagnostic,
+    /// After how many of the suspect's steps a debugger shows it.
+    pub step: u64,
     pub lead: Lead,
+}
+
+impl Account {
+    fn new((blamed, diagnostic): (Rc<Record>, Diagnostic), lead: Lead) -> Self {
+        Self { function: blamed.function, diagnostic, step: blamed.step_to_show(), lead }
+    }
 }
 
 /// The diagnostic is on the first of the two, the suspect.
@@ -60,8 +70,7 @@ pub fn account<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<Account> 
         let reporter = Reporter { runs: &runs, names };
         match parting {
             Parting::Path(stretches) => {
-                let (function, diagnostic) = reporter.wrong_path(&stretches);
-                return Some(Account { function, diagnostic, lead: Lead::of_path(&runs, &stretches) });
+                return Some(Account::new(reporter.wrong_path(&stretches), Lead::of_path(&runs, &stretches)));
             }
             Parting::Value(first) => {
                 let uses = follow::follow(&runs, first.clone());
@@ -72,8 +81,7 @@ pub fn account<'a>(sides: [Side<'a>; 2], inputs: &'a Inputs) -> Option<Account> 
                     || replays == MOST_REPLAYS
                 {
                     let blame = blame::blame(&runs, &uses);
-                    let (function, diagnostic) = reporter.wrong_value(&blame);
-                    return Some(Account { function, diagnostic, lead: Lead::of_value(&runs, &blame) });
+                    return Some(Account::new(reporter.wrong_value(&blame), Lead::of_value(&runs, &blame)));
                 }
                 watched = readers;
             }

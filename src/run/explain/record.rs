@@ -9,6 +9,8 @@ use crate::run::interpret::Value;
 
 pub struct Record {
     pub time: u64,
+    /// How many steps the machine had taken once this was done.
+    pub step: u64,
     pub moment: Moment,
     pub when: When,
     pub function: usize,
@@ -78,6 +80,11 @@ impl Record {
 
     pub fn computation(self: &Rc<Self>) -> Rc<Self> {
         Rc::clone(self.origin.as_ref().unwrap_or(self))
+    }
+
+    /// The step after which it is best seen: a PHI when it has its input, and anything else before it runs.
+    pub fn step_to_show(&self) -> u64 {
+        self.step.saturating_sub(u64::from(!matches!(self.role, Role::Phi { .. })))
     }
 
     pub fn passes_on(&self) -> bool {

@@ -92,6 +92,7 @@ impl<'a> Recorder<'a> {
             let (value, variable) = (value.clone(), analysis.function.variables.get(&id).cloned());
             Rc::new(Record {
                 time: 0,
+                step: 0,
                 moment,
                 when,
                 function,
@@ -241,6 +242,7 @@ impl<'a> Recorder<'a> {
         let passed = if role == Role::Computes { None } else { inputs.last().map(|(_, source)| source) };
         let record = Rc::new(Record {
             time: self.time,
+            step: self.machine.steps(),
             moment: self.moment,
             when,
             function: place.0,

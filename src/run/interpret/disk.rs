@@ -122,7 +122,7 @@ impl Originals {
 }
 
 /// What one run has written to a file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Change {
     /// Whether the original contents are gone.
     pub replaces: bool,
@@ -133,6 +133,7 @@ pub struct Change {
 pub type Changes = BTreeMap<PathBuf, Change>;
 
 /// The files as one run sees them. It writes nothing itself.
+#[derive(Clone)]
 pub struct Disk<'a> {
     originals: &'a Originals,
     pub changes: Changes,

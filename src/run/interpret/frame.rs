@@ -8,6 +8,7 @@ use crate::mir::{BlockId, BlockIdx, Inst, Operand, Site, ValueId};
 /// How many of the blocks that a call has entered are remembered.
 const RECENT_BLOCKS: usize = 8;
 
+#[derive(Clone)]
 pub struct Frame<'a> {
     pub code: &'a Code<'a>,
     /// The step that comes next, or that has not finished: a call, or one that has failed.

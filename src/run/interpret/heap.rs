@@ -54,6 +54,12 @@ impl Heap {
         self.allowance = self.allowance.saturating_sub(bytes);
     }
 
+    /// The same heap for the copies of its objects.
+    pub fn mapped(&self, mut copy_of: impl FnMut(&Rc<Object>) -> Rc<Object>) -> Self {
+        let alive = self.objects.iter().filter_map(Weak::upgrade);
+        Self { objects: alive.map(|object| Rc::downgrade(&copy_of(&object))).collect(), ..*self }
+    }
+
     pub fn is_due(&self) -> bool {
         self.allowance == 0
     }

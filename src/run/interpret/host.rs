@@ -165,6 +165,7 @@ impl Inputs {
 }
 
 /// One run's view of the world.
+#[derive(Clone)]
 pub struct Host<'a> {
     inputs: &'a Inputs,
     bytes_read: usize,

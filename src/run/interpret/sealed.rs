@@ -9,7 +9,7 @@ use crate::analysis::{NewObject, Target};
 use crate::mir::Op;
 
 /// What stands in for the world. There are no files, no input and no clock.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct StandIns {
     /// The environment. A variable whose value is no string is not set.
     pub variables: BTreeMap<String, Argument>,

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
-use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
@@ -31,11 +30,13 @@ pub enum Native {
     Path,
 }
 
+#[derive(Clone)]
 pub struct OpenFile {
     pub path: String,
     pub access: Access,
 }
 
+#[derive(Clone)]
 pub enum Access {
     Unread,
     ReadToEnd,
@@ -48,10 +49,22 @@ pub type Entries = RefCell<FxHashMap<Name, Value>>;
 pub enum Object {
     Array(Elements),
     Map(Entries),
-    Instance { class: Name, fields: Entries },
-    Variant { enum_name: Name, variant: Name, tag: i64, payload: RefCell<Value> },
+    Instance {
+        class: Name,
+        fields: Entries,
+    },
+    Variant {
+        enum_name: Name,
+        variant: Name,
+        tag: i64,
+        payload: RefCell<Value>,
+    },
     Weak(WeakTarget),
-    Future { result: RefCell<Value>, ready_at: Cell<Instant> },
+    /// Unless it is ready, it has the time at which it will be, by the run's clock.
+    Future {
+        result: RefCell<Value>,
+        ready_at: Cell<Option<i64>>,
+    },
     File(RefCell<Option<OpenFile>>),
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result};
 use encoding_rs::UTF_8;
 
 use crate::process::{self, Limits};
-use crate::run::interpret::Call;
+use crate::run::interpret::{Call, StandIns};
 use crate::server::protocol::{Output, RunParams, RunResult, Stream};
 use crate::server::request::Request;
 use crate::server::uri::file_path;
@@ -58,11 +58,12 @@ pub fn run(request: &Request, params: &RunParams) -> Result<RunResult> {
 }
 
 /// The call that shows a function to be miscompiled, and what it shows.
-fn witness_of(request: &Request, function: &str) -> Result<(Call, String)> {
+fn witness_of(request: &Request, function: &str) -> Result<((Call, StandIns), String)> {
     let judged =
         request.document.verdicts.iter().flat_map(|all| all.iter()).find(|it| it.function == function);
-    let witness = judged.and_then(|judged| Some((judged.witness.clone()?.0, judged.reason.clone()?)));
-    witness.with_context(|| format!("`{function}` is not known to be miscompiled"))
+    let found = judged.and_then(|judged| judged.witness.clone().zip(judged.reason.clone()));
+    let (witness, reason) = found.with_context(|| format!("`{function}` is not known to be miscompiled"))?;
+    Ok(((witness.call, witness.stand_ins), reason))
 }
 
 /// Has a worker run the document, with empty input.

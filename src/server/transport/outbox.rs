@@ -1,6 +1,6 @@
 //! Standard output. Messages leave in the order in which they were sent, and sending never waits.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::spelling::Spellings;
+use crate::framing;
 
 #[derive(Clone)]
 pub struct Outbox(Sender<Order>);
@@ -28,10 +29,7 @@ impl Outbox {
                     Order::Write(message) => {
                         let mut message = message()?;
                         spellings.restore(&mut message);
-                        let body = message.to_string();
-                        stdout
-                            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
-                        stdout.flush()?;
+                        framing::write(&mut stdout, &message)?;
                     }
                     Order::Confirm(waiter) => _ = waiter.send(()),
                 }

@@ -1,13 +1,16 @@
 //! The report on two runs that go different ways, where no value shows why.
 
+use std::rc::Rc;
+
 use super::Reporter;
 use crate::diagnostic::wording::abridged;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::run::explain::align::{End, Stretch};
 use crate::run::explain::origins;
+use crate::run::explain::record::Record;
 
 impl Reporter<'_, '_> {
-    pub fn wrong_path(&self, stretches: &[Stretch; 2]) -> (usize, Diagnostic) {
+    pub fn wrong_path(&self, stretches: &[Stretch; 2]) -> (Rc<Record>, Diagnostic) {
         let ([ours, _], [suspect, reference]) = (stretches, self.names);
         let halt = if let End::Seen(happening) = &ours.end { happening.halt() } else { None };
         if let Some(side) = (0..2).find(|&side| stretches[side].end.is_step_limit()) {
@@ -42,17 +45,17 @@ impl Reporter<'_, '_> {
             found =
                 [0, 1].into_iter().fold(found, |found, side| self.with_missing_tests(found, side, stretch));
         }
-        (at.function, found)
+        (Rc::clone(at), found)
     }
 
-    fn out_of_steps(&self, side: usize, Stretch { last, .. }: &Stretch) -> (usize, Diagnostic) {
+    fn out_of_steps(&self, side: usize, Stretch { last, .. }: &Stretch) -> (Rc<Record>, Diagnostic) {
         let message = format!(
             "{} reached the limit of steps{}, with no wrong value so far",
             self.names[side], last.when
         );
         let function = &self.runs[0].analysis(last).function;
         let found = Diagnostic::at_or_near(Code::RunsDiffer, function, last.site, message);
-        (last.function, found.help("it may only be the slower of the two; raise --max-steps to find out"))
+        (Rc::clone(last), found.help("it may only be the slower of the two; raise --max-steps to find out"))
     }
 
     fn deed(&self, side: usize, end: &End) -> String {

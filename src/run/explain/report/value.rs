@@ -11,8 +11,8 @@ use crate::run::explain::blame::{Blame, Fault};
 use crate::run::explain::record::{Record, Role};
 
 impl Reporter<'_, '_> {
-    /// Returns the position of the function too, from whose start the spans count.
-    pub fn wrong_value(&self, blame: &Blame) -> (usize, Diagnostic) {
+    /// Returns the step that is blamed too. The spans count from the start of its function.
+    pub fn wrong_value(&self, blame: &Blame) -> (Rc<Record>, Diagnostic) {
         let Blame { culprit, fault, wrong, .. } = blame;
         let is_computation = matches!(fault, Fault::Computed | Fault::Extra | Fault::Sunk);
         let at = if is_computation { wrong } else { &culprit.reader };
@@ -67,7 +67,7 @@ impl Reporter<'_, '_> {
                 self.with_right_value(self.with_missing_tests(found, 1, at.moment.stretch), blame, &wanted)
             }
         };
-        (at.function, found)
+        (Rc::clone(at), found)
     }
 
     /// Two objects can look the same.

@@ -1,7 +1,7 @@
 //! Built-in functions: the console, the environment, futures, and fused string operations.
 
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 
 use super::args::{Args, count};
 use super::strings::cut;
@@ -35,19 +35,23 @@ pub fn call(function: Function, host: &mut Host<'_>, args: Args<'_>) -> Fallible
         Function::EnvSet => host.set_variable(&args[0], &args[1]),
         Function::Argv => Ok(host.arguments()),
         Function::NowMs => Ok(Value::Integer(host.now_ms())),
-        Function::FutureNew => Ok(future(args[0].clone(), 0)),
-        Function::FutureDelay => Ok(future(Value::Null, args.clamped(0, LONGEST_DELAY_MS)? as u64)),
+        Function::FutureNew => Ok(future(args[0].clone(), None)),
+        Function::FutureDelay => {
+            let delay = args.clamped(0, LONGEST_DELAY_MS)? as i64;
+            Ok(future(Value::Null, Some(host.now_ms() + delay)))
+        }
         Function::FutureSet => {
-            let ((result, ready_at), now) = (future_parts(args)?, Instant::now());
-            if now < ready_at.get() {
-                ready_at.set(now);
+            let (result, ready_at) = future_parts(args)?;
+            if ready_at.get().is_some_and(|time| host.now_ms() < time) {
+                ready_at.set(None);
                 result.replace(args[1].clone());
             }
             Ok(Value::Null)
         }
         Function::FutureAwait => {
             let (result, ready_at) = future_parts(args)?;
-            std::thread::sleep(ready_at.get().saturating_duration_since(Instant::now()));
+            let time = SystemTime::UNIX_EPOCH + Duration::from_millis(ready_at.take().unwrap_or(0) as u64);
+            std::thread::sleep(time.duration_since(SystemTime::now()).unwrap_or_default());
             Ok(result.borrow().clone())
         }
         Function::Concat | Function::Concat3 => concat(args.values),
@@ -60,12 +64,11 @@ pub fn call(function: Function, host: &mut Host<'_>, args: Args<'_>) -> Fallible
     }
 }
 
-fn future(result: Value, delay_ms: u64) -> Value {
-    let ready_at = Instant::now() + Duration::from_millis(delay_ms);
+fn future(result: Value, ready_at: Option<i64>) -> Value {
     Object::Future { result: result.into(), ready_at: ready_at.into() }.into()
 }
 
-fn future_parts(args: Args<'_>) -> Fallible<(&RefCell<Value>, &Cell<Instant>)> {
+fn future_parts(args: Args<'_>) -> Fallible<(&RefCell<Value>, &Cell<Option<i64>>)> {
     let Some(Object::Future { result, ready_at }) = args.values[0].object() else {
         return Err(args.mismatch(0, Kinds::FUTURE));
     };

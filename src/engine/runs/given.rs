@@ -1,4 +1,4 @@
-//! The value of `--arguments`: an array, or a whole witness as the JSON report gives it.
+//! The arguments that a user gives a function: an array, or a whole witness as the JSON report gives it.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
