@@ -1,22 +1,20 @@
 //! The server's latency and memory, as an editor sees them.
 
-use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::process::{BINARY, ROUNDS};
+use crate::peer::Peer;
+use crate::process::{ROUNDS, median};
 use crate::{generate, memory_row, row};
 
 pub fn measure(file: &Path, jq: Duration) {
     let text = std::fs::read_to_string(file).unwrap();
-    let mut openings: Vec<_> = (0..ROUNDS).map(|_| Editor::start().time_to_open(&text)).collect();
-    openings.sort();
-    row("Opening to first diagnostics", openings[ROUNDS / 2], "`jq empty`", jq);
+    let openings = (0..ROUNDS).map(|_| Editor::start().time_to_open(&text));
+    row("Opening to first diagnostics", median(openings), "`jq empty`", jq);
 
     let mut editor = Editor::start();
     let mut large = editor.open("large", &text);
@@ -60,7 +58,7 @@ pub fn measure(file: &Path, jq: Duration) {
         for round in 0..edits {
             editor.edit_and_wait(&mut large, round);
         }
-        editor.resident_bytes()
+        editor.server.resident_bytes()
     };
     let (early, late) = (memory_after(1_000), memory_after(9_000));
     memory_row("Server memory after 10,000 edits", late, "after 1,000", early);
@@ -139,8 +137,7 @@ struct Document {
 }
 
 struct Editor {
-    server: Child,
-    output: BufReader<ChildStdout>,
+    server: Peer,
     /// The last version for which diagnostics have come.
     published: u64,
     /// Versions and request ids both come from this, so each is unique.
@@ -149,11 +146,7 @@ struct Editor {
 
 impl Editor {
     fn start() -> Self {
-        let mut command = Command::new(BINARY);
-        let mut server =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let output = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self { server, output, published: 0, counter: 0 };
+        let mut editor = Self { server: Peer::start("--stdio"), published: 0, counter: 0 };
         let code_action = json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}});
         let capabilities =
             json!({"general": {"positionEncodings": ["utf-8"]}, "textDocument": {"codeAction": code_action}});
@@ -167,33 +160,20 @@ impl Editor {
         self.counter
     }
 
-    /// Gives the time at which the first byte was sent.
-    fn send(&mut self, message: Value) -> Instant {
-        let body = message.to_string();
-        let (frame, start) = (format!("Content-Length: {}\r\n\r\n{body}", body.len()), Instant::now());
-        self.server.stdin.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
-        start
-    }
-
     fn notify(&mut self, method: &str, params: Value) -> Instant {
-        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}))
+        self.server.notify(method, params)
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
         let id = self.next_number();
-        self.send(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
+        self.server.send(&json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
         std::iter::repeat_with(|| self.receive())
             .find(|reply| reply["id"] == id && reply["method"].is_null())
             .unwrap()
     }
 
     fn receive(&mut self) -> Value {
-        let headers = self.output.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
-        let lengths: Vec<usize> =
-            headers.filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).collect();
-        let mut body = vec![0; *lengths.first().expect("the server has stopped")];
-        self.output.read_exact(&mut body).unwrap();
-        let message: Value = serde_json::from_slice(&body).unwrap();
+        let message = self.server.receive();
         if message["method"] == "textDocument/publishDiagnostics" {
             self.published = message["params"]["version"].as_u64().unwrap_or(self.published);
         }
@@ -258,17 +238,5 @@ impl Editor {
         let reply = self.request("textDocument/hover", params);
         assert!(reply["result"].is_object(), "{reply}");
         start.elapsed()
-    }
-
-    fn resident_bytes(&self) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id())).unwrap();
-        let kilobytes = status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap();
-        kilobytes.parse::<u64>().unwrap() << 10
-    }
-}
-
-impl Drop for Editor {
-    fn drop(&mut self) {
-        self.server.kill().and_then(|()| self.server.wait()).unwrap();
     }
 }

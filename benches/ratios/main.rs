@@ -2,14 +2,17 @@
 //!
 //! `cargo bench -- --help` lists the options, and `docs/performance.md` explains the method.
 
+mod debugging;
 mod editing;
 mod generate;
+mod peer;
 mod process;
 mod programs;
 mod proofs;
 mod scaling;
 mod shapes;
 mod sources;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -36,7 +39,7 @@ struct Args {
     old_backend: Option<String>,
     #[arg(long, value_name = "COMMAND", default_value = "llc-19")]
     llc: String,
-    /// Measure only these: check, emit, edit, scale, shapes, sources, proofs, programs
+    /// Measure only these: check, emit, edit, scale, shapes, sources, proofs, debug, programs
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
     only: Vec<String>,
     /// Passed by `cargo bench`
@@ -84,6 +87,10 @@ fn main() {
     }
     if wants("proofs") {
         proofs::measure(folder.path(), args.source.as_slice());
+        args.source.iter().for_each(|source| verdicts::measure(folder.path(), source));
+    }
+    if wants("debug") {
+        debugging::measure(folder.path());
     }
     if wants("programs") {
         programs::measure(folder.path());

@@ -27,6 +27,12 @@ pub fn compare(commands: &[Vec<String>]) -> Vec<Cost> {
     samples.into_iter().map(median).collect()
 }
 
+pub fn median(samples: impl IntoIterator<Item = Duration>) -> Duration {
+    let mut samples = Vec::from_iter(samples);
+    samples.sort();
+    samples[samples.len() / 2]
+}
+
 /// Linux counts a parent's memory in its child's peak, so a fresh, small process does the launching.
 fn launch(command: &[String]) -> Cost {
     let output = Command::new(std::env::current_exe().unwrap()).arg(LAUNCH).args(command).output().unwrap();

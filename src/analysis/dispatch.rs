@@ -47,6 +47,12 @@ impl Dispatch {
         }
     }
 
+    /// The kinds of receiver that have the method.
+    pub fn receivers(&self) -> Kinds {
+        let builtin = self.builtins.iter().map(|call| call.builtin.receiver().set);
+        builtin.fold(Kinds::BOX.when(!self.overrides.is_empty()), Kinds::or)
+    }
+
     /// What a run-time error calls the method.
     pub fn canonical_name(&self) -> &str {
         self.builtins.first().map_or(&self.name, |call| call.builtin.name())

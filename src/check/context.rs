@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::{Analysis, Cfg};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mir::{
-    Block, BlockId, BlockIdx, CompareOp, Function, Inst, Kinds, Label, Op, Operand, Site, Span,
+    Block, BlockId, BlockIdx, CompareOp, Function, Inst, Kinds, Label, Op, Operand, Site, Span, ValueId,
 };
 
 pub struct Context<'a> {
@@ -55,6 +55,17 @@ impl<'a> Context<'a> {
         let cfg = &self.analysis.cfg;
         self.search_budget = self.search_budget.checked_sub(cfg.block_count())?;
         Some(cfg)
+    }
+
+    /// Words of advice, in the syntax of the file.
+    pub fn spelt(&self, [in_json, in_dump]: [&'static str; 2]) -> &'static str {
+        if self.function.is_dumped { in_dump } else { in_json }
+    }
+
+    /// A PHI's input as the file would have it. Without a value it has a placeholder.
+    pub fn spelt_input(&self, value: Option<ValueId>, from: Label) -> String {
+        let value = value.map_or("VALUE".to_owned(), |value| format!("{}{}", self.spelt(["", "%"]), value.0));
+        format!("`[{value}, {}{}]`", self.spelt(["", "bb"]), from.id.0)
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

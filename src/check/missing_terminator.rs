@@ -22,11 +22,9 @@ pub fn check(cx: &mut Context<'_>, block: BlockIdx) {
     if let Some(last) = last {
         fault = fault.related(last.op_span, "its last instruction");
     }
-    cx.report(
-        fault
-            .strict("silently return 0 here")
-            .help("end it with `jump`, `branch` or `ret`; there is no fall-through"),
-    );
+    let terminators = cx.spelt(["`jump`, `branch` or `ret`", "`br` or `ret`"]);
+    let help = format!("end it with {terminators}; there is no fall-through");
+    cx.report(fault.strict("silently return 0 here").help(help));
 }
 
 #[cfg(test)]

@@ -17,18 +17,15 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         fault = cx.with_available_values(fault, from);
     }
     let from = cx.label(missing[0]);
+    let any = cx.spelt_input(None, from);
     let help = if !cx.analysis.loops.contains(site.block, missing[0]) {
-        format!("add `[VALUE, {}]` with the value that arrives from {from}", from.id.0)
+        format!("add {any} with the value that arrives from {from}")
     } else if let Some(update) = cx.analysis.update_on_edge(site, wiring, missing[0]) {
-        format!(
-            "add `[{}, {}]`: {update} is the update of {dst} that is available on that edge",
-            update.0, from.id.0
-        )
+        let input = cx.spelt_input(Some(update), from);
+        format!("add {input}: {update} is the update of {dst} that is available on that edge")
     } else {
-        format!(
-            "add `[VALUE, {0}]`; `[{1}, {0}]` keeps {dst} unchanged, so the loop must not wait for it to change",
-            from.id.0, dst.id.0
-        )
+        let itself = cx.spelt_input(Some(dst.id), from);
+        format!("add {any}; {itself} keeps {dst} unchanged, so the loop must not wait for it to change")
     };
     cx.report(
         fault

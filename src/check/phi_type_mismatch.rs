@@ -36,6 +36,6 @@ pub fn check(cx: &mut Context<'_>, site: Site, wiring: &Wiring) {
         .about(value.id)
         .related(declared.span, "declared here")
         .note("nyllvm-lsp ignores the declaration; a backend that trusts it would misread the value")
-        .help("correct or remove `dst_type`");
+        .help(cx.spelt(["correct or remove `dst_type`", "correct or remove the type after its id"]));
     cx.report(fault);
 }

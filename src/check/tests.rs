@@ -76,3 +76,20 @@ fn a_fault_in_or_after_a_while_keeps_its_block_and_index() {
     let late = r#", {"op": "const", "dst": 1, "value": 1}"#;
     assert_eq!(places(copy, late), [("missing-terminator", 4, None), ("use-before-def", 4, Some(1))]);
 }
+
+#[test]
+fn a_dump_is_advised_in_its_own_syntax() {
+    check(
+        "
+        bb0: br label bb1
+        bb1:
+            %1 = phi [%0, bb0]
+            ;    ^^^ phi-missing-incoming: add `[%2, bb2]`
+            br %0, label bb2, label bb3
+        bb2: %2 = %1 Add %0; br label bb1
+        bb3:
+            ret %9
+            ;   ^^ undefined-value: among the parameters
+        ",
+    );
+}

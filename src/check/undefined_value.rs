@@ -13,7 +13,10 @@ pub fn check(cx: &mut Context<'_>, site: Site, used: Operand) {
         .fault(Code::UndefinedValue, site, used.span, format!("{used} is never defined"))
         .about(used.id)
         .strict(&format!("silently use 0 for {used}"))
-        .help("define it, or list it in `params`; value ids are local to their function");
+        .help(format!(
+            "define it, or list it {}; value ids are local to their function",
+            cx.spelt(["in `params`", "among the parameters"])
+        ));
     cx.report(fault);
 }
 

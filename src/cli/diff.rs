@@ -13,10 +13,12 @@ use super::terminal::{Status, print};
 use crate::diagnostic::Diagnostic;
 use crate::engine::CheckedModule;
 use crate::ide::Diff;
+use crate::prove::Cache;
 
 pub fn run(command::Diff { new, old, options, function }: &command::Diff) -> Result<Status> {
     let ((old, before), (new, after)) = (read(options, old)?, read(options, new)?);
-    let diff = Diff::new(&before, &after, function.as_deref())?;
+    let mut diff = Diff::new(&before, &after, function.as_deref())?;
+    diff.prove([&before, &after], &Cache::default(), &|| true);
     if diff.is_empty()
         && unread_text(&old, &before, function.as_deref()) != unread_text(&new, &after, function.as_deref())
     {
@@ -27,7 +29,8 @@ pub fn run(command::Diff { new, old, options, function }: &command::Diff) -> Res
     }
     if options.format == Format::Json {
         let functions = diff.functions.iter().map(|function| {
-            json!({"name": function.name.as_str(), "change": function.change, "lines": function.excerpt()})
+            let (name, lines) = (function.name.as_str(), function.excerpt());
+            json!({"name": name, "change": function.change, "verdict": function.verdict, "lines": lines})
         });
         let tables: Vec<_> = diff.tables.iter().map(|name| name.as_str()).collect();
         print(&(printable(&json!({"functions": Vec::from_iter(functions), "tables": tables})) + "\n"))?;

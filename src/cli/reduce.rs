@@ -8,7 +8,6 @@ use super::progress::Progress;
 use super::show::write_text;
 use super::terminal::{Status, say};
 use crate::compiler::is_source;
-use crate::diagnostic::wording::counted;
 use crate::interrupt;
 use crate::output::Guard;
 use crate::reduce;
@@ -41,14 +40,11 @@ pub fn run(Reduce { input, options, excerpt }: &Reduce) -> Result<Status> {
             count => format!(", the first of {count} findings; --function chooses another"),
         };
         progress.suspend(|| say(&format!("reducing the `{}`{within}{choice}", fault.diagnostic.code)));
-        let tally = |so_far: reduce::Progress| format!("{} tried", counted(so_far.candidates, "candidate"));
-        let show = |so_far: reduce::Progress| {
-            progress.say(format!("Reducing: {}, {}", counted(so_far.lines, "line"), tally(so_far)))
-        };
+        let show = |so_far| progress.say(format!("Reducing: {so_far}"));
         let (report, end) = reduce::reduce(&unit, fault.clone(), signal, &show)?;
         drop(progress);
         write_text(&guard, excerpt, &report.text)?;
-        say(&format!("{} left; {}", counted(report.lines, "line"), tally(end)));
+        say(&reduce::Progress { lines: report.lines, ..end }.to_string());
         if !report.stands_alone {
             say("warning: no `main` was found with which the plain VM shows the fault; `--check` shows it");
         }

@@ -9,7 +9,7 @@ use super::terminal::{Status, print};
 use crate::engine::CheckedModule;
 use crate::ide::{self, Graph, Placed};
 use crate::output::{self, Guard};
-use crate::read::Syntax;
+use crate::read::{Lines, Syntax};
 
 pub fn run(show: &Show) -> Result<Status> {
     let is_reference = matches!(show.view, View::Reference);
@@ -44,7 +44,12 @@ fn describe(show: &Show, input: &Input, module: &CheckedModule) -> Result<String
     let levels = show.options.levels(&input.config);
     let faults = || Vec::from_iter(module.diagnostics().into_iter().filter_map(|found| levels.apply(found)));
     Ok(match show.view {
-        View::Json | View::Reference => module.to_json(entries, &input.source.text),
+        View::Json => module.to_json(entries, &input.source.text),
+        View::Reference => {
+            let texts = input.texts();
+            let files = Vec::from_iter(texts.sources.iter().map(|file| (&*file.name, Lines::new(file.text))));
+            module.to_json_with_places(entries, &input.source.text, &files)
+        }
         View::Mir { is_folded } => ide::mir_view(&placed(is_folded), &faults(), wanted.is_none()).text,
         View::Dot { is_folded } => {
             let faults = faults();

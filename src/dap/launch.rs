@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -35,6 +35,7 @@ pub struct LaunchArguments {
 
 impl LaunchArguments {
     pub fn read(given: &Value) -> Result<Self> {
+        ensure!(given.is_object(), "`launch` needs a `program`");
         Self::deserialize(given).context("the arguments of `launch` cannot be read")
     }
 

@@ -9,7 +9,7 @@ mod stopped;
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use dapts::{Capabilities, InitializeRequestArguments, InitializeRequestArgumentsPathFormat, Request};
 use serde_json::{Value, json};
 
@@ -86,7 +86,7 @@ impl Adapter {
 
     fn initialize(&mut self, request: &Request) -> Result<Value> {
         let given: InitializeRequestArguments = arguments(request)?;
-        anyhow::ensure!(
+        ensure!(
             given.path_format != Some(InitializeRequestArgumentsPathFormat::Uri),
             "files are named by their paths here, not by URIs"
         );

@@ -86,3 +86,27 @@ impl<'a> Checkpoint<'a> {
         self.run.machine.steps()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::interpret::{Inputs, Limits};
+    use crate::testing::module;
+
+    #[test]
+    fn only_so_many_are_kept_and_most_of_them_are_recent() {
+        let (module, inputs) =
+            (module("bb0: br label bb1\nbb1: br label bb1"), Inputs::new(std::io::empty()));
+        let program = module.interpreted();
+        let machine = Machine::new(&program, Limits::DEFAULT, &inputs).unwrap();
+        let mut run = Run { trail: Trail::new(&machine), machine };
+        let mut checkpoints = Checkpoints::new(&run);
+        for _ in 0..5000 {
+            assert!(run.machine.step().is_ok());
+            checkpoints.visit(&run);
+        }
+        let steps = Vec::from_iter(checkpoints.0.iter().map(Checkpoint::step));
+        assert_eq!((steps.len(), steps[0], &steps[MOST - 2..]), (MOST, 0, &[4999, 5000][..]));
+        assert!(steps[MOST / 2] > 4500, "{steps:?}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Point;
 use super::atlas::Atlas;
@@ -162,18 +162,10 @@ impl<'i, 'a> Inspector<'i, 'a> {
         ids: impl Iterator<Item = ValueId>,
     ) -> Vec<(ValueId, Row)> {
         let analysis = frame.analysis();
-        let paired =
-            theirs.map(|theirs| (Pairing::new(&analysis.function, &theirs.analysis().function), theirs));
-        // A value from an earlier turn, or from another arm, says nothing of this moment.
-        let fresh = [Some(frame), theirs].map(|frame| {
-            FxHashSet::from_iter(frame.into_iter().flat_map(|it| values_before(it.analysis(), it.site())))
-        });
-        let beside = |id: ValueId| {
-            let (pairing, theirs) = paired.as_ref()?;
-            let partner = pairing.partner(analysis.definition(id)?.0).filter(|it| it.bond == Bond::Same)?;
-            let other = theirs.analysis().function[partner.site].dst?.id;
-            theirs.value(other).filter(|_| fresh[0].contains(&id) && fresh[1].contains(&other)).cloned()
-        };
+        // A pairing may be mistaken, so it serves only where there are no variables to compare.
+        let theirs = theirs.filter(|theirs| theirs.analysis().function.variables.is_empty());
+        let others = theirs.map(|theirs| counterparts(frame, theirs)).unwrap_or_default();
+        let beside = |id: ValueId| theirs?.value(*others.get(&analysis.defs.origin(id))?).cloned();
         let row = |id: ValueId| {
             let variable = self.atlas.variable(frame.function(), id);
             let name = variable.map_or(id.to_string(), |name| format!("{id} ({})", Printable(name)));
@@ -211,4 +203,20 @@ impl<'i, 'a> Inspector<'i, 'a> {
         let members = Some(node).filter(|node| self.count_members(node) > 0);
         Row { name, text, kind: Some(value.type_name()), expression: Some(expression), members }
     }
+}
+
+/// For each of our values, the other program's: the one that is computed or read in the same place.
+fn counterparts(ours: FrameView<'_, '_>, theirs: FrameView<'_, '_>) -> FxHashMap<ValueId, ValueId> {
+    let (own, other) = (ours.analysis(), theirs.analysis());
+    let (pairing, mut pairs) = (Pairing::new(&own.function, &other.function), Vec::new());
+    for (site, inst) in own.function.insts() {
+        let partner = pairing.partner(site).filter(|partner| partner.bond == Bond::Same);
+        pairs.extend(inst.dst.zip(partner.and_then(|partner| other.function[partner.site].dst)));
+        inst.op.for_each_use(|&used| pairs.extend(pairing.read(site, used.id).map(|read| (used, read))));
+    }
+    // A value from an earlier turn, or from another arm, says nothing of this moment.
+    let fresh =
+        [ours, theirs].map(|frame| FxHashSet::from_iter(values_before(frame.analysis(), frame.site())));
+    let pairs = pairs.into_iter().rev().map(|(a, b)| (own.defs.origin(a.id), other.defs.origin(b.id)));
+    pairs.filter(|(a, b)| fresh[0].contains(a) && fresh[1].contains(b)).collect()
 }

@@ -15,6 +15,8 @@ mod listing;
 mod motion;
 mod scope;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod trail;
 

@@ -13,7 +13,7 @@ use crate::lower::Program;
 use crate::mir::Name;
 use crate::read::ReadModule;
 use crate::repair::Subject;
-use crate::write::{self, Written};
+use crate::write::{self, NamedLines, Written};
 
 #[derive(Debug, Default)]
 pub struct CheckedModule {
@@ -87,9 +87,22 @@ impl CheckedModule {
 
     /// Some of its functions as JSON, after any repairs that the mode makes. `text` is what was read.
     pub fn to_json<'a>(&self, functions: impl IntoIterator<Item = &'a FunctionEntry>, text: &str) -> String {
+        self.to_json_with_places(functions, text, &[])
+    }
+
+    /// The same, with the variables and spans of a translated source.
+    pub fn to_json_with_places<'a>(
+        &self,
+        functions: impl IntoIterator<Item = &'a FunctionEntry>,
+        text: &str,
+        files: &'a [NamedLines<'a>],
+    ) -> String {
         let written = |entry: &'a FunctionEntry| {
+            let file =
+                || files.get(self.root.files.get(self.index.position(&entry.function().name.node)?)?.index());
+            let source = file().map(|file| (file, entry.span.start));
             let function = entry.unit.verified().map_or(entry.function(), |valid| &valid.analysis().function);
-            Written { function, text: text.get(entry.span.range()).unwrap_or_default() }
+            Written { function, text: text.get(entry.span.range()).unwrap_or_default(), source }
         };
         write::module(&functions.into_iter().map(written).collect::<Vec<_>>(), &self.root.declarations)
     }

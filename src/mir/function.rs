@@ -26,6 +26,8 @@ pub struct Function {
     pub untyped_numbers: BTreeSet<ValueId>,
     /// Whether its bool constants have been taken for integers, as in JSON without `value_types`.
     pub hides_bools: bool,
+    /// Whether it was read from a dump, in whose syntax advice is then given.
+    pub is_dumped: bool,
     /// False if the reader had to leave something out, which may have been a definition.
     pub complete: bool,
 }
@@ -118,6 +120,7 @@ impl Function {
             variables,
             untyped_numbers,
             hides_bools: false,
+            is_dumped: false,
             complete: true,
         }
     }

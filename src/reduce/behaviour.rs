@@ -5,10 +5,12 @@ use std::{fmt, io};
 use crate::diagnostic::Severity;
 use crate::diagnostic::wording::abridged;
 use crate::engine::{CheckedModule, Mode};
-use crate::imports::Program;
+use crate::imports;
 use crate::mir::{Function, split_arity};
 use crate::read::ReadModule;
-use crate::run::interpret::{Argument, Call, Cause, Effect, Ending, Inputs, Limits, Machine, StandIns};
+use crate::run::interpret::{
+    Argument, Call, Cause, Effect, Ending, Inputs, Limits, Machine, Program, StandIns,
+};
 
 /// A program that is to show a fault ends within this many steps.
 pub const MOST_STEPS: u64 = 2_000_000;
@@ -57,9 +59,9 @@ pub fn inputs(call: Option<&Call>) -> Inputs {
 }
 
 pub fn of_both([source, mir]: [&CheckedModule; 2], call: Option<&Call>) -> Option<[Behaviour; 2]> {
-    let (expected, steps) = run(source, &inputs(call), MOST_STEPS)?;
+    let (expected, steps) = run(&source.interpreted(), &inputs(call), MOST_STEPS)?;
     // The compiler's MIR has many more copies than the reference.
-    Some([expected, run(mir, &inputs(call), steps * 20 + MOST_STEPS_OF_A_SAMPLE)?.0])
+    Some([expected, run(&mir.interpreted(), &inputs(call), steps * 20 + MOST_STEPS_OF_A_SAMPLE)?.0])
 }
 
 pub fn symptom([expected, actual]: &[Behaviour; 2]) -> Symptom {
@@ -70,9 +72,8 @@ pub fn symptom([expected, actual]: &[Behaviour; 2]) -> Symptom {
     }
 }
 
-fn run(module: &CheckedModule, inputs: &Inputs, steps: u64) -> Option<(Behaviour, u64)> {
-    let program = module.interpreted();
-    let mut machine = Machine::new(&program, Limits { steps, ..Limits::DEFAULT }, inputs)?;
+fn run<'a>(program: &'a Program<'a>, inputs: &'a Inputs, steps: u64) -> Option<(Behaviour, u64)> {
+    let mut machine = Machine::new(program, Limits { steps, ..Limits::DEFAULT }, inputs)?;
     let mut printed = String::new();
     let ending = loop {
         match machine.next_effect() {
@@ -112,11 +113,12 @@ impl fmt::Display for Behaviour {
 impl Flaws {
     /// Runs `main`, and those of the written functions that `is_sampled`, on a few small arguments.
     pub fn of(text: &str, is_sampled: impl Fn(&str) -> bool) -> Self {
-        let reference = Program::alone("", text).reference_given(&[]);
+        let reference = imports::Program::alone("", text).reference_given(&[]);
         let module = CheckedModule::new(ReadModule::of_reference(&reference), Mode::Strict);
         let refusals = reference.functions.iter().filter(|it| it.is_written && it.refusal.is_some()).count();
         let written =
             refusals + module.diagnostics().iter().filter(|found| found.severity > Severity::Hint).count();
+        let program = module.interpreted();
         let mut flaws = Self { written, endless_runs: 0, functions_that_only_fail: 0 };
         for function in reference
             .functions
@@ -126,7 +128,7 @@ impl Flaws {
             let ends = samples(&function.function).into_iter().filter_map(|call| {
                 let mut inputs = inputs(Some(&call));
                 inputs.stand_ins = Some(StandIns::default());
-                Some(run(&module, &inputs, MOST_STEPS_OF_A_SAMPLE)?.0.end)
+                Some(run(&program, &inputs, MOST_STEPS_OF_A_SAMPLE)?.0.end)
             });
             let ends = Vec::from_iter(ends);
             flaws.endless_runs += usize::from(ends.contains(&End::Never));

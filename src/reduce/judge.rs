@@ -28,7 +28,7 @@ pub struct Judge<'a> {
 pub struct Step {
     pub draft: Draft,
     pub fault: Fault,
-    flaws: Flaws,
+    pub flaws: Flaws,
 }
 
 impl<'a> Judge<'a> {
@@ -44,12 +44,12 @@ impl<'a> Judge<'a> {
         judge
     }
 
-    /// Without the compiler: whether the draft keeps the function, and is no worse a program than the last.
-    pub fn admits(&self, draft: &Draft, last: &Step) -> Result<bool> {
+    /// Without the compiler: the draft's flaws, if it keeps the function and is no worse a program than the last.
+    pub fn admit(&self, draft: &Draft, last: &Step) -> Result<Option<Flaws>> {
         self.cancellation.check()?;
         let is_renamed = draft.size.tokens == last.draft.size.tokens;
         let has_function = last.fault.function().is_none_or(|name| is_renamed || declares(draft, name));
-        Ok(has_function && flaws(draft, &last.fault).are_within(last.flaws))
+        Ok(has_function.then(|| flaws(draft, &last.fault)).filter(|flaws| flaws.are_within(last.flaws)))
     }
 
     /// The fault that is the same as `earlier`.

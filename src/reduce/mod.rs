@@ -17,11 +17,13 @@ mod tests;
 pub use fault::Fault;
 pub use report::Report;
 
+use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::wording::counted;
 use crate::engine::SourceUnit;
 use crate::mir::Name;
 use crate::process::{Cancellation, Cancelled};
@@ -37,6 +39,12 @@ pub struct Progress {
     pub lines: usize,
     /// How many have been compiled.
     pub candidates: usize,
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} left; {} tried", counted(self.lines, "line"), counted(self.candidates, "candidate"))
+    }
 }
 
 /// What makes a source wrong whatever compiles it, so that there is nothing to report to the compiler's authors.
@@ -75,8 +83,14 @@ pub fn reduce(
     fault.ask_routes(unit, cancellation)?;
     let judge = Judge::new(unit, cancellation);
     let mut search = Search::new(&judge, in_one_file(unit, &fault, &judge)?, report);
+    let Step { draft, fault, .. } = search.best();
+    let parts =
+        fault.function().is_none().then(|| edits::parts(draft.parse.syntax(), &words_of(&fault.diagnostic)));
     let outcome = search
-        .exhaust(|step| edits::edits(&step.draft, step.fault.function().map(Name::as_str)))
+        .take_one(parts.into_iter().flatten())
+        .and_then(|()| {
+            search.exhaust(|step| edits::edits(&step.draft, step.fault.function().map(Name::as_str)))
+        })
         .and_then(|()| search.exhaust(|step| edits::renamings(&step.draft)))
         .and_then(|()| report::confirmed(&judge, &search.history));
     match outcome {
@@ -85,6 +99,11 @@ pub fn reduce(
         }
         outcome => Ok((outcome?, search.progress())),
     }
+}
+
+/// All that the compiler has said.
+fn words_of(found: &Diagnostic) -> String {
+    found.notes.iter().flat_map(|note| &note.listing).chain([&found.message]).cloned().collect()
 }
 
 /// What the faulty function reaches; or else all of the program.

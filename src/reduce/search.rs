@@ -48,8 +48,19 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Takes the first of the edits that keeps the fault, if any does.
+    pub fn take_one(&mut self, edits: impl Iterator<Item = Edit>) -> Result<()> {
+        let step = self.first_good(edits, &mut FxHashSet::default())?;
+        self.history.extend(step);
+        Ok(())
+    }
+
     /// Drafts are compiled side by side, and the first in order counts.
-    fn first_good(&mut self, edits: Vec<Edit>, tried: &mut FxHashSet<Key>) -> Result<Option<Step>> {
+    fn first_good(
+        &mut self,
+        edits: impl IntoIterator<Item = Edit>,
+        tried: &mut FxHashSet<Key>,
+    ) -> Result<Option<Step>> {
         let (judge, best, mut counts) =
             (self.judge, &self.history[self.history.len() - 1], FxHashMap::default());
         let mut edits = edits.into_iter().map(|edit| {
@@ -64,11 +75,12 @@ impl<'a> Search<'a> {
             {
                 if !tried.contains(&key)
                     && let Some(draft) = best.draft.edited(&edit).filter(|draft| draft.size < best.draft.size)
-                    && !self.digests.contains(&FxBuildHasher.hash_one(&draft.text))
-                    && judge.admits(&draft, best)?
+                    && let digest = FxBuildHasher.hash_one(&draft.text)
+                    && !self.digests.contains(&digest)
+                    && let Some(flaws) = judge.admit(&draft, best)?
                 {
-                    self.digests.insert(FxBuildHasher.hash_one(&draft.text));
-                    batch.push((key, draft));
+                    self.digests.insert(digest);
+                    batch.push((key, draft, flaws));
                 } else if batch.is_empty() {
                     tried.insert(key);
                 }
@@ -77,10 +89,11 @@ impl<'a> Search<'a> {
                 return Ok(None);
             }
             (self.report)(Progress { lines: best.draft.lines(), candidates: self.digests.len() });
-            let verdicts = batch.par_iter().map(|(_, draft)| judge.judge(draft, &best.fault));
-            for (verdict, (key, draft)) in verdicts.collect::<Result<Vec<_>>>()?.into_iter().zip(batch) {
+            let verdicts = batch.par_iter().map(|(_, draft, _)| judge.judge(draft, &best.fault));
+            for (verdict, (key, draft, flaws)) in verdicts.collect::<Result<Vec<_>>>()?.into_iter().zip(batch)
+            {
                 match verdict {
-                    Some(fault) => return Ok(Some(Step::new(draft, fault))),
+                    Some(fault) => return Ok(Some(Step { draft, fault, flaws })),
                     None => tried.insert(key),
                 };
             }

@@ -138,7 +138,7 @@ impl Shared {
     }
 }
 
-fn compiling_is_off() -> anyhow::Error {
+pub fn compiling_is_off() -> anyhow::Error {
     let message =
         "compiling a source runs the workspace's code, so it needs the setting `nyllvm.compiler.enabled`";
     Refusal(message.to_owned(), Remedy { setting: Some("compiler.enabled"), ..Remedy::default() }).into()

@@ -16,7 +16,7 @@ use super::editor::Editor;
 use super::handlers::compiled::SourceFile;
 use super::handlers::{
     calls, code_actions, commands, compare, compiled, completion, diff, graph, hover, inlay_hints, lenses,
-    navigation, run, symbols, typed, views,
+    navigation, reduce, run, symbols, typed, views,
 };
 use super::lifetime::Lifetime;
 use super::protocol::{self as ours, Method};
@@ -61,6 +61,7 @@ pub fn service(surroundings: Surroundings) -> (LspService<Backend>, ClientSocket
     .custom_method(ours::RunParams::NAME, Backend::run)
     .custom_method(ours::DiffParams::NAME, Backend::diff)
     .custom_method(ours::CompareParams::NAME, Backend::compare)
+    .custom_method(ours::ReduceParams::NAME, Backend::reduce)
     .custom_method(ours::FollowParams::NAME, Backend::follow)
     .finish()
 }
@@ -105,6 +106,10 @@ impl Backend {
 
     async fn compare(&self, params: ours::CompareParams) -> Result<ours::CompareResult> {
         compare::compare(&self.session, params).await
+    }
+
+    async fn reduce(&self, params: ours::ReduceParams) -> Result<ours::Reduced> {
+        reduce::reduce(&self.session, params).await
     }
 
     async fn follow(&self, params: ours::FollowParams) {
@@ -204,6 +209,9 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let uri = params.text_document.uri.clone();
+        if source_path(&uri).is_some() {
+            return Ok(Some(reduce::actions(&params.context, self.session.editor().abilities)));
+        }
         self.session.query(&uri, move |request| code_actions::code_actions(request, &params)).await
     }
 

@@ -1,10 +1,12 @@
 //! Diagnostics in the protocol's terms.
 
 use ropey::Rope;
+use serde_json::json;
 use tower_lsp::ls_types as lsp;
 
 use super::abilities::Abilities;
 use super::positions::Positions;
+use super::protocol::Finding;
 use super::source_files::SourceFiles;
 use crate::diagnostic::{Code, Diagnostic, FileId, Related, Severity, flood};
 use crate::engine::{CheckedModule, FunctionEntry};
@@ -95,9 +97,19 @@ impl<'a> Converter<'a> {
             source: Some(SOURCE.to_owned()),
             message: lines.join("\n"),
             related_information: Some(related_information).filter(|related| !related.is_empty()),
+            data: self.subject_of_reduction(diagnostic).map(|subject| json!(subject)),
             tags: is_faded.then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
             ..lsp::Diagnostic::default()
         }
+    }
+
+    /// Nothing unless it is a fault of the compiler's, in a source.
+    fn subject_of_reduction(&self, found: &Diagnostic) -> Option<Finding> {
+        let is_own = matches!(found.code, Code::SourceSyntax | Code::ImportFailed | Code::MissingFunction);
+        let files =
+            self.files.filter(|_| found.file.is_some() && found.code.default_severity() == Severity::Error);
+        let function = found.place.function.as_ref().map(ToString::to_string);
+        files.filter(|_| !is_own).map(|files| Finding { source: files.uri(files.main()).clone(), function })
     }
 
     /// Stands at the first of the diagnostics that are left out.

@@ -123,8 +123,11 @@ impl Document {
         if !snapshot.root.is_unparsed() {
             return Ok(module);
         }
-        let functions =
-            snapshot.functions.iter().map(|entry| Written { function: entry.function(), text: "" });
+        let functions = snapshot.functions.iter().map(|entry| Written {
+            function: entry.function(),
+            text: "",
+            source: None,
+        });
         Ok(Module {
             text: write::module(&functions.collect::<Vec<_>>(), &snapshot.root.declarations),
             ..module
@@ -157,6 +160,9 @@ impl Document {
                 self.verdicts.iter().flat_map(|all| all.iter()).filter_map(|it| it.diagnostic.clone());
             shown.extend(judged.filter_map(|found| self.options.levels.apply(found)));
             let Some(origin) = &self.origin else { return shown.into() };
+            shown.extend(
+                origin.compile.unit.idle_imports().filter_map(|found| self.options.levels.apply(found)),
+            );
             shown.into_iter().map(|found| origin.compile.place(snapshot, found)).collect()
         })
     }

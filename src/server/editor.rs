@@ -7,9 +7,10 @@ use serde_json::json;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tower_lsp::Client;
-use tower_lsp::ls_types::notification::{Notification, PublishDiagnostics, ShowMessage};
+use tower_lsp::ls_types::notification::{self, Notification, PublishDiagnostics, ShowMessage};
 use tower_lsp::ls_types::{
     Diagnostic, MessageType, ProgressToken, PublishDiagnosticsParams, ShowMessageParams, Uri,
+    WorkDoneProgress,
 };
 
 use super::abilities::Abilities;
@@ -87,6 +88,11 @@ impl Editor {
             let client = self.client.clone();
             self.runtime.spawn(async move { client.inlay_hint_refresh().await });
         }
+    }
+
+    /// For a request that has brought its own token.
+    pub fn report_progress(&self, token: &ProgressToken, progress: WorkDoneProgress) {
+        self.send(notification::Progress::METHOD, json!({"token": token, "value": progress}));
     }
 
     pub fn begin_progress(&self, title: String, total: usize) -> Progress {

@@ -32,6 +32,8 @@ pub enum Task {
     Interpret { call: Option<(Call, StandIns)>, steps: u64, may_write_files: bool },
     /// Interprets it beside a `reference`, and replies with the verdict.
     Compare { reference: Reference, steps: Option<u64> },
+    /// Shrinks the module's source, telling its progress, and replies with the result.
+    Reduce { function: Option<String>, code: Option<String> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +47,8 @@ pub enum Reply {
     Listing(Listing),
     Profile(Profile),
     Verdict(Verdict),
+    Progress(String),
+    Reduced(String),
     /// The task could not be done, for this reason.
     Failure(String),
 }

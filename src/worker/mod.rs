@@ -7,6 +7,7 @@ mod job;
 mod messages;
 mod module;
 mod optimise;
+mod reduction;
 mod repeat;
 mod runs;
 mod serve;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -27,7 +28,8 @@ pub struct Module {
 pub struct SourceCopy {
     path: PathBuf,
     home: PathBuf,
-    compiler: Option<PathBuf>,
+    /// With its patience.
+    compiler: Option<(PathBuf, Duration)>,
     texts: Vec<(PathBuf, String)>,
 }
 
@@ -48,13 +50,15 @@ impl SourceCopy {
         Self {
             path: unit.path.clone(),
             home: unit.setup.home.clone(),
-            compiler: unit.setup.compiler.as_ref().and_then(Compiler::file),
+            compiler: unit.setup.compiler.as_ref().and_then(|it| Some((it.file()?, it.patience))),
             texts: unit.program.files.iter().map(|file| (file.path.clone(), file.text.clone())).collect(),
         }
     }
 
     pub(super) fn load(self) -> Result<Arc<SourceUnit>> {
-        let setup = Setup { home: self.home, compiler: self.compiler.map(|file| Compiler::new(Some(&file))) };
+        let compiler =
+            self.compiler.map(|(file, patience)| Compiler { patience, ..Compiler::new(Some(&file)) });
+        let setup = Setup { home: self.home, compiler };
         SourceUnit::with_texts(&self.path, &setup, &Loader::default(), &self.texts)
     }
 }

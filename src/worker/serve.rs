@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 
 use super::messages::{Job, NAME, Reply, Task};
-use super::{optimise, runs};
+use super::{optimise, reduction, runs};
 use crate::process::MESSAGES;
 
 pub fn is_this_process() -> bool {
@@ -42,6 +42,11 @@ fn work() -> Result<u8> {
         Task::Interpret { call, steps, may_write_files } => {
             let (status, profile) = runs::interpret(&loaded, call, steps, may_write_files)?;
             reply(Reply::Profile(profile)).map(|()| status)
+        }
+        Task::Reduce { function, code } => {
+            let tell = |progress| drop(reply(Reply::Progress(progress)));
+            reply(Reply::Reduced(reduction::reduce(&loaded, function.as_deref(), code.as_deref(), tell)?))
+                .map(|()| 0)
         }
         Task::Compare { reference, steps } => {
             reply(Reply::Verdict(runs::compare(&loaded, reference, steps)?)).map(|()| 0)

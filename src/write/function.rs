@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::inst::{inst, table_length};
 use super::types::type_of;
 use crate::mir::{BinaryOp, BlockIdx, Declarations, Function, Inst, Op, Span};
+use crate::read::Lines;
 use crate::read::keys::{BOOLS_AS_INTEGERS, OBJECTS_AS_HANDLES};
 use crate::read::spelling::{EXACT_BINARY_ROUTES, EXACT_COMPARE_ROUTES, EXACT_SHIFT_ROUTES};
 
@@ -13,11 +14,15 @@ use crate::read::spelling::{EXACT_BINARY_ROUTES, EXACT_COMPARE_ROUTES, EXACT_SHI
 pub struct Written<'a> {
     pub function: &'a Function,
     pub text: &'a str,
+    /// For what a source means: its file, and where the function starts in that.
+    pub source: Option<(&'a NamedLines<'a>, u32)>,
 }
+
+pub type NamedLines<'a> = (&'a str, Lines<'a>);
 
 /// `implies_handles` says that the module will be read as one that orders objects as handles.
 pub fn function(
-    Written { function, text }: Written<'_>,
+    Written { function, text, source }: Written<'_>,
     declarations: &Declarations,
     implies_handles: bool,
 ) -> Value {
@@ -44,6 +49,10 @@ pub fn function(
                 json[OBJECTS_AS_HANDLES[0]] = true.into();
             }
         }
+        if let Some(((_, lines), start)) = source {
+            let [from, to] = [written.span.start, written.span.end].map(|at| lines.position(start + at));
+            json["source_span"] = format!("{}:{}-{}:{}", from.line, from.column, to.line, to.column).into();
+        }
         json
     };
     let blocks = function.blocks.iter().map(|block| {
@@ -55,6 +64,11 @@ pub fn function(
         "blocks": blocks.collect::<Value>(),
         "metadata": metadata(function),
     });
+    if let Some((&(file, _), _)) = source {
+        let variables = function.variables.iter().map(|(id, name)| (id.0.to_string(), name.as_str()));
+        json["metadata"]["variables"] = variables.collect();
+        json["metadata"]["source_file"] = file.into();
+    }
     if !function.complete {
         // A dump's function that lacks a part must not pass for a whole one.
         json["params"] = "unknown, since a part of this function could not be read".into();

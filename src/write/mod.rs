@@ -8,7 +8,7 @@ mod tests;
 mod types;
 
 pub use cfg::BlockSummary;
-pub use function::Written;
+pub use function::{NamedLines, Written};
 pub use inst::inst;
 pub use types::type_of;
 

@@ -18,8 +18,9 @@ fn spellings(table: &'static str) -> Vec<&'static str> {
 
 fn write(text: &str, read: &ReadModule) -> String {
     let functions = read.functions.iter();
-    let functions: Vec<_> =
-        functions.map(|read| Written { function: &read.function, text: &text[read.span.range()] }).collect();
+    let functions: Vec<_> = functions
+        .map(|read| Written { function: &read.function, text: &text[read.span.range()], source: None })
+        .collect();
     module(&functions, &read.declarations)
 }
 

@@ -25,7 +25,8 @@ fn versions() -> Project {
 #[test]
 fn the_text_shows_changed_lines_and_names_the_rest() {
     let outcome = versions().run("new.json --against old.json");
-    let expected = "--- old.json\n+++ new.json\n function main() {\n bb9:\n-  ret 2\n+  ret 5\n+added: fresh\n-removed: gone\n";
+    let expected = "--- old.json\n+++ new.json\n@@ differs: `main()` returns 5, and the older version 2 @@\n\
+                    \x20function main() {\n bb9:\n-  ret 2\n+  ret 5\n+added: fresh\n-removed: gone\n";
     assert_eq!((outcome.status, outcome.stdout.as_str()), (1, expected));
 }
 

@@ -148,3 +148,17 @@ fn the_real_compilers_faults_are_reduced() {
         assert!(project.run_args(&["--check", "small.hako", "--compiler", &compiler]).stdout.contains(found));
     }
 }
+
+#[test]
+fn a_timeout_is_reduced() {
+    let project = Project::with(
+        "app.hako",
+        "static box Lib {\n  idle() { return 0 }\n  work() { print(\"slow\") }\n}\n",
+    );
+    let mut reduction = command(&project, "--reduce app.hako --compiler-timeout 1");
+    let small = Outcome::of(reduction.env("ON_COMPILE", r#"! grep -q slow "$6" || sleep 600"#)).stdout;
+    assert!(
+        small.contains("stopped after 1 s") && small.contains("slow") && !small.contains("idle"),
+        "{small}"
+    );
+}

@@ -6,6 +6,7 @@ mod common;
 
 mod body;
 mod builtins;
+mod debugger;
 mod faults;
 mod generate;
 mod heap;

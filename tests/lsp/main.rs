@@ -20,6 +20,7 @@ mod incremental;
 mod navigation;
 mod neovim;
 mod project;
+mod reducing;
 mod rename;
 mod robustness;
 mod run;

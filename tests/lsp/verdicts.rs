@@ -63,7 +63,7 @@ fn each_function_has_its_verdict_and_a_witness_can_be_run() {
     let titles = |lenses: &[Value]| Value::from_iter(lenses.iter().map(|lens| lens["title"].clone()));
     assert_eq!(titles(&lenses_at(&mut client, &lib, "start() {")), json!(["proved", "MIR", "IR", "Graph"]));
     let lenses = lenses_at(&mut client, &lib, "last(limit) {");
-    assert_eq!(titles(&lenses), json!(["miscompiled", "Run Witness", "MIR", "IR", "Graph"]));
+    assert_eq!(titles(&lenses), json!(["miscompiled", "Run Witness", "Reduce", "MIR", "IR", "Graph"]));
     assert!(hover(&mut client, &lib, "|last(limit)").contains("miscompiled"));
 
     let file = client.request("workspace/executeCommand", lenses[1].clone())["path"].take();

@@ -10,8 +10,8 @@ import { DUMP_LANGUAGE, HEAD, isDump, JSON_LANGUAGES, mayBeMirJson } from "./sni
 
 /** Files whose name is sign enough, and those that must be looked into. */
 const TELLING = {
-  glob: "**/{*.mir.json,*.hako,nyllvm.toml}",
-  name: /(?:\.mir\.json|\.hako|\/nyllvm\.toml)$/,
+  glob: "**/{*.mir.json,*.[hH][aA][kK][oO],nyllvm.toml}",
+  name: /(?:\.mir\.json|\.[hH][aA][kK][oO]|\/nyllvm\.toml)$/,
 };
 const POSSIBLE = { glob: "**/*.{json,mir}", name: /\.(?:json|mir)$/ };
 const IGNORED = {

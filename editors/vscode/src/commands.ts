@@ -3,32 +3,18 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { compareWithSource, pickFile } from "./compare";
+import { debug } from "./debugging";
 import { isSource, saveIfSource } from "./editors";
 import { emitObject } from "./emit";
 import { reporting } from "./failures";
 import type { Features } from "./features";
-import type { Graphs } from "./graph/graphs";
 import type { ViewKind } from "./protocol";
-import { type Address, fromUri, sourceBehind } from "./views/address";
+import { reduce } from "./reduce";
+import { type Subject, subjectOf } from "./subject";
+import type { Address } from "./views/address";
 import { showCompiled } from "./views/compiled";
 import { withOtherFunction, withOtherKind } from "./views/pickers";
 import { withoutLinks } from "./wording";
-
-/** What a command acts on. Only a view or a graph has a function of its own. */
-type Subject = Pick<Address, "source"> & Partial<Address>;
-
-/** The file that a menu passed, else the one in front, or the file behind that view or graph. */
-export function subjectOf(graphs: Graphs, argument?: unknown): Subject | undefined {
-  const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
-  if (uri?.scheme === "file" || uri?.scheme === "untitled") return { source: uri };
-  // The focus may be in the output panel, which counts as an editor.
-  const tab = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  const shown =
-    tab instanceof vscode.TabInputText
-      ? (fromUri(tab.uri) ?? { source: sourceBehind(tab.uri) ?? tab.uri })
-      : graphs.active;
-  return (uri && fromUri(uri)) ?? shown;
-}
 
 export function registerFileCommands(features: Features): vscode.Disposable {
   const { server, functions, views, graphs, runner } = features;
@@ -87,6 +73,8 @@ export function registerFileCommands(features: Features): vscode.Disposable {
     }),
     command("compareWithPrevious", "Compare", ({ source }) => views.show({ source, kind: "diff" })),
     command("emit", "Emit Object", ({ source }) => emitObject(server, source)),
+    command("debug", "Debug", ({ source }) => debug(source)),
+    command("reduceSource", "Reduce", ({ source }) => reduce(server, source)),
     command("run", "Run", async ({ source }) => {
       await saveIfSource(source);
       await runner.run(source);
@@ -99,7 +87,7 @@ export function registerFileCommands(features: Features): vscode.Disposable {
 export function interceptCommands(features: () => Features): Middleware["executeCommand"] {
   return (command, args, next): unknown => {
     const { server, views, graphs, runner } = features();
-    const [uri, first, second] = args as [string, string?, (string | null)?];
+    const [uri, first, second] = args as [string, (string | null)?, (string | null)?];
     const source = () => vscode.Uri.parse(uri);
     switch (command) {
       case "nyllvm.showView":
@@ -110,11 +98,15 @@ export function interceptCommands(features: () => Features): Middleware["execute
         return reporting(server, "Show Graph", () => graphs.show(source(), first ?? ""));
       case "nyllvm.runWitness":
         return reporting(server, "Run Witness", async () => {
-          await runner.run(source(), first);
+          await runner.run(source(), first ?? undefined);
           await graphs.show(source(), first ?? "");
         });
+      case "nyllvm.reduce":
+        return reporting(server, "Reduce", () =>
+          reduce(server, source(), first ?? undefined, second ?? undefined),
+        );
       case "nyllvm.emitObject":
-        return reporting(server, "Emit Object", () => emitObject(server, source(), first));
+        return reporting(server, "Emit Object", () => emitObject(server, source(), first ?? undefined));
       default:
         return next(command, args);
     }

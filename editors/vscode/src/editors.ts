@@ -13,7 +13,7 @@ export function sameUri(a: vscode.Uri, b: vscode.Uri): boolean {
 }
 
 export function isSource(uri: vscode.Uri): boolean {
-  return uri.scheme === "file" && uri.path.endsWith(".hako");
+  return uri.scheme === "file" && /\.hako$/i.test(uri.path);
 }
 
 export function fileName(uri: vscode.Uri): string {

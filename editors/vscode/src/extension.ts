@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { startWhenNeeded } from "./autostart";
-import { interceptCommands, registerFileCommands, subjectOf } from "./commands";
+import { interceptCommands, registerFileCommands } from "./commands";
 import { followCursor } from "./cursor";
+import { registerDebugger } from "./debugging";
 import { recogniseDumps } from "./dumps";
 import { enableCompiler } from "./failures";
 import type { Features } from "./features";
@@ -18,6 +19,7 @@ import { Runner } from "./run";
 import { Server } from "./server/server";
 import { linkStatements } from "./statements";
 import { StatusItem } from "./status";
+import { subjectOf } from "./subject";
 import { registerCompiled } from "./views/compiled";
 import { registerFaultNavigation } from "./views/next-fault";
 import { Views } from "./views/views";
@@ -52,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFaultNavigation(),
     registerManual(server),
     registerFileCommands(features),
+    registerDebugger(features),
     vscode.commands.registerCommand("nyllvm.toggleStrict", () =>
       toggleStrict(files.get(activeSource()) ?? files.latest),
     ),

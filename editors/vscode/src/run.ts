@@ -71,9 +71,12 @@ export class Runner implements vscode.Disposable {
   }
 }
 
-export async function cancellable<T>(title: string, work: (button: vscode.CancellationToken) => Promise<T>) {
+export async function cancellable<T>(
+  title: string,
+  work: (button: vscode.CancellationToken, progress: vscode.Progress<{ message?: string }>) => Promise<T>,
+) {
   return vscode.window.withProgress(
     { title: withoutLinks(title), location: vscode.ProgressLocation.Notification, cancellable: true },
-    (_, button) => work(button),
+    (progress, button) => work(button, progress),
   );
 }

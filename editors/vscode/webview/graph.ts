@@ -129,6 +129,9 @@ window.addEventListener("message", ({ data: message }: MessageEvent<ToWebview>) 
     case "compiling":
       notify("Compiling…", "pending");
       break;
+    case "running":
+      scene.markRunning(message.block);
+      break;
     case "cursor":
       scene.followCursor(message.position);
       break;

@@ -78,6 +78,12 @@ export class Scene {
     if (block !== this.current) this.reveal(block);
   }
 
+  /** The block that the debugger has stopped in. */
+  markRunning(block: number | null): void {
+    for (const [id, { element }] of this.drawing.boxes) element.classList.toggle("running", id === block);
+    if (block !== null) this.reveal(block);
+  }
+
   /** Draws the path by which control reaches a fault without passing the definition, or the edge to blame. */
   trace(fault: Fault | undefined): void {
     const path = fault?.edge ? [fault.edge.from, fault.edge.to] : (fault?.path ?? []);

@@ -52,8 +52,7 @@ pub fn clue(frame: FrameView<'_, '_>) -> Option<Clue> {
         }),
         (_, Some(Target::Method { dispatch, .. })) => {
             let receiver = first?.kind();
-            let builtin = dispatch.builtins.iter().map(|call| call.builtin.receiver().set);
-            let kinds = builtin.fold(Kinds::BOX.when(!dispatch.overrides.is_empty()), Kinds::or);
+            let kinds = dispatch.receivers();
             let argument = operands.get(1 + usize::from(dispatch.repeats_receiver)).map(|it| it.1);
             match receiver {
                 _ if !kinds.may_be(receiver) => {

@@ -67,8 +67,7 @@ impl Signs {
                         self.shown = self.shown.or(Kinds::BOX)
                     }
                     (_, Some(Target::Method { dispatch, .. })) if position == 0 => {
-                        let builtin = dispatch.builtins.iter().map(|call| call.builtin.receiver().set);
-                        let kinds = builtin.fold(Kinds::BOX.when(!dispatch.overrides.is_empty()), Kinds::or);
+                        let kinds = dispatch.receivers();
                         let common = self.shown.and(kinds);
                         if kinds != Kinds::ANY {
                             self.shown = if common.is_empty() { self.shown.or(kinds) } else { common };

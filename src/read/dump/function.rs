@@ -15,7 +15,7 @@ use crate::read::params;
 pub fn read(file: &str, start: usize, strings: &mut Strings) -> ReadFunction {
     let mut line = Line::first(&file[start..]);
     let keyword = line.word().span;
-    let function = Function::new(Spanned { node: "?".into(), span: keyword });
+    let function = Function { is_dumped: true, ..Function::new(Spanned { node: "?".into(), span: keyword }) };
     let mut reader = Reader { function, faults: Vec::new(), strings };
     let heading = reader.heading(&mut line);
     reader.attempt(heading);

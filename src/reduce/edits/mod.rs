@@ -9,7 +9,7 @@ mod reach;
 mod statements;
 
 pub use names::renamings;
-pub use reach::{declares, flattened, main_functions, unreached};
+pub use reach::{declares, flattened, main_functions, parts, unreached};
 
 use std::cmp::Reverse;
 

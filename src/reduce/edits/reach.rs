@@ -1,5 +1,7 @@
 //! A program as one file, and the part of it that a function reaches.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declared_name;
@@ -57,6 +59,15 @@ pub fn unreached(root: &SyntaxNode, function: &str) -> Edit {
         }
     }
     Edit::delete(declarations.iter().map(span_of).filter(|span| !reached.contains(span)))
+}
+
+/// For a fault that is in no known function: each function with what it reaches, the likeliest first.
+///
+/// Those are the ones that the compiler's `complaint` names, and then the longest.
+pub fn parts(root: SyntaxNode, complaint: &str) -> impl Iterator<Item = Edit> + use<> {
+    let mut all = Vec::from_iter(functions(&root).map(|it| (path_of(&it).join("."), it.text_range().len())));
+    all.sort_by_cached_key(|(name, length)| Reverse((complaint.contains(&format!("{name}/")), *length)));
+    all.into_iter().map(move |(name, _)| unreached(&root, &name))
 }
 
 /// Whether a draft has the function that MIR calls `name`, with any number of parameters.

@@ -9,13 +9,13 @@ use tower_lsp::ls_types::{
     ExecuteCommandParams, ShowDocumentParams, TextDocumentIdentifier, Uri, WorkspaceEdit,
 };
 
-use super::{graph, object, run, views};
+use super::{graph, object, reduce, run, views};
 use crate::ide::ViewKind;
 use crate::output;
 use crate::server::abilities::Abilities;
 use crate::server::access::failed;
 use crate::server::protocol::{
-    APPLY_EDIT, EMIT_OBJECT, RUN_WITNESS, RunParams, SHOW_GRAPH, SHOW_VIEW, ViewParams,
+    APPLY_EDIT, EMIT_OBJECT, REDUCE, RUN_WITNESS, ReduceParams, RunParams, SHOW_GRAPH, SHOW_VIEW, ViewParams,
 };
 use crate::server::request::Request;
 use crate::server::scratch::Scratch;
@@ -25,7 +25,7 @@ use crate::server::uri::subject_path;
 
 pub fn names(abilities: Abilities) -> Vec<String> {
     let for_old_clients = (!abilities.code_action_literals && abilities.apply_edit).then_some(APPLY_EDIT);
-    [EMIT_OBJECT, SHOW_VIEW, SHOW_GRAPH, RUN_WITNESS]
+    [EMIT_OBJECT, SHOW_VIEW, SHOW_GRAPH, RUN_WITNESS, REDUCE]
         .into_iter()
         .chain(for_old_clients)
         .map(str::to_owned)
@@ -66,6 +66,16 @@ pub async fn execute(session: &Shared, scratch: &Scratch, params: ExecuteCommand
             let params = RunParams { text_document, max_steps, write_files, stream, witness: Some(function) };
             let printed = session.demand_in(&RUNS, &uri, move |request| run::run(request, &params)).await?;
             show(session, path, printed.stdout + &printed.stderr).await
+        }
+        REDUCE => {
+            let work_done_token = params.work_done_progress_params.work_done_token.clone();
+            let (uri, function, code): (Uri, Option<String>, _) =
+                arguments(params, 3, "[uri, function?, code?]")?;
+            let path = place(scratch, &uri, function.as_deref(), "reduced.txt")?;
+            let text_document = TextDocumentIdentifier::new(uri);
+            let reduced =
+                reduce::reduce(session, ReduceParams { text_document, function, code, work_done_token });
+            show(session, path, reduced.await?.text).await
         }
         APPLY_EDIT => {
             let (edit,): (WorkspaceEdit,) = arguments(params, 1, "[edit]")?;

@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use tower_lsp::ls_types::{CodeLens, Command, Range, Uri};
 
 use super::compiled::SourceFile;
+use crate::diagnostic::Code;
 use crate::diagnostic::wording::abridged;
 use crate::engine::{Validation, Verdict};
 use crate::ide::{self, Declared};
 use crate::mir::Printable;
-use crate::server::protocol::{EMIT_OBJECT, RUN_WITNESS, SHOW_GRAPH, SHOW_VIEW};
+use crate::server::protocol::{EMIT_OBJECT, REDUCE, RUN_WITNESS, SHOW_GRAPH, SHOW_VIEW};
 use crate::server::request::Request;
 
 const VIEWS: [(&str, &str); 4] =
@@ -100,7 +101,8 @@ impl Lenses<'_> {
         let title = match verdict {
             Verdict::Differs => {
                 self.add(range, "miscompiled", SHOW_GRAPH, [function]);
-                return self.add(range, "Run Witness", RUN_WITNESS, [function]);
+                self.add(range, "Run Witness", RUN_WITNESS, [function]);
+                return self.add(range, "Reduce", REDUCE, [function, Code::Miscompiled.name()]);
             }
             Verdict::Proved => "proved".to_owned(),
             Verdict::Unknown => {

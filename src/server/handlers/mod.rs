@@ -13,6 +13,7 @@ pub mod inlay_hints;
 pub mod lenses;
 pub mod navigation;
 pub mod object;
+pub mod reduce;
 pub mod run;
 pub mod symbols;
 pub mod typed;

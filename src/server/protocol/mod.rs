@@ -5,6 +5,7 @@
 mod compare;
 mod counterparts;
 mod graph;
+mod reduce;
 mod run;
 mod status;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use ts_rs::TS;
 pub use compare::*;
 pub use counterparts::*;
 pub use graph::*;
+pub use reduce::*;
 pub use run::*;
 pub use status::*;
 pub use views::*;
@@ -29,6 +31,7 @@ pub const EMIT_OBJECT: &str = "nyllvm.emitObject";
 pub const SHOW_VIEW: &str = "nyllvm.showView";
 pub const SHOW_GRAPH: &str = "nyllvm.showGraph";
 pub const RUN_WITNESS: &str = "nyllvm.runWitness";
+pub const REDUCE: &str = "nyllvm.reduce";
 /// Stands in for a code action's edit, with a client that knows only commands.
 pub const APPLY_EDIT: &str = "nyllvm.applyEdit";
 
@@ -71,6 +74,10 @@ impl Method for DiffParams {
 
 impl Method for CompareParams {
     const NAME: &str = "nyllvm/compare";
+}
+
+impl Method for ReduceParams {
+    const NAME: &str = "nyllvm/reduce";
 }
 
 impl Method for FollowParams {

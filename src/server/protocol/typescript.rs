@@ -57,6 +57,7 @@ fn generate() -> String {
         types.request::<RunParams, RunResult>(),
         types.request::<DiffParams, DiffResult>(),
         types.request::<CompareParams, CompareResult>(),
+        types.request::<ReduceParams, Reduced>(),
     ];
     let notifications = [
         types.notification::<Status>(),

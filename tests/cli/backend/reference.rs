@@ -20,6 +20,14 @@ fn a_program_of_several_files_is_written_as_mir() {
     let ran = project.run("--run app.json --against app.hako");
     ran.failed(3, "agree: 1 line");
     assert_eq!(ran.stdout, "4\n");
+    let json: serde_json::Value = serde_json::from_slice(&project.read("app.json")).unwrap();
+    let twice =
+        json["functions"].as_array().unwrap().iter().find(|it| it["name"] == "Tools.twice/1").unwrap();
+    assert_eq!(
+        (&twice["metadata"]["source_file"], &twice["metadata"]["variables"]["0"]),
+        (&"lib.hako".into(), &"n".into())
+    );
+    assert_eq!(twice["blocks"][0]["instructions"][1]["source_span"], "3:21-3:26");
     project.run("app.json --emit reference").failed(2, "needs a `.hako` source");
 }
 
@@ -27,7 +35,7 @@ fn a_program_of_several_files_is_written_as_mir() {
 fn a_source_means_the_same_however_it_was_saved() {
     let text = include_str!("../../../fixtures/sources/tour.hako");
     let emitted = |name: &str, text: String| {
-        Project::with(name, text).run(&format!("{name} --emit reference")).succeeded()
+        Project::with(name, text).run(&format!("{name} --emit reference")).succeeded().replace(name, "")
     };
     let expected = emitted("a.hako", text.to_owned());
     assert_eq!(emitted("A.HAKO", format!("\u{feff}{}", text.replace('\n', "\r\n"))), expected);

@@ -29,6 +29,8 @@ export class Graph {
   private stale = false;
   /** The document that the graph's ranges are in. For a `.hako` file that is its MIR. */
   private mir: vscode.Uri;
+  /** Where the debugger has stopped. */
+  private stop: { name: string; block: number | null } | undefined;
 
   constructor(
     private readonly services: Services,
@@ -68,6 +70,22 @@ export class Graph {
     this.post({ type: "cursor", position });
   }
 
+  async followRun(name: string, block: number | null): Promise<void> {
+    this.stop = { name, block };
+    if (name === this.name) return this.showRun();
+    this.name = name;
+    return this.refresh();
+  }
+
+  endRun(): void {
+    this.stop = undefined;
+    this.showRun();
+  }
+
+  private showRun(): void {
+    this.post({ type: "running", block: this.stop?.name === this.name ? this.stop.block : null });
+  }
+
   private post(message: ToWebview): void {
     if (!this.closed) void this.panel.webview.postMessage(message);
   }
@@ -90,6 +108,7 @@ export class Graph {
       const editors = [vscode.window.activeTextEditor, ...editorsOf(mir)];
       const cursor = editors.map((editor) => editor && views.placeIn(mir, editor)).find(Boolean);
       this.post({ type: "graph", cfg, address, cursor });
+      this.showRun();
     } catch (error) {
       if (!isSuperseded(error)) this.fail(error);
     }

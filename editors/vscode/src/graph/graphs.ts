@@ -82,6 +82,14 @@ export class Graphs implements vscode.WebviewPanelSerializer<GraphAddress | unde
     this.graphs.get(source.toString())?.pointAt(position);
   }
 
+  async followRun(source: vscode.Uri, name: string, block: number | null): Promise<void> {
+    await this.graphs.get(source.toString())?.followRun(name, block);
+  }
+
+  endRun(source: vscode.Uri): void {
+    this.graphs.get(source.toString())?.endRun();
+  }
+
   /** Says whether the file has a graph on screen. */
   async toggleFold(source: vscode.Uri): Promise<boolean> {
     const graph = this.graphs.get(source.toString());

@@ -6,7 +6,8 @@ export type ToWebview =
   | { type: "graph"; cfg: Cfg; address: GraphAddress; cursor: Position | undefined }
   | { type: "compiling" }
   | { type: "unavailable"; reason: string }
-  | { type: "cursor"; position: Position };
+  | { type: "cursor"; position: Position }
+  | { type: "running"; block: number | null };
 
 export type FromWebview =
   { type: "ready" } | { type: "jump"; range: Range } | { type: "pickFunction" } | { type: "toggleFold" };

@@ -13,6 +13,7 @@ export interface Requests {
   "nyllvm/run": [RunParams, RunResult];
   "nyllvm/diff": [DiffParams, DiffResult];
   "nyllvm/compare": [CompareParams, CompareResult];
+  "nyllvm/reduce": [ReduceParams, Reduced];
 }
 
 export interface Notifications {
@@ -173,6 +174,14 @@ export type PhiStatus = "ok" | "missing" | "unavailable" | "stale" | "duplicate"
  * The `nyllvm.toml` that applies to a file, and the mode that it alone would give.
  */
 export type Project = { uri: string, mode: Mode, };
+
+export type ReduceParams = { textDocument: TextDocumentIdentifier, function?: string,
+/**
+ * That of the finding to reduce.
+ */
+code?: string, workDoneToken?: string, };
+
+export type Reduced = { text: string, };
 
 /**
  * The `data` of an error: what the user could do about it.

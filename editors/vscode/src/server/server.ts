@@ -35,8 +35,8 @@ const DOCUMENTS = [
     { language, scheme: "file" },
     { language, scheme: "untitled" },
   ]),
-  // The language of a source is another extension's to define.
-  { pattern: "**/*.hako", scheme: "file" },
+  // Another extension may give a source another language.
+  { pattern: "**/*.[hH][aA][kK][oO]", scheme: "file" },
   { scheme: COMPILED_SCHEME },
 ];
 const CRASH_LIMIT = 3;
@@ -132,12 +132,17 @@ export class Server {
     throw new ServerStopped();
   }
 
+  /** The binary that serves, and debugs. */
+  choose(): Promise<{ binary: string; version: string }> {
+    const { version: oldest } = this.context.extension.packageJSON as { version: string };
+    return chooseServer(this.places(), oldest);
+  }
+
   private async launch(): Promise<void> {
     this.setHealth("starting");
     await this.stop();
     try {
-      const { version: oldest } = this.context.extension.packageJSON as { version: string };
-      const { binary, version } = await chooseServer(this.places(), oldest);
+      const { binary, version } = await this.choose();
       this.log.appendLine(`Starting ${version} from ${binary}`);
       this.client = this.createClient(binary);
       await this.client.start();

@@ -5,7 +5,6 @@ import { expand } from "./binary";
 export function serverSettings(): object {
   const settings = vscode.workspace.getConfiguration("nyllvm");
   const mode = settings.get<string>("mode");
-  const compiler = settings.get<string | null>("compiler.path");
   return {
     mode: mode === "project" ? undefined : mode,
     allow: settings.get("allow"),
@@ -17,12 +16,29 @@ export function serverSettings(): object {
       // The compiler may run the macros of the folder that it starts in.
       enabled: vscode.workspace.isTrusted && settings.get("compiler.enabled"),
       timeout: settings.get("compiler.timeout"),
-      path: compiler ? (expand(compiler, trustedFolder()) ?? compiler) : undefined,
+      path: compilerPath(),
     },
     // The views, the graph and the status item all refresh on `nyllvm/status`.
     status: true,
     mirViews: true,
   };
+}
+
+/** The same settings for the debug adapter, which VS Code starts only in a trusted workspace. */
+export function adapterFlags(): string[] {
+  const settings = vscode.workspace.getConfiguration("nyllvm");
+  const [mode, compiler] = [settings.get<string>("mode"), compilerPath()];
+  return [
+    "--dap",
+    `--compiler-timeout=${settings.get<number | null>("compiler.timeout") ?? 60}`,
+    ...(compiler ? [`--compiler=${compiler}`] : []),
+    ...(mode === "strict" || mode === "lenient" ? [`--${mode}`] : []),
+  ];
+}
+
+function compilerPath(): string | undefined {
+  const compiler = vscode.workspace.getConfiguration("nyllvm").get<string | null>("compiler.path");
+  return compiler ? (expand(compiler, trustedFolder()) ?? compiler) : undefined;
 }
 
 export function trustedFolder(): string | undefined {

@@ -16,7 +16,8 @@ export function compiledUri(source: vscode.Uri): vscode.Uri {
 
 /** The source whose MIR this is. VS Code also asks for the folders above that, which are none. */
 export function sourceBehind(uri: vscode.Uri): vscode.Uri | undefined {
-  if (uri.scheme !== COMPILED_SCHEME || !uri.path.endsWith(`.hako${COMPILED_SUFFIX}`)) return undefined;
+  if (uri.scheme !== COMPILED_SCHEME || !uri.path.toLowerCase().endsWith(`.hako${COMPILED_SUFFIX}`))
+    return undefined;
   return vscode.Uri.file(uri.path.slice(0, -COMPILED_SUFFIX.length));
 }
 

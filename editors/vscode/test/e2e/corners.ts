@@ -1,12 +1,48 @@
 // Places where VS Code's own behaviour would lose the user.
 
 import assert from "node:assert/strict";
-import { COLLATZ, edited, ladder, lineOf, NOT_DOMINATED, SOURCE } from "../support/programs";
+import { COLLATZ, DUMP, edited, ladder, lineOf, NOT_DOMINATED, SOURCE } from "../support/programs";
 import type { Topic } from "../support/stage";
 import { eventually } from "../support/workbench";
 
 /** Both bb5 and bb6 use v9, which only the odd arm defines. */
 const TWO_FAULTS = edited(NOT_DOMINATED, '"ret", "value": 5', '"ret", "value": 9');
+
+/** One PHI reads another of its block, which earns a warning. */
+const SWAPPING = JSON.stringify({
+  functions: [
+    {
+      name: "swap",
+      params: [0, 1],
+      blocks: [
+        { id: 0, instructions: [{ op: "jump", target: 1 }] },
+        {
+          id: 1,
+          instructions: [
+            {
+              op: "phi",
+              dst: 2,
+              incoming: [
+                [0, 0],
+                [3, 1],
+              ],
+            },
+            {
+              op: "phi",
+              dst: 3,
+              incoming: [
+                [1, 0],
+                [2, 1],
+              ],
+            },
+            { op: "branch", cond: 2, then: 1, else: 2 },
+          ],
+        },
+        { id: 2, instructions: [{ op: "ret", value: 3 }] },
+      ],
+    },
+  ],
+});
 
 export const corners: Topic = {
   name: "corners",
@@ -58,6 +94,19 @@ export const corners: Topic = {
       await code.goTo(3, 5);
       await code.command("nyllvm: Show LLVM IR");
       await code.notification("the first of that name").waitFor();
+    });
+
+    scenario("a dump is advised in its own syntax, and a warning has a colour of its own", async (code) => {
+      await code.open("gap.mir", edited(DUMP, ", [%7, bb2]", ""));
+      await code.goTo(lineOf(DUMP, "phi"), 23);
+      await code.showHover("[%7, bb2]");
+
+      const view = "idle.mir.txt";
+      await code.open("idle.mir.json", SWAPPING);
+      await code.command("nyllvm: Show Compact MIR");
+      await eventually(async () =>
+        assert.notEqual(await code.colourOf(view, /warning\[/), await code.colourOf(view, /;\sentry/)),
+      );
     });
 
     scenario("without a compiler, the status says so and a notice leads to the setting", async (code) => {

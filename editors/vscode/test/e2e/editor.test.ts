@@ -1,6 +1,7 @@
 import { perform } from "../support/stage";
 import { comparing } from "./comparing";
 import { corners } from "./corners";
+import { debugging } from "./debugging";
 import { diagnostics } from "./diagnostics";
 import { freshness } from "./freshness";
 import { graph } from "./graph";
@@ -21,6 +22,7 @@ perform([
   mode,
   sources,
   verdicts,
+  debugging,
   comparing,
   corners,
 ]);

@@ -33,6 +33,10 @@ export const verdicts: Topic = {
     scenario("a source has an outline, imports and syntax errors before it is trusted", async (code) => {
       await code.open("app.hako");
       await code.statusBar("not compiled").waitFor();
+      await eventually(async () => {
+        const colours = [/^return$/, /^2$/, /^Main$/].map((token) => code.colourOf("app.hako", token));
+        assert.equal(new Set(await Promise.all(colours)).size, 3);
+      });
       await code.goTo(1, 10);
       await code.command("Go to Definition");
       await code.line("lib.hako", "Lib").waitFor();
@@ -107,6 +111,15 @@ export const verdicts: Topic = {
       await code.reload();
       await code.line(mir, /"\w+":/).waitFor();
       await code.statusBar("3 proved").waitFor();
+    });
+
+    scenario("the graph keeps the lines of a compiler's complaint", async (code) => {
+      await start(code, "lib.hako");
+      await code.lens("Graph").click();
+      await code.webview.locator(".block").first().waitFor();
+      code.folder.write("lib.hako", edited(LIB, "return 40", "return 40 * * 2"));
+      const notice = code.webview.locator("#notice", { hasText: "did not compile" });
+      assert.match(await notice.innerText(), /\n/);
     });
 
     scenario("Compare with Source proves a MIR file, and a diff tells what means the same", async (code) => {

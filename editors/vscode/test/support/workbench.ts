@@ -137,6 +137,11 @@ export class Workbench {
     }, colour);
   }
 
+  colourOf(editor: string, token: RegExp): Promise<string> {
+    const spans = this.editor(editor).locator(".view-line span span", { hasText: token });
+    return spans.first().evaluate((span) => getComputedStyle(span).color);
+  }
+
   get webview(): FrameLocator {
     return this.page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
   }
