@@ -7,7 +7,7 @@ use crate::analysis::builtins::{
     AnyMethod, ArrayMethod, Builtin, Constructor, Function as BuiltinFunction, MapMethod,
 };
 use crate::analysis::{Analysis, Dispatch, NewObject, Target};
-use crate::mir::{Effect, Kinds, Name, Op, Site};
+use crate::mir::{Callee, Effect, Kinds, Name, Op, Site, ValueId};
 
 /// Calls of a function of one block and at most this many instructions are seen through.
 const MOST_INLINED: usize = 64;
@@ -17,7 +17,9 @@ const MOST_INLINED: usize = 64;
 pub enum Impact {
     /// It only reads, so it may be repeated or left out.
     None,
-    /// It prints, or makes an object, and leaves what is in the heap as it was.
+    /// It makes objects and fills them, which only its result can show.
+    Makes,
+    /// It prints, and leaves what is in the heap as it was.
     Outward,
     Heap,
 }
@@ -38,9 +40,17 @@ impl<'a> Callees<'a> {
         let mut pending = Vec::new();
         for (caller, analysis) in reference.valid.iter().enumerate() {
             let Some(analysis) = analysis else { continue };
-            let impacts = analysis.function.insts().map(|(site, _)| callees.of_instruction(analysis, site));
+            let impacts = analysis.function.insts().map(|(site, _)| {
+                let impact = callees.of_instruction(analysis, site);
+                if impact == Impact::Heap && fills_own_object(analysis, site) {
+                    Impact::Makes
+                } else {
+                    impact
+                }
+            });
             pending.push((caller, impacts.max().unwrap_or(Impact::None)));
-            reference.called_by(analysis).for_each(|callee| callers.entry(callee).or_default().push(caller));
+            let targets = analysis.targets.iter().filter(|&(site, _)| !is_surely_built_in(analysis, site));
+            reference.called(targets).for_each(|callee| callers.entry(callee).or_default().push(caller));
         }
         while let Some((function, impact)) = pending.pop() {
             if impact > callees.impacts[function] {
@@ -63,8 +73,8 @@ impl<'a> Callees<'a> {
     /// A method that is neither built in nor the module's own can only be a plugin's.
     pub fn of_method(&self, dispatch: &Dispatch) -> Impact {
         let own = dispatch.overrides.values().map(|method| self.of_function(&method.callee.name));
-        let builtin = dispatch.builtins.iter().map(|call| of_builtin(call.builtin));
-        own.chain(builtin).max().unwrap_or(if dispatch.is_birth() { Impact::None } else { Impact::Heap })
+        let otherwise = if dispatch.is_birth() { Impact::None } else { Impact::Heap };
+        own.chain(of_builtins(dispatch)).max().unwrap_or(otherwise)
     }
 
     /// The most that it can do, whatever its operands turn out to be.
@@ -73,12 +83,19 @@ impl<'a> Callees<'a> {
         match (op, analysis.targets.get(site)) {
             (Op::Call { .. }, Some(Target::Function(callee))) => self.of_function(&callee.name),
             (Op::Call { .. }, Some(&Target::Builtin(builtin))) => of_builtin(builtin),
+            (Op::Call { .. }, Some(Target::Method { dispatch, .. }))
+                if is_surely_built_in(analysis, site) =>
+            {
+                of_builtins(dispatch).unwrap_or(Impact::Heap)
+            }
             (Op::Call { .. }, Some(Target::Method { dispatch, .. })) => self.of_method(dispatch),
             (Op::Call { .. }, Some(&Target::New(NewObject::Builtin(constructor)))) => {
                 of_builtin(Builtin::New(constructor))
             }
-            (Op::Call { .. }, Some(Target::New(NewObject::User(_))))
-            | (Op::VariantMake { .. } | Op::WeakNew { .. }, _) => Impact::Outward,
+            (Op::Call { .. }, Some(Target::New(NewObject::User(_)))) | (Op::VariantMake { .. }, _) => {
+                Impact::Makes
+            }
+            (Op::WeakNew { .. }, _) => Impact::Outward,
             (Op::RefNew { .. } | Op::ReleaseStrong { .. }, _) => Impact::None,
             _ if op.effect() == Effect::Acts || op.unsupported().is_some() => Impact::Heap,
             _ => Impact::None,
@@ -105,6 +122,39 @@ fn results(analysis: &Analysis) -> Kinds {
     returned.fold(Kinds::NONE, Kinds::or)
 }
 
+/// Whether the instruction is a call of a built-in method on what cannot be a box.
+fn is_surely_built_in(analysis: &Analysis, site: Site) -> bool {
+    let Some(Target::Method { dispatch, .. }) = analysis.targets.get(site) else { return false };
+    !dispatch.builtins.is_empty()
+        && subject(&analysis.function[site].op).is_some_and(|it| !analysis.kind(it).set.may_be(Kinds::BOX))
+}
+
+/// Whether all that the instruction can change is an object that its own function has made.
+fn fills_own_object(analysis: &Analysis, site: Site) -> bool {
+    let op = &analysis.function[site].op;
+    let filled = match op {
+        Op::FieldSet { .. } => Kinds::BOX,
+        _ if is_surely_built_in(analysis, site) => Kinds::ARRAY.or(Kinds::MAP),
+        _ => return false,
+    };
+    subject(op).is_some_and(|object| {
+        let origin = analysis.defs.origin_op(&analysis.function, object);
+        analysis.kind(object).set.must_be(filled)
+            && matches!(origin, Some(Op::Call { callee: Callee::Constructor(_), .. }))
+    })
+}
+
+/// The receiver of a method, or the object of a store.
+fn subject(op: &Op) -> Option<ValueId> {
+    let mut first = None;
+    op.for_each_use(|used| first = first.or(Some(used.id)));
+    first
+}
+
+pub fn of_builtins(dispatch: &Dispatch) -> Option<Impact> {
+    dispatch.builtins.iter().map(|call| of_builtin(call.builtin)).max()
+}
+
 /// A built-in that is not listed may do anything, so a new one is safe until it is added.
 pub fn of_builtin(builtin: Builtin) -> Impact {
     use BuiltinFunction as F;
@@ -123,19 +173,24 @@ pub fn of_builtin(builtin: Builtin) -> Impact {
             | Builtin::Function(F::EnvGet | F::Concat | F::Concat3 | F::Insert | F::Substring)
             | Builtin::Function(F::SubstringLength | F::SubstringConcat | F::SubstringConcat3)
     );
-    let leaves_heap = matches!(
+    let only_makes = matches!(
         builtin,
         Builtin::String(_)
-            | Builtin::Console(_)
-            | Builtin::New(_)
+            | Builtin::New(Constructor::Array | Constructor::Map)
             | Builtin::Map(MapMethod::Keys | MapMethod::Values)
             | Builtin::Array(ArrayMethod::Slice)
+    );
+    let leaves_heap = matches!(
+        builtin,
+        Builtin::Console(_)
+            | Builtin::New(_)
             | Builtin::Function(F::PrintLine | F::Print | F::Warn | F::Error | F::Complain | F::Trace)
     );
     let makes_no_array = matches!(builtin, Builtin::String(_)) && builtin.result().must_be(Kinds::TESTABLE);
-    match (only_reads || makes_no_array, leaves_heap) {
-        (true, _) => Impact::None,
-        (false, true) => Impact::Outward,
-        (false, false) => Impact::Heap,
+    match (only_reads || makes_no_array, only_makes, leaves_heap) {
+        (true, ..) => Impact::None,
+        (_, true, _) => Impact::Makes,
+        (.., true) => Impact::Outward,
+        _ => Impact::Heap,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::{Analysis, ModuleIndex, Target};
-use crate::mir::Function;
+use crate::mir::{Function, Site};
 
 pub struct Module<'a> {
     /// In the order of the index.
@@ -44,8 +44,16 @@ impl<'a> Module<'a> {
 
     /// The positions of the functions that a function may call, some more than once.
     pub fn called_by(&self, analysis: &Analysis) -> impl Iterator<Item = usize> {
+        self.called(analysis.targets.iter())
+    }
+
+    /// The same, for some of its calls.
+    pub fn called<'t>(
+        &self,
+        targets: impl Iterator<Item = (Site, &'t Target)>,
+    ) -> impl Iterator<Item = usize> {
         let mut seen = FxHashSet::default();
-        let signatures = analysis.targets.iter().flat_map(move |(_, target)| {
+        let signatures = targets.flat_map(move |(_, target)| {
             let function = if let Target::Function(callee) = target { Some(callee) } else { None };
             let dispatch = if let Target::Method { dispatch, .. } = target { Some(dispatch) } else { None };
             let unseen = dispatch.filter(|dispatch| seen.insert(std::sync::Arc::as_ptr(dispatch)));

@@ -133,7 +133,7 @@ pub struct Args {
     pub export: Vec<String>,
     /// Check, print, run, trace or compare only this function: its name, a part of that, or a glob for several
     #[arg(long, help_heading = "Emitting", value_name = "NAME")]
-    pub function: Option<String>,
+    pub function: Vec<String>,
     /// With --emit mir or dot: leave out copies, and show constants where they are used
     #[arg(long, help_heading = "Emitting")]
     pub fold: bool,

@@ -38,7 +38,7 @@ impl Mode {
             Args { run: true, against: Some(_), .. } => RunAgainst,
             Args { run: true, compare: true, .. } => Compare,
             Args { run: true, trace: Some(_), .. } => Trace,
-            Args { run: true, interpret: true, .. } | Args { run: true, function: Some(_), .. } => Interpret,
+            Args { run: true, interpret, function, .. } if *interpret || !function.is_empty() => Interpret,
             Args { run: true, .. } => Jit,
             Args { against: Some(_), .. } => Diff,
             _ => Write(args.emit.unwrap_or(Emit::Obj)),

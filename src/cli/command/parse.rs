@@ -52,6 +52,10 @@ pub fn parse(words: Vec<OsString>) -> Result<Command, Misuse> {
 impl Args {
     fn command_for(self, mode: Mode, arguments: Vec<String>) -> Result<Command> {
         self.ensure_stdin_is_read_once()?;
+        ensure!(
+            self.function.len() < 2,
+            "give --function once; a glob such as '*.{{first,second}}' names several"
+        );
         let run = |way| self.run(way, arguments).map(Command::Run);
         match mode {
             Mode::Serve => Ok(Command::Serve(self.demanded_mode())),
@@ -62,7 +66,7 @@ impl Args {
             Mode::Check => self.check().map(Command::Check),
             Mode::Diff => self.diff().map(Command::Diff),
             Mode::Reduce => {
-                let excerpt = Excerpt { function: self.function.clone(), path: self.output.clone() };
+                let excerpt = Excerpt { function: self.function.first().cloned(), path: self.output.clone() };
                 Ok(Command::Reduce(Reduce { input: self.single_input()?, options: self.options(), excerpt }))
             }
             Mode::Write(kind) => self.emission(kind, Some(self.single_input()?)),
@@ -76,13 +80,13 @@ impl Args {
 
     fn check(&self) -> Result<Check> {
         ensure!(
-            self.function.is_none() || !(self.fix || self.diff),
+            self.function.is_empty() || !(self.fix || self.diff),
             "--fix and --diff repair whole files, not one --function"
         );
         let written = self.write_baseline.clone().map(BaselineUse::Write);
         Ok(Check {
             against: self.against.clone().map(|path| self.to_prove_against(path)).transpose()?,
-            function: self.function.clone(),
+            function: self.function.first().cloned(),
             named_compiler: self.compiler.clone(),
             paths: self.paths.clone(),
             options: self.options(),
@@ -113,12 +117,12 @@ impl Args {
             "what changed can be shown as text, or with `--format json`"
         );
         let (new, old) = (self.single_input()?, self.reference()?);
-        Ok(Diff { new, old, options: self.options(), function: self.function.clone() })
+        Ok(Diff { new, old, options: self.options(), function: self.function.first().cloned() })
     }
 
     fn emission(&self, kind: Emit, input: Option<PathBuf>) -> Result<Command> {
         let path = self.output.clone().or(self.out.clone());
-        let excerpt = || Excerpt { function: self.function.clone(), path: path.clone() };
+        let excerpt = || Excerpt { function: self.function.first().cloned(), path: path.clone() };
         let show = |view| {
             let input = input.clone().context("--dummy has no MIR to show")?;
             Ok(Command::Show(Show { input, options: self.options(), view, excerpt: excerpt() }))
@@ -158,7 +162,7 @@ impl Args {
     fn run(&self, way: Way, arguments: Vec<String>) -> Result<Run> {
         let mut options = self.options();
         options.compiler.arguments.clone_from(&arguments);
-        let function = if self.narrows_trace() { None } else { self.function.clone() };
+        let function = if self.narrows_trace() { None } else { self.function.first().cloned() };
         let call = function.map(|function| (function, self.arguments.clone().unwrap_or_default()));
         Ok(Run { input: self.single_input()?, options, arguments, call, way })
     }
@@ -170,7 +174,7 @@ impl Args {
     fn interpretation(&self) -> Interpretation {
         let trace = self.trace.map(|format| Trace {
             format,
-            function: self.narrows_trace().then(|| self.function.clone()).flatten(),
+            function: self.narrows_trace().then(|| self.function.first().cloned()).flatten(),
             has_instructions: self.instructions,
             values: self.value.clone(),
             blocks: self.block.clone(),

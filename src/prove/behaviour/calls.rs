@@ -4,7 +4,7 @@ use super::instructions::{Executor, Frame};
 use crate::analysis::builtins::{
     AnyMethod, ArrayMethod, Builtin, BuiltinCall, Constructor, Function, MapMethod, StringMethod,
 };
-use crate::analysis::{Dispatch, Kind, NewObject, Signature, Target};
+use crate::analysis::{Analysis, Dispatch, Kind, NewObject, Signature, Target};
 use crate::mir::{Callee, Constant, Kinds, Op, split_arity};
 use crate::prove::callees::{Impact, of_builtin};
 use crate::prove::terms::{Action, Arguments, Query, Symbol, Term};
@@ -22,7 +22,7 @@ impl Executor<'_> {
             }
             // The arguments are for `birth`, which is a call of its own.
             Target::New(NewObject::User(class)) => {
-                return self.act(Action::New(class.clone()), Impact::Outward, Kinds::BOX, Term::START, &[]);
+                return self.act(Action::New(class.clone()), Impact::Makes, Kinds::BOX, Term::START, &[]);
             }
             Target::New(NewObject::Plugin(class)) => {
                 let action = Action::NewPlugin(class.clone());
@@ -46,7 +46,14 @@ impl Executor<'_> {
         let Some(body) = is_known.then(|| self.callees.inlined(&callee.name)).flatten() else {
             let (action, impact) =
                 (Action::Function(callee.name.clone()), self.callees.of_function(&callee.name));
-            return self.act(action, impact, self.callees.result(&callee.name), self.state.heap, &arguments);
+            let (kinds, heap) = (self.callees.result(&callee.name), self.state.heap);
+            if impact == Impact::Makes {
+                self.act(action.clone(), Impact::None, kinds, heap, &arguments);
+                if self.is_result_unused() {
+                    return Term::NULL;
+                }
+            }
+            return self.act(action, impact, kinds, heap, &arguments);
         };
         let mut frame = Frame::new(body, &arguments);
         for (site, inst) in body.function.insts_in(body.cfg.entry) {
@@ -58,8 +65,18 @@ impl Executor<'_> {
         unreachable!("a function that is seen through returns")
     }
 
+    fn is_result_unused(&self) -> bool {
+        let Analysis { function, defs, .. } = self.outline.analysis;
+        function[self.site].dst.is_none_or(|dst| defs.uses(dst.id).is_empty())
+    }
+
     fn method(&mut self, dispatch: &Dispatch, receiver: Term, arguments: &[Term]) -> Term {
+        let no_box = Kinds::ANY.without(Kinds::BOX);
         let kind = match self.class(receiver) {
+            _ if self.outline.idle_repeats.contains(&self.site) => {
+                self.need_kind(receiver, no_box);
+                self.terms.kinds(receiver).and(no_box).into()
+            }
             Some(class) => Kind::instance_of(&class),
             None => self.terms.kinds(receiver).into(),
         };
@@ -81,7 +98,12 @@ impl Executor<'_> {
                 self.need(is_instance);
                 self.function(&method.callee, &method.arguments(receiver, arguments))
             }
-            ([], [_, ..]) if is_uniform => self.builtin_method(&builtins, &all),
+            ([], [_, ..]) if is_uniform => {
+                if builtins.iter().all(|call| call.builtin.receiver().set.must_be(no_box)) {
+                    self.need_kind(receiver, no_box);
+                }
+                self.builtin_method(&builtins, &all)
+            }
             _ => {
                 // Where some receivers drop the repeat and others take it, the call has no other spelling.
                 let name =

@@ -110,7 +110,7 @@ impl<'t> Executor<'t> {
             Op::VariantMake { .. } if self.outline.private.made_by(self.site).is_some() => Term::NULL,
             Op::VariantMake { enum_name, variant, tag, .. } => {
                 let action = Action::NewVariant(enum_name.clone(), variant.clone(), *tag);
-                self.act(action, Impact::Outward, Kinds::ENUM, Term::START, &[first])
+                self.act(action, Impact::Makes, Kinds::ENUM, Term::START, &[first])
             }
             Op::VariantTag { .. } => match self.variant(first) {
                 Some((tag, _)) => self.terms.constant(Constant::Integer(tag)),

@@ -81,9 +81,13 @@ fn accesses<'a>(sources: &Sources<'a>, made: Site, class: &str) -> Option<Vec<(S
                 (Op::FieldSet { field, value, .. }, ..) if !is_it(value.id) => accesses.push((site, field)),
                 (Op::KeepAlive { .. } | Op::ReleaseStrong { .. }, ..) => {}
                 (Op::Call { args, .. }, _, Some(Target::Method { dispatch, .. }))
-                    if dispatch.is_birth()
-                        && !dispatch.overrides.contains_key(class)
-                        && !args.iter().any(|argument| is_it(argument.id)) => {}
+                    if {
+                        // A method of a static box is not given the object.
+                        let method = dispatch.overrides.get(class);
+                        let passed = &args[usize::from(method.is_some_and(|it| it.drops_repeat))..];
+                        method.map_or(dispatch.is_birth(), |it| !it.takes_receiver)
+                            && !passed.iter().any(|argument| is_it(argument.id))
+                    } => {}
                 _ => return None,
             }
         }

@@ -6,12 +6,14 @@ const HELPERS: &str = "
 box Cell {
   value
   bump(by) { me.value = by  return by }
+  get(key, otherwise) { me.value = key  return otherwise }
 }
 static box Help {
   twice(x) { return x * 2 }
   sign(x) { if x < 0 { return 0 - 1 } return 1 }
   say(x) { print(x) return x }
   grow(list) { list.push(1) return list.length() }
+  wrap(x) { local made = new ArrayBox()  made.push(x)  return made }
 }";
 
 pub fn source(random: &mut Rng) -> String {
@@ -51,6 +53,7 @@ impl Writer<'_> {
             2..5 => format!("{variable} = {variable} + {}", self.expression(1)),
             5 => format!("print({})", self.expression(1)),
             6 => format!("{}({})", self.pick(&["list.push", "Help.say", "cell.bump"]), self.atom()),
+            7 if self.random.u8(..4) == 0 => format!("list = Help.wrap({})", self.atom()),
             7 => format!("cell.value = {}", self.atom()),
             8 if is_in_loop => {
                 format!("if {} {{\n{}\n}}", self.condition(1), self.pick(&["break", "continue"]))
@@ -101,6 +104,7 @@ impl Writer<'_> {
             }
             9 => format!("({} ? {} : {})", self.condition(0), self.expression(depth - 1), self.atom()),
             10 => format!("Help.{}({})", self.pick(&["twice", "sign", "say"]), self.atom()),
+            11 if self.random.u8(..4) == 0 => format!("Help.wrap({}).get(0)", self.atom()),
             11 => self.pick(&["list.length()", "list.get(0)", "cell.value", "Help.grow(list)"]).to_owned(),
             12 if self.is_mixed => format!("(\"\" + {}).substring(0, {})", self.atom(), self.atom()),
             _ if self.is_mixed => self.condition(0),

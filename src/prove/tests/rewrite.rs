@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use crate::analysis::Analysis;
 use crate::mir::{
-    BinaryOp, Block, BlockId, CompareOp, Constant, Effect, Function, Inst, Label, Op, Operand, Site, Span,
-    UnaryOp, ValueId,
+    BinaryOp, Block, BlockId, Callee, CompareOp, Constant, Effect, Function, Inst, Label, Op, Operand, Site,
+    Span, UnaryOp, ValueId,
 };
 
 pub type Rewrite = fn(&mut Editor<'_>) -> Option<()>;
@@ -15,7 +15,7 @@ pub const KEEPING: [Rewrite; 6] =
     [copy_operand, recompute_operand, split_edge, negate_branch, mirror, drop_unused];
 
 /// These keep it only for some kinds, or by luck.
-pub const RISKY: [Rewrite; 9] = [
+pub const RISKY: [Rewrite; 10] = [
     other_operand,
     other_operand,
     other_operator,
@@ -24,6 +24,7 @@ pub const RISKY: [Rewrite; 9] = [
     exchange,
     hoist,
     repeat,
+    repeat_receiver,
     speculate,
 ];
 
@@ -222,6 +223,13 @@ fn repeat(editor: &mut Editor<'_>) -> Option<()> {
     let id = editor.operand(site)?;
     let op = editor.analysis.defs.origin_op(&editor.analysis.function, id).filter(|op| !op.is_phi())?;
     editor.feed(site, id, op.clone());
+    Some(())
+}
+
+fn repeat_receiver(editor: &mut Editor<'_>) -> Option<()> {
+    let site = editor.site(|inst| matches!(inst.op, Op::Call { callee: Callee::Method { .. }, .. }))?;
+    let Op::Call { callee: Callee::Method { receiver, .. }, args, .. } = editor.op(site) else { return None };
+    args.insert(0, (*receiver)?);
     Some(())
 }
 

@@ -15,6 +15,12 @@ static box Help {
   twice(x) { return x * 2 }
   sign(x) { if x < 0 { return 0 - 1 } return 1 }
   say(x) { print(x) return x }
+  wrap(x) { local made = new ArrayBox()  made.push(x)  return made }
+  add(list, x) { list.push(x) return list }
+}
+box Table {
+  last
+  get(key, otherwise) { me.last = key  return otherwise }
 }
 ";
 
@@ -115,6 +121,30 @@ fn only_a_call_without_effects_may_be_repeated() {
         "Help.say(a) | return Help.say(a)",
         "prints \"0\", and its source returns 0",
     );
+}
+
+#[test]
+fn a_call_that_only_makes_objects_may_be_repeated_if_nothing_gets_them() {
+    proved("return Help.wrap(a)", "Help.wrap(a) | return Help.wrap(a)");
+    let text = "local t = \"\" + a | local made = Help.wrap(b) | return t + made";
+    proved(text, &text.replace("return t", "return \"\" + a"));
+    let shared = "local one = Help.wrap(a) | local other = one | one.push(b) | return other.length()";
+    differs(shared, &shared.replace("= one", "= Help.wrap(a)"), "returns 1, and its source 2");
+    differs("return Help.add(a, 1).length()", "Help.add(a, 1) | return Help.add(a, 1).length()", "returns 2");
+}
+
+#[test]
+fn a_repeated_receiver_changes_nothing_unless_a_box_gets_the_call() {
+    proved("return a.get(b)", "return a.get(a, b)");
+    proved("return a.get(a, b)", "return a.get(a, b)");
+    let found =
+        validation("local t = new Table() | return t.get(t, b)", "local t = new Table() | return t.get(b)");
+    assert_eq!(found.verdict, Verdict::Differs);
+}
+
+#[test]
+fn an_object_of_a_static_box_need_not_be_made_for_its_methods() {
+    proved("local help = new Help() | return help.say(a)", "return Help.say(a)");
 }
 
 #[test]
