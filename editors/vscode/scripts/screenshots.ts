@@ -71,6 +71,13 @@ async function photograph(session: Session): Promise<void> {
   await code.command("nyllvm: Show LLVM IR");
   await code.line("lib.hako · Lib.last-1.mir.ll", "bb").waitFor();
   await capture(code, "source.png");
+
+  await code.reset();
+  await code.open("lib.hako");
+  await code.clickLens("Debug Witness");
+  await code.page.locator(".exception-widget").waitFor();
+  await code.webview.locator(".block.running").waitFor();
+  await capture(code, "debug.png");
 }
 
 const tools = findTools();

@@ -72,9 +72,12 @@ export class Graph {
 
   async followRun(name: string, block: number | null): Promise<void> {
     this.stop = { name, block };
-    if (name === this.name) return this.showRun();
-    this.name = name;
-    return this.refresh();
+    if (name === this.name) {
+      this.showRun();
+    } else {
+      this.name = name;
+      await this.refresh();
+    }
   }
 
   endRun(): void {

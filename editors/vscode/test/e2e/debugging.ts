@@ -1,8 +1,10 @@
-// The debugger, and the reduction of a finding. Where HAKORUNE_BIN is set, the compiler is the real one.
+// The debugger, and the reduction of a finding. Where HAKORUNE_BIN is set, the real compiler is debugged.
 
-import { COLLATZ, edited, lineOf, USING } from "../support/programs";
+import { COLLATZ, edited, lineOf, MULTIPLYING_WRONGLY, USING } from "../support/programs";
 import type { Topic } from "../support/stage";
 import type { Workbench } from "../support/workbench";
+
+const SEVEN = "static box Lib {\n  work(n) {\n    print(n)\n    return n * 7\n  }\n}\n";
 
 function variable(code: Workbench, text: RegExp) {
   return code.page.locator(".debug-variables .monaco-list-row", { hasText: text }).first();
@@ -36,10 +38,10 @@ export const debugging: Topic = {
       await code.webview.locator(".block.running").waitFor();
       await code.command("Debug: Continue");
       await variable(code, /^i =\s*1/).waitFor();
-      await code.page.locator(".repl .monaco-list-row", { hasText: /^1\s*$/ }).waitFor();
+      await code.page.locator(".repl .value", { hasText: /^1\s*$/ }).waitFor();
       await code.page.getByRole("button", { name: "Reverse" }).click();
       await variable(code, /^i =\s*0/).waitFor();
-      await code.command("Debug: Open Disassembly View");
+      await code.command("Open Disassembly View");
       await code.page
         .locator(".disassembly-view .monaco-list-row", { hasText: /v\d+ \+ v\d+/ })
         .first()
@@ -61,7 +63,7 @@ export const debugging: Topic = {
     scenario("Debug Witness starts where the MIR parts from its source", async (code) => {
       await code.trustFolder();
       await code.open("lib.hako");
-      await code.lens("Debug Witness").click();
+      await code.clickLens("Debug Witness");
       await code.page.locator(".exception-widget", { hasText: "should be 7" }).waitFor();
       await variable(code, /^last =\s*0 \(but source: 7\)/).waitFor();
       await code.webview.locator(".block.running").waitFor();
@@ -70,15 +72,16 @@ export const debugging: Topic = {
 
     scenario("Reduce shows its progress, can be cancelled, and opens its result", async (code) => {
       await code.trustFolder();
-      await code.open("lib.hako");
-      await code.lens("Reduce").click();
+      code.folder.write("tools/hakorune", MULTIPLYING_WRONGLY);
+      await code.open("seven.hako", SEVEN);
+      await code.clickLens("Reduce");
       await code
         .notification(/Reducing.*tried/)
         .getByRole("button", { name: "Cancel" })
         .click();
       await code.notification("Reducing").waitFor({ state: "detached" });
 
-      await code.goTo(lineOf(USING.lib, "last + 7"), 9);
+      await code.goTo(lineOf(SEVEN, "n * 7"), 14);
       await code.command("Quick Fix");
       await code.page.locator(".action-widget .monaco-list-row", { hasText: "Debug Witness" }).waitFor();
       await code.page.keyboard.press("ArrowDown");

@@ -69,7 +69,7 @@ export const verdicts: Topic = {
     scenario("each function has its verdict, and a witness runs", async (code) => {
       await start(code, "lib.hako");
       await code.lens(/^proved$/).waitFor();
-      await code.lens("Run Witness").click();
+      await code.clickLens("Run Witness");
       await code.output(/Lib\.last\/1\sreturns/).waitFor();
       await code.webview.locator("#faults", { hasText: "miscompiled" }).waitFor();
       await code.webview.locator(".block.taken").first().waitFor();
@@ -115,11 +115,16 @@ export const verdicts: Topic = {
 
     scenario("the graph keeps the lines of a compiler's complaint", async (code) => {
       await start(code, "lib.hako");
-      await code.lens("Graph").click();
+      await code.clickLens("Graph");
       await code.webview.locator(".block").first().waitFor();
-      code.folder.write("lib.hako", edited(LIB, "return 40", "return 40 * * 2"));
+      code.folder.write(
+        "tools/hakorune",
+        "#!/bin/sh\nprintf '❌ Parse error: first\\nsecond\\n' >&2\nexit 1\n",
+      );
       const notice = code.webview.locator("#notice", { hasText: "did not compile" });
-      assert.match(await notice.innerText(), /\n/);
+      assert.match(await notice.innerText(), /first\nsecond/);
+      code.folder.write("tools/hakorune", USING.files["tools/hakorune"]);
+      await notice.waitFor({ state: "hidden" });
     });
 
     scenario("Compare with Source proves a MIR file, and a diff tells what means the same", async (code) => {

@@ -112,6 +112,11 @@ export class Workbench {
     return this.page.locator(".codelens-decoration > *", { hasText: title }).first();
   }
 
+  /** A file that is opened again shows its old lenses at first, as mere text. */
+  async clickLens(title: string): Promise<void> {
+    await this.page.locator(".codelens-decoration > a", { hasText: title }).first().click();
+  }
+
   squiggle(editor: string, severity = "error"): Locator {
     return this.editor(editor).locator(`.squiggly-${severity}`).first();
   }
