@@ -42,10 +42,9 @@ fn a_miscompile_and_a_crash_each_have_an_action_that_reduces_them() {
         let file = client.request("workspace/executeCommand", command)["path"].take();
         let small = std::fs::read_to_string(file.as_str().unwrap()).unwrap();
         assert!(small.starts_with(&format!("// {code}: ")) && !small.contains("idle"), "{small}");
-        let progress = client.notification("$/progress", |it| it["value"]["kind"] == "report");
-        assert!(
-            progress["token"] == "mine" && progress["value"]["message"].as_str().unwrap().contains("tried")
-        );
+        let progress =
+            client.notification("$/progress", |it| it["token"] == "mine" && it["value"]["kind"] == "report");
+        assert!(progress["value"]["message"].as_str().unwrap().contains("tried"), "{progress}");
     }
 }
 

@@ -13,7 +13,6 @@ const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.fontSize": 13,
   "editor.lightbulb.enabled": "off",
-  "nyllvm.compiler.path": "tools/hakorune",
   "security.workspace.trust.enabled": false,
   "workbench.activityBar.location": "hidden",
 };
@@ -30,7 +29,10 @@ async function capture({ page }: Workbench, name: string): Promise<void> {
 }
 
 async function photograph(session: Session): Promise<void> {
-  const code = await session.openFolder("project", USING.files);
+  const code = await session.openFolder("project", {
+    ...USING.files,
+    ".vscode/settings.json": JSON.stringify({ "nyllvm.compiler.path": "tools/hakorune" }),
+  });
   await code.open(FILE, NOT_DOMINATED);
   await code.command("View: Close Primary Side Bar");
   await code.goTo(lineOf(NOT_DOMINATED, '"rhs": 9'), 69);

@@ -48,7 +48,8 @@ pub async fn reduce(session: &Shared, params: ReduceParams) -> jsonrpc::Result<R
     let (path, name) = (session.lock().source_of(&text_document.uri), file_name(&text_document.uri));
     let path =
         path.ok_or_else(|| failed(anyhow!("only a `.hako` source can be reduced, and {name} is none")))?;
-    let (setup, editor) = (session.lock().setup_for(&path), session.editor());
+    let editor = session.editor();
+    let setup = session.lock().setup_for(&path);
     let report = move |progress| {
         if let Some(token) = &work_done_token {
             editor.report_progress(token, progress);
