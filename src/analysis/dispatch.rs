@@ -28,7 +28,12 @@ pub struct Dispatch {
 
 impl Dispatch {
     /// `methods` are the module's methods of this name, of every class.
-    pub(super) fn new(name: &str, arity: usize, repeats_receiver: bool, methods: &[Arc<Signature>]) -> Self {
+    pub(super) fn new<'a>(
+        name: &str,
+        arity: usize,
+        repeats_receiver: bool,
+        methods: impl Iterator<Item = &'a Arc<Signature>>,
+    ) -> Self {
         let overrides = overrides(methods, arity, repeats_receiver);
         let builtins = builtins::methods(name, arity, repeats_receiver);
         let mut hasher = DefaultHasher::new();
@@ -138,7 +143,11 @@ impl Override {
 }
 
 /// For each class, the method that fits the call best.
-fn overrides(methods: &[Arc<Signature>], arity: usize, repeats_receiver: bool) -> BTreeMap<Name, Override> {
+fn overrides<'a>(
+    methods: impl Iterator<Item = &'a Arc<Signature>>,
+    arity: usize,
+    repeats_receiver: bool,
+) -> BTreeMap<Name, Override> {
     let mut fits: Vec<(u8, &str, Override)> = Vec::new();
     for callee in methods {
         let Some((class, _, suffix)) = callee.method_parts() else { continue };

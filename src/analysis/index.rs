@@ -135,8 +135,12 @@ impl ModuleIndex {
         let mut known = lock(&self.dispatches);
         let dispatch = known.entry((name.clone(), arity, repeats_receiver)).or_insert_with(|| {
             let name = split_arity(name).0;
-            let methods = self.methods.get(name).map_or(&[][..], Vec::as_slice);
-            Arc::new(Dispatch::new(name, arity, repeats_receiver, methods))
+            let takes_more = |method: &&Arc<Signature>| {
+                method.method_parts().is_some_and(|(.., suffix)| suffix > Some(arity))
+            };
+            let methods = self.methods.get(name).into_iter().flatten();
+            let fitting = methods.filter(|it| !(self.declarations.has_exact_arities && takes_more(it)));
+            Arc::new(Dispatch::new(name, arity, repeats_receiver, fitting))
         });
         Arc::clone(dispatch)
     }

@@ -99,6 +99,8 @@ pub struct Declarations {
     pub exact_fields: BTreeMap<(Name, Name), ExactType>,
     /// Whether operators take null for zero. No file says so; `NYASH_VM_TOLERATE_VOID` does.
     pub tolerates_null: bool,
+    /// Whether a method takes only as many arguments as its `/N` says, as in a source. The VM also lets the receiver be one.
+    pub has_exact_arities: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -42,7 +42,8 @@ impl<I: Iterator<Item = Value> + Clone> Serialize for Each<I> {
 
 impl Serialize for Module<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Declarations { classes, tables, exact_fields, tolerates_null: _ } = self.declarations;
+        let Declarations { classes, tables, exact_fields, tolerates_null: _, has_exact_arities: _ } =
+            self.declarations;
         let classes = classes.iter().map(|(name, fields)| {
             let mut class =
                 json!({"name": name.as_str(), "fields": fields.iter().map(|field| field.as_str()).collect::<Value>()});

@@ -143,6 +143,13 @@ fn a_repeated_receiver_changes_nothing_unless_a_box_gets_the_call() {
 }
 
 #[test]
+fn a_method_that_takes_more_arguments_does_not_get_the_call() {
+    let with_host = |body| format!("static box Host {{ get(name, key) {{ print(key) }} }}{}", program(body));
+    let found = validations(&with_host("return a.get(b)"), &with_host("a.get(b) | return a.get(b)"));
+    assert!(found.iter().all(|it| it.verdict == Verdict::Proved));
+}
+
+#[test]
 fn an_object_of_a_static_box_need_not_be_made_for_its_methods() {
     proved("local help = new Help() | return help.say(a)", "return Help.say(a)");
 }

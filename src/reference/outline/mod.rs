@@ -83,7 +83,7 @@ impl<'a> Outline<'a> {
         let mut outline = Self {
             functions: Vec::new(),
             positions: FxHashMap::default(),
-            declarations: Declarations::default(),
+            declarations: Declarations { has_exact_arities: true, ..Declarations::default() },
             aliases,
             arguments,
             boxes: FxHashMap::default(),
