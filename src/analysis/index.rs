@@ -126,6 +126,15 @@ impl ModuleIndex {
         self.classes.contains(name)
     }
 
+    /// Whether this is a method of an object, and another class has one of the same name and arity.
+    pub fn has_namesake(&self, method: &Signature) -> bool {
+        let Some((class, name, arity)) = method.method_parts().filter(|_| method.takes_receiver()) else {
+            return false;
+        };
+        let others = self.methods.get(name).into_iter().flatten().filter(|other| other.takes_receiver());
+        others.filter_map(|other| other.method_parts()).any(|other| other.0 != class && other.2 == arity)
+    }
+
     /// A class's declared fields, in the order of their slots.
     pub fn fields(&self, class: &str) -> &[Name] {
         self.declarations.classes.get(class).map_or(&[], Vec::as_slice)

@@ -7,6 +7,7 @@ mod budget;
 mod cache;
 mod callees;
 mod case;
+mod doubts;
 mod guess;
 mod invariants;
 mod judge;

@@ -8,11 +8,12 @@ use super::Verdict;
 use super::cache::Cache;
 use super::callees::Callees;
 use super::case::Case;
+use super::doubts::{redirectable_call, untyped_number};
 use super::judge::Effort;
 use super::module::Module;
 use super::obstacle::{Obstacle, Side};
 use super::sides::{Bools, Sides};
-use crate::mir::{Callee, Constant, Declarations, Function, Op};
+use crate::mir::{Callee, Declarations, Function, Op};
 
 pub struct Prover<'a> {
     pub(super) callees: Callees<'a>,
@@ -91,6 +92,10 @@ impl<'a> Prover<'a> {
             let key = hash((own_key, callees.collect::<Vec<_>>(), classes, tables));
             (key, self.cache.get(key).unwrap_or_else(|| case.decide(&reached)))
         };
+        let verdict = match (verdict, redirectable_call(sides)) {
+            (Verdict::Differs(_), Some(obstacle)) => Verdict::Unknown(obstacle),
+            (verdict, _) => verdict,
+        };
         is_wanted().then(|| {
             self.cache.insert(key, verdict.clone());
             verdict
@@ -127,19 +132,6 @@ impl<'a> Prover<'a> {
         let fingerprints = (module.fingerprint(sides.position), analyses[1].function.fingerprint());
         hash((fingerprints, sides.bools, analyses.map(|it| &it.targets), callees.collect::<Vec<_>>()))
     }
-}
-
-/// A dump may print `2.0` as `2`, which matters if the other side has that float.
-fn untyped_number(side: Side, function: &Function, other: &Function) -> Option<Obstacle> {
-    let is_whole_float =
-        |op: &Op| matches!(*op, Op::Const(Constant::Float(bits)) if f64::from_bits(bits).fract() == 0.0);
-    if function.untyped_numbers.is_empty() || !other.insts().any(|(_, inst)| is_whole_float(&inst.op)) {
-        return None;
-    }
-    let (site, _) = function
-        .insts()
-        .find(|(_, inst)| inst.dst.is_some_and(|it| function.untyped_numbers.contains(&it.id)))?;
-    Some(Obstacle::Unsupported(side, site, "number that may be a float"))
 }
 
 fn hash(value: impl Hash) -> u64 {

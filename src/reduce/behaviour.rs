@@ -151,15 +151,18 @@ fn samples(function: &Function) -> Vec<Call> {
     let arity = arity.unwrap_or(0);
     let owner = path.rsplit_once('.').filter(|_| function.params.len() > arity);
     let receiver = owner.map(|(class, _)| Argument::Box { class: class.into(), fields: Default::default() });
-    let mut calls = Vec::from_iter([(number(3), number(2)), (text(), number(1)), (text(), text())].map(
-        |(first, rest)| {
-            let arguments = std::iter::once(first).chain(std::iter::repeat(rest)).take(arity);
-            Call {
-                function: function.name.node.to_string(),
-                arguments: receiver.clone().into_iter().chain(arguments).collect(),
-            }
-        },
-    ));
+    let list = Argument::Array(vec![number(1)]);
+    let mut calls = Vec::from_iter(
+        [(number(3), number(2)), (text(), number(1)), (text(), text()), (list, number(0))].map(
+            |(first, rest)| {
+                let arguments = std::iter::once(first).chain(std::iter::repeat(rest)).take(arity);
+                Call {
+                    function: function.name.node.to_string(),
+                    arguments: receiver.clone().into_iter().chain(arguments).collect(),
+                }
+            },
+        ),
+    );
     calls.dedup();
     calls
 }

@@ -1,5 +1,7 @@
 //! Gives a draft a `main` that calls the faulty function with its witness.
 
+use indexmap::IndexSet;
+
 use super::draft::{Draft, Edit};
 use super::edits::{declared_name, main_functions};
 use crate::mir::{Span, split_arity};
@@ -16,10 +18,38 @@ struct Body {
     objects: usize,
 }
 
+/// What a `main` prints, and where it stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form<'a> {
+    Result,
+    /// Also what the call has left in its arguments.
+    WithArguments,
+    /// What this suffix, such as `.size()`, gives of the result.
+    Part(&'a str),
+    /// Statements at the top level, since some faults go away in a program that has a `Main`.
+    Script,
+}
+
 /// The draft with each `main` that may show the fault, the smallest first.
 pub fn with_mains(draft: &Draft, call: &Call) -> Vec<Draft> {
-    let together = in_main_box(draft, call).and_then(|(draft, call)| with_main(&draft, &call, false));
-    [together, with_main(draft, call, false), with_main(draft, call, true)].into_iter().flatten().collect()
+    let together = in_main_box(draft, call).and_then(|(draft, call)| with_main(&draft, &call, Form::Result));
+    let parts = stored_parts(draft);
+    let forms =
+        [Form::Result, Form::WithArguments].into_iter().chain(parts.iter().map(|part| Form::Part(part)));
+    let others = forms.chain([Form::Script]).filter_map(|form| with_main(draft, call, form));
+    together.into_iter().chain(others).collect()
+}
+
+/// How to read each key and field that the draft sets. The text of a map or a box does not show them.
+fn stored_parts(draft: &Draft) -> IndexSet<String> {
+    let words = Vec::from_iter(tokens(&draft.parse.syntax()).map(|token| token.text().to_owned()));
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    let parts = words.windows(4).filter_map(|window| match *window {
+        ["set", "(", key, ","] => Some(format!(".get({key})")),
+        [_, ".", field, "="] => Some(format!(".{field}")),
+        _ => None,
+    });
+    parts.collect()
 }
 
 /// Calls the function's static box `Main`, unless another has that name.
@@ -36,23 +66,28 @@ fn in_main_box(draft: &Draft, call: &Call) -> Option<(Draft, Call)> {
     Some((renamed, Call { function: format!("Main.{method}"), ..call.clone() }))
 }
 
-/// It prints the result; and with `shows_arguments`, what the call has left in them.
-pub fn with_main(draft: &Draft, call: &Call, shows_arguments: bool) -> Option<Draft> {
+pub fn with_main(draft: &Draft, call: &Call, form: Form<'_>) -> Option<Draft> {
     let (mut body, (path, arity)) = (Body::default(), split_arity(&call.function));
     let mut arguments = Vec::from_iter(call.arguments.iter().map(|argument| body.value(argument)));
     let callee = match path.rsplit_once('.') {
         Some((_, method)) if Some(arguments.len()) > arity => format!("{}.{method}", arguments.remove(0)),
         _ => path.to_owned(),
     };
-    body.statements.push(format!("print({callee}({}))", arguments.join(", ")));
-    if shows_arguments {
+    let part = if let Form::Part(suffix) = form { suffix } else { "" };
+    body.statements.push(format!("print({callee}({}){part})", arguments.join(", ")));
+    if form == Form::WithArguments {
         body.statements.extend(body.parts.iter().map(|part| format!("print({part})")));
     }
-    let main = format!("\nmain() {{\n{}\nreturn 0\n}}\n", body.statements.join("\n"));
+    let statements = body.statements.join("\n");
+    let main = format!("\nmain() {{\n{statements}\nreturn 0\n}}\n");
 
     let (root, end) = (draft.parse.syntax(), draft.text.len());
     let mut boxes = root.children().filter(|node| node.kind() == BoxDeclaration);
     let addition = match boxes.find(|node| declared_name(node).is_some_and(|name| name.text() == "Main")) {
+        // The compiler drops a `local` that stands in the first column.
+        _ if form == Form::Script => {
+            Edit::replace(Span::new(end, end), format!("\nif true {{\n{statements}\n}}"))
+        }
         Some(owner) if owner.first_token()?.kind() != StaticKw => return None,
         Some(owner) => Edit::replace(Span { start: span_of(&owner).end - 1, ..span_of(&owner) }, main + "}"),
         None => Edit::replace(Span::new(end, end), format!("static box Main {{{main}}}")),

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 
 use super::behaviour::{self, Behaviour, Symptom};
-use super::caller::{with_main, with_mains};
+use super::caller::{Form, with_main, with_mains};
 use super::draft::Draft;
 use super::fault::{Fault, Kind, Wanted};
 use super::judge::{Judge, Step, persistently};
@@ -56,7 +56,7 @@ pub fn confirmed(judge: &Judge<'_>, history: &[Step]) -> Result<Report> {
 
 /// For a reduction that was stopped, and may start the compiler no more.
 pub fn unconfirmed(judge: &Judge<'_>, Step { draft, fault, .. }: &Step) -> Report {
-    let whole = fault.witness.as_ref().and_then(|call| with_main(draft, call, false));
+    let whole = fault.witness.as_ref().and_then(|call| with_main(draft, call, Form::Result));
     Report::new(judge, whole.as_ref().unwrap_or(draft), fault, None)
 }
 

@@ -1,4 +1,4 @@
-use super::caller::with_main;
+use super::caller::{Form, with_main, with_mains};
 use super::draft::Draft;
 use super::edits::{edits, renamings, unreached};
 use crate::run::interpret::Call;
@@ -73,9 +73,19 @@ fn a_variable_is_inlined_a_parameter_goes_and_long_names_get_short() {
 fn main_builds_the_witness_and_takes_the_place_of_the_old_one() {
     let arguments = serde_json::from_str(r#"[{"$box": "P", "x": [-2]}, "a\"\n", 2.0]"#).unwrap();
     let source = draft("box P { x f(s, t) {} }\nstatic box Main { main() { return 1 } other() {} }");
-    let whole = with_main(&source, &Call { function: "P.f/2".to_owned(), arguments }, true).unwrap();
+    let whole =
+        with_main(&source, &Call { function: "P.f/2".to_owned(), arguments }, Form::WithArguments).unwrap();
     let expected = r#"box P { x f(s, t) {} } static box Main { other() {} main() {
         local o1 = new P() local o2 = new ArrayBox() o2.push(-2) o1.x = o2
         print(o1.f("a\"\n", 2.0)) print(o2.get(0)) print(o2.length()) return 0 } }"#;
     assert_eq!(words(&whole.text), words(expected));
+}
+
+#[test]
+fn main_may_print_a_part_of_the_result_or_stand_at_the_top_level() {
+    let source = draft(r#"static box A { f() { local m = new MapBox() m.set("k", 1) m.x = 2 return m } }"#);
+    let mains = with_mains(&source, &Call { function: "A.f/0".to_owned(), arguments: Vec::new() });
+    for wanted in [r#"print(A.f().get("k"))"#, "print(A.f().x)", "if true {\n  print(A.f())\n}"] {
+        assert!(mains.iter().any(|main| main.text.contains(wanted)), "{wanted}");
+    }
 }

@@ -11,6 +11,9 @@ const SLICE: u64 = 1 << 20;
 const PATIENCE: u64 = 1000;
 const LEAST_PATIENCE: u64 = 10_000_000;
 
+/// A program that is stopped before it has had this many times the steps of the other may only be slower.
+const USUAL_LAG: u64 = 20;
+
 /// How many steps MIR may take, where its source has taken `steps`.
 pub fn patience_after(steps: u64) -> u64 {
     steps.saturating_mul(PATIENCE).max(LEAST_PATIENCE)
@@ -158,6 +161,7 @@ impl Lockstep<'_> {
             Cause::Unknown(_) | Cause::NeedsRuntime(_) | Cause::Exhausted(_) => true,
             // The VM has methods that we lack, unless the other side has got past the same call.
             Cause::NoMethod(_) => self.is_source[side] || other.halt().is_some(),
+            Cause::StepLimit(steps) if steps / USUAL_LAG < self.machines[1 - side].steps() => true,
             // Of two programs that never end, one is bound to be the slower.
             Cause::StepLimit(steps) if steps == limit && matches!(other, Happening::Effect(_)) => {
                 let machine = &mut self.machines[1 - side];

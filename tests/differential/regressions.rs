@@ -47,3 +47,13 @@ fn set_field_on_null_stops_alike_whether_or_not_the_kind_is_known() {
         }
     }
 }
+
+#[test]
+fn a_call_that_names_another_class_reaches_the_receivers_own_method() {
+    let dump = "define ? @A.f/0(? %0) {\nbb0:\n%1 = const 1\nret %1\n}\n\
+        define ? @B.f/0(? %0) {\nbb0:\n%1 = const 2\nret %1\n}\n\
+        define ? @main() {\nbb0:\n%0 = new B()\n%1 = call_global A.f/0(%0)\nret %1\n}\n";
+    for how in ["--interpret", "-O2"] {
+        assert_eq!(tool::run(how, dump).status, Some(2), "{how}");
+    }
+}

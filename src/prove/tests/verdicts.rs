@@ -319,3 +319,21 @@ fn a_store_that_is_overwritten_may_go_although_its_object_is_returned() {
     proved(&made("p.x = 1 | p.y = 2"), &made("p.y = 2"));
     differs(&made("p.x = 1 | print(p.x)"), &made("print(p.x)"), "prints \"null\"");
 }
+
+#[test]
+fn a_call_that_names_another_class_is_the_receivers_own() {
+    let source = "box A { f() { return 1 } }\nbox B { f() { return 2 }\ng(x) { return me.f() } }";
+    let verdict = |source: &str, receiver: u32| {
+        let program = Program::alone("test.hako", source);
+        let (translated, module) = (program.reference(), reference(source));
+        let dump = format!(
+            "define ? @B.g/1(? %0, ? %1) {{\nbb0:\n%2 = call_global A.f/0(%{receiver})\nret %2\n}}\n"
+        );
+        let compiled = CheckedModule::new(read_module(&dump), Mode::Strict);
+        let standard = Standard::of_source(&program, &translated, &module);
+        standard.validate(&compiled, "", &Cache::default(), &|| true).unwrap().pop().unwrap().verdict
+    };
+    assert_eq!(verdict(source, 0), Verdict::Proved);
+    assert_eq!(verdict(&source.replace("me.f()", "x.f()"), 1), Verdict::Unknown);
+    assert_eq!(verdict(&source.replace("me.f()", "3"), 0), Verdict::Differs);
+}

@@ -195,7 +195,14 @@ impl<'a> Body<'a> {
         }
         let function = format!("{owner}.{name}/{}", args.len());
         match self.outline.function(&function).map(|declared| declared.owner) {
-            Some(Owner::Instance(_)) => args.insert(0, self.me()?),
+            // A plain call would go to the method of `me`'s own class.
+            Some(Owner::Instance(_)) => {
+                args.insert(0, self.me()?);
+                let name = self.b.here(function[owner.len() + 1..].into());
+                let callee =
+                    Callee::Method { name, class: Some(owner.clone()), receiver: None, certain: true };
+                return Ok(self.emit_call(callee, args));
+            }
             Some(Owner::Static(_) | Owner::None) => {}
             None if name == "birth" && args.is_empty() && self.outline.boxes.contains_key(&**owner) => {
                 return Ok(self.null());

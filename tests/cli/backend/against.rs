@@ -120,6 +120,11 @@ fn a_program_that_is_only_slower_is_not_said_to_be_miswired() {
     let message =
         "the MIR reached the limit of steps in turn 5 of the loop at bb1, with no wrong value so far";
     assert_eq!(found["message"], message);
+
+    let usual = format!("{}  %6 = %4", "  keepalive %4\n".repeat(100));
+    project(&[("  %6 = %4", &usual)])
+        .run("--run a.mir --against b.ast.json --max-steps 300")
+        .failed(70, "cannot compare");
 }
 
 #[test]
