@@ -16,6 +16,10 @@ impl<'a> Budget<'a> {
         Self { left: steps.into(), is_wanted }
     }
 
+    pub fn left(&self) -> u64 {
+        self.left.get()
+    }
+
     pub fn spend(&self, steps: u64) -> Result<(), Spent> {
         self.left.set(if (self.is_wanted)() { self.left.get().saturating_sub(steps) } else { 0 });
         if self.left.get() == 0 { Err(Spent) } else { Ok(()) }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 pub struct Bit(batsat::Lit);
 
 /// Stops a search after so many conflicts.
-struct Patience(u32);
+struct Patience(u64);
 
 pub struct Circuit {
     solver: batsat::Solver<Patience>,
@@ -56,6 +56,10 @@ impl Circuit {
 
     pub fn fresh(&mut self) -> Bit {
         Bit(batsat::Lit::new(self.solver.new_var_default(), true))
+    }
+
+    pub fn bits(&self) -> u64 {
+        self.solver.num_vars().into()
     }
 
     pub fn constant(&self, truth: bool) -> Bit {
@@ -133,7 +137,7 @@ impl Circuit {
     }
 
     /// Whether the bits can all be set. `None` if that is not known after so many conflicts.
-    pub fn solve(&mut self, bits: &[Bit], conflicts: u32) -> Option<bool> {
+    pub fn solve(&mut self, bits: &[Bit], conflicts: u64) -> Option<bool> {
         self.solver.cb_mut().0 = conflicts;
         let answer = self.solver.solve_limited(&bits.iter().map(|bit| bit.0).collect::<Vec<_>>());
         [(lbool::TRUE, true), (lbool::FALSE, false)].into_iter().find(|it| it.0 == answer).map(|it| it.1)

@@ -19,7 +19,9 @@ use circuit::{Bit, Circuit};
 use words::Word;
 
 /// One search gives up after this many conflicts.
-const MOST_CONFLICTS: u32 = 4000;
+const MOST_CONFLICTS: u64 = 4000;
+/// A search cannot be stopped by its steps, so a conflict is reckoned to cost one for this many bits of the circuit.
+const BITS_FOR_A_STEP: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -74,8 +76,10 @@ impl Solver {
             wanted.push(if is_true { truth } else { !truth });
         }
         loop {
-            let is_possible = self.circuit.solve(&wanted, MOST_CONFLICTS);
             budget.spend(self.circuit.take_steps() + terms.count() as u64 / 4)?;
+            let affordable = budget.left() / self.circuit.bits().div_ceil(BITS_FOR_A_STEP);
+            let is_possible = self.circuit.solve(&wanted, affordable.clamp(1, MOST_CONFLICTS));
+            budget.spend(self.circuit.take_steps())?;
             match is_possible {
                 Some(false) => return Ok(Answer::Never),
                 Some(true) if self.refute_solution(terms, goal, budget)? => {}
