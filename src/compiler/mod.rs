@@ -19,7 +19,7 @@ use crate::process::Cancellation;
 use crate::read::{Source, looks_like_dump};
 use run::Run;
 
-/// The slowest real programs take about a quarter of this.
+/// Enough for all but a few of Hakorune's own largest programs.
 pub const PATIENCE_SECONDS: u64 = 60;
 
 /// No more of the compiler's complaint is passed on than its last lines.

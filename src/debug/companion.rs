@@ -5,8 +5,9 @@ use anyhow::{Context as _, Result};
 use super::checkpoints::Run;
 use super::debuggee::Debuggee;
 use super::timeline::Timeline;
+use crate::analysis::Analysis;
 use crate::engine::runs::{self, Comparison, Party, Patience};
-use crate::mir::Site;
+use crate::mir::{Op, Site};
 use crate::places::Pairing;
 use crate::run::explain::Cuts;
 use crate::run::interpret::{FrameView, Inputs, Limits, Machine, Program};
@@ -24,6 +25,9 @@ pub struct Companion<'a> {
     program: &'a Program<'a>,
     timeline: Timeline<'a>,
     is_in_step: bool,
+    /// Whether the debugged program has done all that comes before this instruction here, and nothing that follows.
+    is_in_order: bool,
+    does_part: bool,
     /// Whether its run has ended, and so cannot go on from where it is.
     is_spent: bool,
 }
@@ -43,14 +47,23 @@ impl<'a> Companion<'a> {
         let timeline = Timeline::new(program, inputs, Some(cuts), drop);
         let timeline = timeline.with_context(|| format!("{} lacks the function to run", reference.name))?;
         let name = if reference.is_source() { "source" } else { "old" };
-        Ok(Self { name, program, timeline, is_in_step: false, is_spent: false })
+        Ok(Self {
+            name,
+            program,
+            timeline,
+            is_in_step: false,
+            is_in_order: false,
+            does_part: false,
+            is_spent: false,
+        })
     }
 
     /// Goes to the counterpart of the instruction that `ours` is at, in the same stretch of the run.
     pub fn follow(&mut self, ours: &Run<'_>) {
         let (stretch, limit) = (ours.trail.stretch, ours.machine.steps() * MOST_STEPS_FOR_ONE + 100_000);
         self.is_in_step = false;
-        let Some((function, wanted)) = self.counterpart(ours.machine.frame()) else { return };
+        let Some((function, wanted, is_in_order)) = self.counterpart(ours.machine.frame()) else { return };
+        self.is_in_order = is_in_order;
         if self.is_spent || self.timeline.now.trail.stretch >= stretch {
             self.timeline.rewind(|run| run.trail.stretch < stretch);
         }
@@ -66,13 +79,25 @@ impl<'a> Companion<'a> {
         self.is_in_step = !self.is_spent && is_there_now(&self.timeline.now);
     }
 
-    fn counterpart(&self, ours: FrameView<'_, '_>) -> Option<(usize, Site)> {
-        let compiled = &ours.analysis().function;
+    fn counterpart(&self, ours: FrameView<'_, '_>) -> Option<(usize, Site, bool)> {
+        let (compiled, here) = (&ours.analysis().function, ours.site());
         let position = self.program.index.position(&compiled.name.node)?;
-        let reference = &self.program.functions[position].function;
-        let partner = Pairing::new(compiled, reference).partner(ours.site())?.site;
+        let Analysis { function: reference, cfg, .. } = self.program.functions[position];
+        let pairing = Pairing::new(compiled, reference);
+        let (partner, turn) =
+            (pairing.partner(here)?.site, |site: Site| (cfg.rank(site.block), site.position));
+        let computed = compiled.insts_in(here.block).filter(|(_, inst)| {
+            !matches!(inst.op, Op::Phi { .. } | Op::Copy { .. } | Op::Const(_)) && !inst.ends_block()
+        });
+        let mut pairs = computed.filter_map(|(site, _)| Some((site, pairing.partner(site)?.site)));
+        let is_in_order = pairs.all(|(site, theirs)| (site < here) == (turn(theirs) < turn(partner)));
         let mut rest = reference.insts_in(partner.block).skip(partner.position as usize);
-        rest.find(|(_, inst)| !inst.op.is_phi()).map(|(site, _)| (position, site))
+        rest.find(|(_, inst)| !inst.op.is_phi()).map(|(site, _)| (position, site, is_in_order))
+    }
+
+    /// Whether a value that differs now is a sign of a fault. A compiler may also just reorder assignments.
+    pub fn may_object(&self) -> bool {
+        self.does_part && self.is_in_order
     }
 
     /// Its frame for the one of `ours` at `depth`. There is none if it has not come the same way.
@@ -85,14 +110,16 @@ impl<'a> Companion<'a> {
 
     /// Runs both ahead, with no effect performed. Gives what to tell the user too.
     pub fn find_parting(
-        &self,
+        &mut self,
         debuggee: &Debuggee,
         reference: Party<'_>,
     ) -> Result<(Option<Parting>, String)> {
         let Debuggee { subject, inputs, .. } = debuggee;
         let (parties, name) = ([subject.party(), reference], reference.name);
         let patience = Patience { steps: Some(self.steps_to_allow(inputs)), depth: None };
-        Ok(match runs::side_by_side(parties, patience, inputs, |_| Ok(()), || {})? {
+        let comparison = runs::side_by_side(parties, patience, inputs, |_| Ok(()), || {})?;
+        self.does_part = matches!(comparison, Comparison::Different { .. });
+        Ok(match comparison {
             Comparison::Different { finding, step, .. } if finding.side == 0 => {
                 let report = subject.report(&finding.diagnostic);
                 (Some(Parting { step, message: finding.diagnostic.message }), report)

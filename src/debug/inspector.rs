@@ -196,7 +196,8 @@ impl<'i, 'a> Inspector<'i, 'a> {
         let mut text = value.summary();
         if let Some((companion, beside)) = self.companion.zip(beside.as_ref()) {
             let theirs = beside.summary();
-            let but = if value.looks_like(beside) && text == theirs { "" } else { "but " };
+            let is_same = value.looks_like(beside) && text == theirs;
+            let but = if !is_same && companion.may_object() { "but " } else { "" };
             text += &format!(" ({but}{}: {theirs})", companion.name);
         }
         let node = Node::Object { value: value.clone(), beside, expression: expression.clone() };
