@@ -91,6 +91,7 @@ pub fn reduce(
         .and_then(|()| {
             search.exhaust(|step| edits::edits(&step.draft, step.fault.function().map(Name::as_str)))
         })
+        .and_then(|()| search.exhaust(|step| edits::trimmings(&step.draft.parse.syntax())))
         .and_then(|()| search.exhaust(|step| edits::renamings(&step.draft)))
         .and_then(|()| report::confirmed(&judge, &search.history));
     match outcome {

@@ -1,6 +1,6 @@
 use super::caller::{Form, with_main, with_mains};
 use super::draft::Draft;
-use super::edits::{edits, renamings, unreached};
+use super::edits::{edits, renamings, trimmings, unreached};
 use crate::run::interpret::Call;
 use crate::syntax::{parse, tokens};
 
@@ -67,6 +67,14 @@ fn a_variable_is_inlined_a_parameter_goes_and_long_names_get_short() {
     }
     let renamed = source.edited(&renamings(&source)[0]).unwrap();
     assert_eq!(renamed.text, source.text.replace("Accounts", "A").replace("balance", "f"));
+}
+
+#[test]
+fn the_box_around_main_and_a_first_value_may_be_trimmed() {
+    let source = draft("static box Main { main() { local a = 0 print(a) } }");
+    let trimmed = trimmings(&source.parse.syntax()).into_iter().map(|edit| source.edited(&edit).unwrap());
+    let expected = ["{ local a = 0 print(a) }", "static box Main { main() { local a print(a) } }"];
+    assert_eq!(Vec::from_iter(trimmed.map(|it| words(&it.text))), expected.map(words));
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod statements;
 
 pub use names::renamings;
 pub use reach::{declares, flattened, main_functions, parts, unreached};
+pub use statements::trimmings;
 
 use std::cmp::Reverse;
 

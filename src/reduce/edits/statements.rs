@@ -1,10 +1,12 @@
 //! Drops declarations and statements, and lifts bodies out of what surrounds them.
 
-use super::expressions_in;
+use super::{child, expressions_in, main_functions};
 use crate::mir::Span;
 use crate::reduce::draft::Edit;
 use crate::reduce::layout::{holds_lines, is_line};
-use crate::syntax::SyntaxKind::{Block, Call, ElseKw, ExpressionStatement, Function, If, IfKw};
+use crate::syntax::SyntaxKind::{
+    Block, BoxDeclaration, Call, ElseKw, Eq, ExpressionStatement, Function, If, IfKw, Local,
+};
 use crate::syntax::{SyntaxNode, span_of, span_of_token};
 
 pub fn of(node: &SyntaxNode, edits: &mut Vec<Edit>) {
@@ -31,6 +33,21 @@ pub fn of(node: &SyntaxNode, edits: &mut Vec<Edit>) {
     if node.kind() == If {
         arms(node, edits);
     }
+}
+
+/// What a finished draft may do without: the first value of a variable, and the box around `main`.
+pub fn trimmings(root: &SyntaxNode) -> Vec<Edit> {
+    let values = root.descendants().filter(|node| node.kind() == Local).filter_map(|local| {
+        let sign =
+            local.children_with_tokens().filter_map(|it| it.into_token()).find(|it| it.kind() == Eq)?;
+        Some(Edit::delete([Span { end: span_of(&local).end, ..span_of_token(&sign) }]))
+    });
+    // The braces stay, since the compiler drops a `local` that stands in the first column.
+    let boxes = main_functions(root).filter_map(|main| {
+        let owner = main.parent().filter(|owner| owner.kind() == BoxDeclaration)?;
+        Some(Edit::replace(span_of(&owner), child(&main, Block)?))
+    });
+    boxes.chain(values).collect()
 }
 
 /// Halves, quarters and so on, down to single lines: the order of delta debugging.

@@ -46,6 +46,18 @@ it("JSON stops at the PHI that parts from its source, or from older MIR", async 
   }
 });
 
+it("assignments in another order are no fault", async (test) => {
+  const source =
+    "static box Lib {\n f(a) {\n  local b = a - 3\n  b = b * 2\n  a = a + 1\n  return a + b\n }\n}\n";
+  const dump =
+    "define ? @Lib.f/1(? %0) {\nbb0:\n%6 = const 3\n%7 = %0 Sub %6\n%1 = const 1\n%2 = %0 Add %1\n%3 = const 2\n%4 = %7 Mul %3\n%5 = %2 Add %4\nret %5\n}\n";
+  const adapter = await Adapter.open(test, { "a.mir": dump, "a.hako": source });
+  await adapter.load({ program: "a.mir", against: "a.hako", function: "Lib.f", arguments: [5] });
+  await adapter.breakAt("a.mir", { line: lineOf(dump, "%2 = ") });
+  await adapter.go("configurationDone");
+  assert.equal((await adapter.scope("Variables")).b, "2 (source: 4)");
+});
+
 it("a file on one line takes a breakpoint by its column", async (test) => {
   const line = JSON.stringify(JSON.parse(COLLATZ));
   const adapter = await Adapter.open(test, { "a.json": `\uFEFF${line}` });
