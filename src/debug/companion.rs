@@ -1,6 +1,7 @@
 //! The reference, kept at the moment that matches the debugged program's, and the step at which the two part.
 
 use anyhow::{Context as _, Result};
+use rustc_hash::FxHashSet;
 
 use super::checkpoints::Run;
 use super::debuggee::Debuggee;
@@ -25,7 +26,7 @@ pub struct Companion<'a> {
     program: &'a Program<'a>,
     timeline: Timeline<'a>,
     is_in_step: bool,
-    /// Whether the debugged program has done all that comes before this instruction here, and nothing that follows.
+    /// Whether the debugged program has made the assignments that come before this instruction here, and none that follow.
     is_in_order: bool,
     does_part: bool,
     /// Whether its run has ended, and so cannot go on from where it is.
@@ -82,14 +83,17 @@ impl<'a> Companion<'a> {
     fn counterpart(&self, ours: FrameView<'_, '_>) -> Option<(usize, Site, bool)> {
         let (compiled, here) = (&ours.analysis().function, ours.site());
         let position = self.program.index.position(&compiled.name.node)?;
-        let Analysis { function: reference, cfg, .. } = self.program.functions[position];
+        let Analysis { function: reference, cfg, defs, .. } = self.program.functions[position];
         let pairing = Pairing::new(compiled, reference);
         let (partner, turn) =
             (pairing.partner(here)?.site, |site: Site| (cfg.rank(site.block), site.position));
-        let computed = compiled.insts_in(here.block).filter(|(_, inst)| {
-            !matches!(inst.op, Op::Phi { .. } | Op::Copy { .. } | Op::Const(_)) && !inst.ends_block()
-        });
-        let mut pairs = computed.filter_map(|(site, _)| Some((site, pairing.partner(site)?.site)));
+        let assigned = FxHashSet::from_iter(reference.variables.keys().map(|&value| defs.origin(value)));
+        let computed = compiled
+            .insts_in(here.block)
+            .filter(|(_, inst)| !matches!(inst.op, Op::Phi { .. } | Op::Copy { .. } | Op::Const(_)));
+        let mut pairs = computed
+            .filter_map(|(site, _)| Some((site, pairing.partner(site)?.site)))
+            .filter(|&(_, theirs)| reference[theirs].dst.is_some_and(|dst| assigned.contains(&dst.id)));
         let is_in_order = pairs.all(|(site, theirs)| (site < here) == (turn(theirs) < turn(partner)));
         let mut rest = reference.insts_in(partner.block).skip(partner.position as usize);
         rest.find(|(_, inst)| !inst.op.is_phi()).map(|(site, _)| (position, site, is_in_order))

@@ -1,4 +1,4 @@
-//! Differential tests on generated MIR. `docs/differential-tests.md` says how to run them for longer.
+//! Differential tests on generated MIR. `README.md` beside this file says how to run them for longer.
 
 #[path = "../common/mod.rs"]
 #[allow(dead_code, reason = "the other test crates use the rest")]
