@@ -15,9 +15,10 @@ use crate::row;
 const TIMED_COMPILER: &str = "#!/bin/sh\ndate +%s%N > \"$0.times\"\n\"${HAKORUNE_BIN:-hakorune}\" \"$@\"\n\
                               status=$?\ndate +%s%N >> \"$0.times\"\nexit $status\n";
 
-/// A copy of `source` gets a function that changes at each save. Its imports are found from the current folder.
+/// A copy of `source` gets a function that changes at each save. It lies below the current folder, whose manifest it needs.
 pub fn measure(scratch: &Path, source: &Path) {
-    let (compiler, copy) = (scratch.join("timed"), scratch.join("edited.hako"));
+    let folder = tempfile::tempdir_in(std::env::current_dir().unwrap()).unwrap();
+    let (compiler, copy) = (scratch.join("timed"), folder.path().join("edited.hako"));
     fs::write(&compiler, TIMED_COMPILER).unwrap();
     fs::set_permissions(&compiler, Permissions::from_mode(0o755)).unwrap();
     let original = fs::read_to_string(source).unwrap();
