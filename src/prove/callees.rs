@@ -132,11 +132,12 @@ fn is_surely_built_in(analysis: &Analysis, site: Site) -> bool {
 /// Whether all that the instruction can change is an object that its own function has made.
 fn fills_own_object(analysis: &Analysis, site: Site) -> bool {
     let op = &analysis.function[site].op;
-    let filled = match op {
-        Op::FieldSet { .. } => Kinds::BOX,
-        _ if is_surely_built_in(analysis, site) => Kinds::ARRAY.or(Kinds::MAP),
-        _ => return false,
-    };
+    let filled = Kinds::BOX
+        .when(matches!(op, Op::FieldSet { .. }))
+        .or(Kinds::ARRAY.or(Kinds::MAP).when(is_surely_built_in(analysis, site)));
+    if filled.is_empty() {
+        return false;
+    }
     subject(op).is_some_and(|object| {
         let origin = analysis.defs.origin_op(&analysis.function, object);
         analysis.kind(object).set.must_be(filled)
