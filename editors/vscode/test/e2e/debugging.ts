@@ -1,8 +1,9 @@
 // The debugger, and the reduction of a finding. Where HAKORUNE_BIN is set, the real compiler is debugged.
 
+import assert from "node:assert/strict";
 import { COLLATZ, edited, lineOf, MULTIPLYING_WRONGLY, USING } from "../support/programs";
 import type { Topic } from "../support/stage";
-import type { Workbench } from "../support/workbench";
+import { eventually, type Workbench } from "../support/workbench";
 
 const SEVEN = "static box Lib {\n  work(n) {\n    print(n)\n    return n * 7\n  }\n}\n";
 
@@ -74,17 +75,26 @@ export const debugging: Topic = {
       await code.trustFolder();
       code.folder.write("tools/hakorune", MULTIPLYING_WRONGLY);
       await code.open("seven.hako", SEVEN);
+      await code.statusBar("1 miscompiled").waitFor();
+      code.folder.write("tools/slow", "");
       await code.clickLens("Reduce");
       await code
         .notification(/Reducing.*tried/)
         .getByRole("button", { name: "Cancel" })
         .click();
       await code.notification("Reducing").waitFor({ state: "detached" });
+      code.folder.remove("tools/slow");
 
       await code.goTo(lineOf(SEVEN, "n * 7"), 14);
       await code.command("Quick Fix");
       await code.page.locator(".action-widget .monaco-list-row", { hasText: "Debug Witness" }).waitFor();
-      await code.page.keyboard.press("ArrowDown");
+      await eventually(async () => {
+        await code.page.keyboard.press("ArrowDown");
+        assert.match(
+          await code.page.locator(".action-widget .monaco-list-row.focused").innerText(),
+          /Reduce/,
+        );
+      });
       await code.page.keyboard.press("Enter");
       await code.page.locator(".view-line", { hasText: /Expected:\s`main`\sprints/ }).waitFor();
       await code.command("View: Revert and Close Editor");

@@ -113,8 +113,12 @@ export const USING = {
   },
 };
 
-/** A compiler whose fault does not hang on a comment, and so outlasts a reduction. */
-export const MULTIPLYING_WRONGLY = edited(ofRepository("two-faults"), "$NYLLVM_LSP", "$NYLLVM_SERVER");
+/** A compiler whose fault does not hang on a comment, and so outlasts a reduction. A file `slow` beside it holds it up. */
+export const MULTIPLYING_WRONGLY = edited(
+  ofRepository("two-faults"),
+  'exec "$NYLLVM_LSP"',
+  '[ ! -e "$(dirname "$0")/slow" ] || sleep 1\nexec "$NYLLVM_SERVER"',
+);
 
 export const LLVM_MIR =
   "--- |\n  define i32 @f() {\n  bb0:\n    ret i32 0\n  }\n...\n---\nname: f\nbody: |\n  bb.0:\n    RET 0\n";
