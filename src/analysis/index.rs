@@ -126,6 +126,12 @@ impl ModuleIndex {
         self.classes.contains(name)
     }
 
+    /// The class of `me` in a function, if that is its first parameter.
+    pub fn class_of_me(&self, function: &str) -> Option<&str> {
+        let own = self.function(function).filter(|own| own.takes_receiver())?;
+        own.method_parts().map(|(class, ..)| class)
+    }
+
     /// Whether this is a method of an object, and another class has one of the same name and arity.
     pub fn has_namesake(&self, method: &Signature) -> bool {
         let Some((class, name, arity)) = method.method_parts().filter(|_| method.takes_receiver()) else {

@@ -182,7 +182,7 @@ impl Resolver<'_> {
             found.unwrap_or_else(|| Target::Unknown(name.clone()))
         };
         match callee {
-            Callee::Global(name) => self.redirected(&name.node, args).unwrap_or_else(|| global(&name.node)),
+            Callee::Global(name) => self.redirected(global(&name.node), args),
             Callee::Value(value) => match self.defs.origin_op(self.function, value.id) {
                 Some(Op::Const(Constant::String(name))) => global(name),
                 _ => Target::Indirect,
@@ -215,20 +215,19 @@ impl Resolver<'_> {
     }
 
     /// The compiler may name the first class that has a method. The VM then calls that of the receiver's own class.
-    fn redirected(&self, name: &str, args: &[Operand]) -> Option<Target> {
-        let named = self.index.callee(name, args.len()).filter(|callee| callee.takes_receiver())?;
-        let (class, (named_class, method)) = (self.class_of(*args.first()?)?, named.name.rsplit_once('.')?);
-        let own = (class != named_class).then(|| self.index.function(&format!("{class}.{method}")))??;
-        own.takes_receiver().then(|| Target::Function(Arc::clone(own)))
+    fn redirected(&self, target: Target, args: &[Operand]) -> Target {
+        let Target::Function(named) = &target else { return target };
+        let own = args.first().filter(|_| named.takes_receiver()).and_then(|&receiver| {
+            let (class, (named_class, method)) = (self.class_of(receiver)?, named.name.rsplit_once('.')?);
+            (class != named_class).then(|| self.index.function(&format!("{class}.{method}")))?
+        });
+        own.filter(|own| own.takes_receiver()).map_or(target, |own| Target::Function(Arc::clone(own)))
     }
 
     /// The class of `me`, or of an object that this function makes.
     fn class_of(&self, object: Operand) -> Option<&str> {
         match self.defs.get(self.defs.origin(object.id))? {
-            Def::Param(0) => {
-                let own = self.index.function(&self.function.name.node).filter(|own| own.takes_receiver())?;
-                own.method_parts().map(|(class, ..)| class)
-            }
+            Def::Param(0) => self.index.class_of_me(&self.function.name.node),
             Def::Param(_) => None,
             Def::Inst(site) => {
                 let Op::Call { callee: Callee::Constructor(class), .. } = &self.function[site].op else {

@@ -2,31 +2,28 @@
 
 use super::obstacle::{Obstacle, Side};
 use super::sides::Sides;
-use crate::analysis::{Analysis, Target};
-use crate::mir::{Callee, Constant, Function, Kinds, Op, ValueId};
+use crate::analysis::Target;
+use crate::mir::{Callee, Constant, Function, Kinds, Op};
 
 /// A call that names one class's method, where the VM may call another's and a witness's run would not.
 pub fn redirectable_call(sides: &Sides<'_>) -> Option<Obstacle> {
     [Side::Reference, Side::Compiled].into_iter().zip(sides.analyses()).find_map(|(side, analysis)| {
+        let (function, index) = (&analysis.function, sides.module.index);
+        let me = index.class_of_me(&function.name.node).and(function.params.first()).map(|me| me.id);
         let (site, _) = analysis.targets.iter().find(|&(site, target)| {
             let (Target::Function(callee), Op::Call { callee: Callee::Global(_), args, .. }) =
-                (target, &analysis.function[site].op)
+                (target, &function[site].op)
             else {
                 return false;
             };
             let receiver = args.first().map(|receiver| analysis.kind(receiver.id));
-            let is_me = args.first().map(|it| analysis.defs.origin(it.id)) == me(analysis, sides);
+            let is_me = args.first().map(|it| analysis.defs.origin(it.id)) == me;
             receiver.is_some_and(|kind| kind.class.is_none() && kind.set.may_be(Kinds::BOX))
                 && !is_me
-                && sides.module.index.has_namesake(callee)
+                && index.has_namesake(callee)
         })?;
         Some(Obstacle::Unsupported(side, site, "call that the VM may redirect to another class"))
     })
-}
-
-fn me(analysis: &Analysis, sides: &Sides<'_>) -> Option<ValueId> {
-    let own = sides.module.index.function(&analysis.function.name.node)?;
-    analysis.function.params.first().filter(|_| own.takes_receiver()).map(|me| me.id)
 }
 
 /// A dump may print `2.0` as `2`, which matters if the other side has that float.

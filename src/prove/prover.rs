@@ -92,10 +92,8 @@ impl<'a> Prover<'a> {
             let key = hash((own_key, callees.collect::<Vec<_>>(), classes, tables));
             (key, self.cache.get(key).unwrap_or_else(|| case.decide(&reached)))
         };
-        let verdict = match (verdict, redirectable_call(sides)) {
-            (Verdict::Differs(_), Some(obstacle)) => Verdict::Unknown(obstacle),
-            (verdict, _) => verdict,
-        };
+        let doubt = matches!(verdict, Verdict::Differs(_)).then(|| redirectable_call(sides)).flatten();
+        let verdict = doubt.map_or(verdict, Verdict::Unknown);
         is_wanted().then(|| {
             self.cache.insert(key, verdict.clone());
             verdict

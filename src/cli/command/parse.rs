@@ -66,7 +66,7 @@ impl Args {
             Mode::Check => self.check().map(Command::Check),
             Mode::Diff => self.diff().map(Command::Diff),
             Mode::Reduce => {
-                let excerpt = Excerpt { function: self.function.first().cloned(), path: self.output.clone() };
+                let excerpt = Excerpt { function: self.function(), path: self.output.clone() };
                 Ok(Command::Reduce(Reduce { input: self.single_input()?, options: self.options(), excerpt }))
             }
             Mode::Write(kind) => self.emission(kind, Some(self.single_input()?)),
@@ -78,6 +78,11 @@ impl Args {
         }
     }
 
+    /// A second one has been refused.
+    fn function(&self) -> Option<String> {
+        self.function.first().cloned()
+    }
+
     fn check(&self) -> Result<Check> {
         ensure!(
             self.function.is_empty() || !(self.fix || self.diff),
@@ -86,7 +91,7 @@ impl Args {
         let written = self.write_baseline.clone().map(BaselineUse::Write);
         Ok(Check {
             against: self.against.clone().map(|path| self.to_prove_against(path)).transpose()?,
-            function: self.function.first().cloned(),
+            function: self.function(),
             named_compiler: self.compiler.clone(),
             paths: self.paths.clone(),
             options: self.options(),
@@ -117,12 +122,12 @@ impl Args {
             "what changed can be shown as text, or with `--format json`"
         );
         let (new, old) = (self.single_input()?, self.reference()?);
-        Ok(Diff { new, old, options: self.options(), function: self.function.first().cloned() })
+        Ok(Diff { new, old, options: self.options(), function: self.function() })
     }
 
     fn emission(&self, kind: Emit, input: Option<PathBuf>) -> Result<Command> {
         let path = self.output.clone().or(self.out.clone());
-        let excerpt = || Excerpt { function: self.function.first().cloned(), path: path.clone() };
+        let excerpt = || Excerpt { function: self.function(), path: path.clone() };
         let show = |view| {
             let input = input.clone().context("--dummy has no MIR to show")?;
             Ok(Command::Show(Show { input, options: self.options(), view, excerpt: excerpt() }))
@@ -162,7 +167,7 @@ impl Args {
     fn run(&self, way: Way, arguments: Vec<String>) -> Result<Run> {
         let mut options = self.options();
         options.compiler.arguments.clone_from(&arguments);
-        let function = if self.narrows_trace() { None } else { self.function.first().cloned() };
+        let function = if self.narrows_trace() { None } else { self.function() };
         let call = function.map(|function| (function, self.arguments.clone().unwrap_or_default()));
         Ok(Run { input: self.single_input()?, options, arguments, call, way })
     }
@@ -174,7 +179,7 @@ impl Args {
     fn interpretation(&self) -> Interpretation {
         let trace = self.trace.map(|format| Trace {
             format,
-            function: self.narrows_trace().then(|| self.function.first().cloned()).flatten(),
+            function: self.narrows_trace().then(|| self.function()).flatten(),
             has_instructions: self.instructions,
             values: self.value.clone(),
             blocks: self.block.clone(),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Outline, Step};
-use crate::analysis::{Analysis, Signature, Target, Type, transfer};
+use crate::analysis::{Analysis, Target, Type, transfer};
 use crate::mir::{BlockIdx, Constant, Inst, Kinds, Name, Op, Site, ValueId};
 use crate::prove::callees::{Callees, Impact};
 use crate::prove::terms::{Action, Arguments, Operated, Query, Symbol, Term, Terms};
@@ -243,9 +243,8 @@ impl<'t> Executor<'t> {
     /// The class of an object that this function has made, or of `me`.
     pub fn class(&self, object: Term) -> Option<Name> {
         if *self.terms.symbol(object) == Symbol::Parameter(0) {
-            let own: &Signature =
-                self.callees.reference.index.function(&self.outline.analysis.function.name.node)?;
-            return own.method_parts().filter(|_| own.takes_receiver()).map(|(class, ..)| class.into());
+            let name = &self.outline.analysis.function.name.node;
+            return self.callees.reference.index.class_of_me(name).map(Name::from);
         }
         if let Symbol::Query(Query::Call(Action::New(class)), _) = self.terms.symbol(object) {
             return Some(class.clone());
