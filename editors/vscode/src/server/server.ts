@@ -144,8 +144,9 @@ export class Server {
     try {
       const { binary, version } = await this.choose();
       this.log.appendLine(`Starting ${version} from ${binary}`);
-      this.client = this.createClient(binary);
-      await this.client.start();
+      const client = (this.client = this.createClient(binary));
+      // A notice for each failed start would hide the last: VS Code shows only three in a burst.
+      await client.start().catch(() => this.crashed(client));
     } catch (error) {
       this.fail(reason(error));
     }
@@ -177,7 +178,7 @@ export class Server {
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
           closed: () => {
-            if (this.client === client) this.crashed();
+            this.crashed(client);
             // The library's own restart races with a start that is still failing.
             return { action: CloseAction.DoNotRestart, handled: true };
           },
@@ -200,7 +201,9 @@ export class Server {
     this.notify("workspace/didChangeConfiguration", { settings: { nyllvm: serverSettings() } });
   }
 
-  private crashed(): void {
+  /** A failed start and the closed connection tell of one crash, in either order. */
+  private crashed(client: LanguageClient): void {
+    if (this.client !== client) return;
     this.client = undefined;
     const now = Date.now();
     this.crashTimes = [...this.crashTimes.filter((time) => now - time < CRASH_WINDOW_MILLIS), now];

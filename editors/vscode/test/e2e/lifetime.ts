@@ -6,14 +6,16 @@ import type { Topic } from "../support/stage";
 import { BRIEFLY, eventually, type Workbench } from "../support/workbench";
 
 const SETTINGS = ".vscode/settings.json";
-/** The real server, unless `server.broken` exists: then it dies on the first request. */
+/** The real server, unless `server.broken` exists: then it answers the first request with that file, and dies. */
 const wrapper = () => `#!/bin/bash
 if [[ $1 == --stdio ]]; then
-  [[ -e $0.broken ]] && read && exit 1
+  [[ -e $0.broken ]] && read && cat "$0.broken" && sleep 0.05 && exit 1
   echo $$ > "$0.pid"
 fi
 exec "${serverBinary()}" "$@"
 `;
+
+const REFUSAL = JSON.stringify({ jsonrpc: "2.0", id: 0, error: { code: -32603, message: "no" } });
 
 export const lifetime: Topic = {
   name: "the server",
@@ -63,14 +65,17 @@ export const lifetime: Topic = {
       folder.write("server", wrapper());
       folder.write(SETTINGS, JSON.stringify({ "nyllvm.server.path": "./server" }));
       await code.trustFolder();
-      folder.write("server.broken", "");
-      await code.command("nyllvm: Restart Server");
-      const restart = code.notification("crashed 3 times").getByText("Restart Server", { exact: true });
-      await restart.waitFor();
-      folder.remove("server.broken");
-      await restart.click();
-      await serverAnswers(code, "mended.mir.json");
-      await noNotificationIsLeft(code);
+      // With an answer, the start fails before the connection closes. Without one, either may be first.
+      for (const lastWords of ["", `Content-Length: ${REFUSAL.length}\r\n\r\n${REFUSAL}`]) {
+        folder.write("server.broken", lastWords);
+        await code.command("nyllvm: Restart Server");
+        const restart = code.notification("crashed 3 times").getByText("Restart Server", { exact: true });
+        await restart.waitFor();
+        folder.remove("server.broken");
+        await restart.click();
+        await serverAnswers(code, `mended-${lastWords.length}.mir.json`);
+        await noNotificationIsLeft(code);
+      }
     });
   },
 };
