@@ -33,7 +33,9 @@ export class Workbench {
   ) {}
 
   async command(title: string): Promise<void> {
-    await this.quickOpen(`>${title}`, title);
+    // Until the list is filtered it shows recent commands, in rows that other commands are about to take.
+    const matched = this.choices(title).filter({ has: this.page.locator(".highlight") });
+    await this.quickOpen(`>${title}`, matched);
   }
 
   /** This command starts no server, and once it has run the extension is active. */
@@ -46,7 +48,7 @@ export class Workbench {
   async open(file: string, text?: string): Promise<void> {
     if (text !== undefined) this.folder.write(file, text);
     const name = path.basename(file);
-    await this.quickOpen(this.folder.path(file), name);
+    await this.quickOpen(this.folder.path(file), this.choices(name));
     await this.editor(name).locator(".view-line").first().waitFor();
   }
 
@@ -76,12 +78,12 @@ export class Workbench {
   }
 
   async goTo(line: number, column: number): Promise<void> {
-    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
+    await this.quickOpen(`:${line}:${column}`, this.choices(`line ${line}`));
     await this.statusBar(`Ln ${line}, Col ${column}`).waitFor();
   }
 
   async pick(label: string): Promise<void> {
-    await this.choice(label).click();
+    await this.choices(label).first().click();
   }
 
   async reload(): Promise<void> {
@@ -178,17 +180,17 @@ export class Workbench {
     return this.page.locator(".statusbar-item", { hasText: text });
   }
 
-  private choice(label: string): Locator {
-    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
+  private choices(label: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label });
   }
 
   /** The list does not update when a command or file appears, so this asks until it is there. */
-  private async quickOpen(query: string, label: string): Promise<void> {
+  private async quickOpen(query: string, choices: Locator): Promise<void> {
     await eventually(async () => {
       if (await this.page.locator(".quick-input-box").isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(query, BRIEFLY);
-      await this.choice(label).click(BRIEFLY);
+      await choices.first().click(BRIEFLY);
     });
   }
 }
