@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use super::draft::Draft;
+use super::mixes;
 use crate::diagnostic::Severity;
 use crate::diagnostic::wording::abridged;
 use crate::engine::{CheckedModule, Mode};
@@ -46,6 +48,7 @@ pub enum Symptom {
 pub struct Flaws {
     /// What has no translation, and the errors and warnings of the translation.
     written: usize,
+    mixes: usize,
     endless_runs: usize,
     functions_that_only_fail: usize,
 }
@@ -112,14 +115,15 @@ impl fmt::Display for Behaviour {
 
 impl Flaws {
     /// Runs `main`, and those of the written functions that `is_sampled`, on a few small arguments.
-    pub fn of(text: &str, is_sampled: impl Fn(&str) -> bool) -> Self {
-        let reference = imports::Program::alone("", text).reference_given(&[]);
+    pub fn of(draft: &Draft, is_sampled: impl Fn(&str) -> bool) -> Self {
+        let reference = imports::Program::alone("", &draft.text).reference_given(&[]);
         let module = CheckedModule::new(ReadModule::of_reference(&reference), Mode::Strict);
         let refusals = reference.functions.iter().filter(|it| it.is_written && it.refusal.is_some()).count();
         let written =
             refusals + module.diagnostics().iter().filter(|found| found.severity > Severity::Hint).count();
         let program = module.interpreted();
-        let mut flaws = Self { written, endless_runs: 0, functions_that_only_fail: 0 };
+        let mixes = mixes::count(&draft.parse.syntax());
+        let mut flaws = Self { written, mixes, endless_runs: 0, functions_that_only_fail: 0 };
         for function in reference
             .functions
             .iter()
@@ -140,6 +144,7 @@ impl Flaws {
 
     pub fn are_within(self, other: Self) -> bool {
         self.written <= other.written
+            && self.mixes <= other.mixes
             && self.endless_runs <= other.endless_runs
             && self.functions_that_only_fail <= other.functions_that_only_fail
     }

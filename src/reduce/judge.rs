@@ -110,5 +110,5 @@ fn subject<'a>(draft: &Draft, fault: &'a Fault) -> Option<&'a str> {
 
 fn flaws(draft: &Draft, fault: &Fault) -> Flaws {
     let function = subject(draft, fault);
-    Flaws::of(&draft.text, |name| function.is_none_or(|function| function == split_arity(name).0))
+    Flaws::of(draft, |name| function.is_none_or(|function| function == split_arity(name).0))
 }

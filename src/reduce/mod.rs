@@ -9,6 +9,7 @@ mod edits;
 mod fault;
 mod judge;
 mod layout;
+mod mixes;
 mod report;
 mod search;
 #[cfg(test)]

@@ -1,3 +1,4 @@
+use super::behaviour::Flaws;
 use super::caller::{Form, with_main, with_mains};
 use super::draft::Draft;
 use super::edits::{edits, renamings, trimmings, unreached};
@@ -67,6 +68,20 @@ fn a_variable_is_inlined_a_parameter_goes_and_long_names_get_short() {
     }
     let renamed = source.edited(&renamings(&source)[0]).unwrap();
     assert_eq!(renamed.text, source.text.replace("Accounts", "A").replace("balance", "f"));
+}
+
+#[test]
+fn no_step_lets_a_bool_meet_a_number() {
+    let flaws = |test: &str| {
+        Flaws::of(&draft(&format!("static box A {{ f(i, j) {{ if {test} {{ print(1) }} }} }}")), |_| false)
+    };
+    let first = flaws("i == 1 || (j < 2 ? 1 : 0) + i > 3");
+    for test in ["i == 1 || !(j + i > 3)", "true || (j + i > 3)", "j + i"] {
+        assert!(flaws(test).are_within(first), "{test}");
+    }
+    for test in ["i == 1 || i", "1 || i > 3", "i == 1 || (j < 2) + i > 3"] {
+        assert!(!flaws(test).are_within(first), "{test}");
+    }
 }
 
 #[test]
