@@ -40,11 +40,12 @@ pub fn run(check: &Check) -> Result<Status> {
     let put = |position, outcome| {
         lock(&collector).as_mut().map_or(Ok(()), |collector| collector.put(position, outcome))
     };
+    let is_alone = total == 1;
     let examine = |(position, candidate): (usize, &Result<Candidate>)| {
         let outcome = candidate
             .as_ref()
             .map_err(|error| anyhow!("{error}"))
-            .and_then(|it| check_file_or_survive(&examiner, it));
+            .and_then(|it| check_file_or_survive(&examiner, it, is_alone));
         put(position, outcome)
     };
     match &search.candidates[..] {
@@ -98,8 +99,8 @@ fn in_vain(check: &Check, search: &Search, reporter: &Reporter) -> Option<anyhow
 }
 
 /// A fault of ours on one file must not cost the report of all others.
-fn check_file_or_survive(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {
-    catch_unwind(AssertUnwindSafe(|| check_file(examiner, candidate))).unwrap_or_else(|_| {
+fn check_file_or_survive(examiner: &Examiner<'_>, candidate: &Candidate, is_alone: bool) -> Outcome {
+    catch_unwind(AssertUnwindSafe(|| check_file(examiner, candidate, is_alone))).unwrap_or_else(|_| {
         Err(anyhow!(
             "cannot check {}: this is a bug in nyllvm-lsp, please report it",
             candidate.path.display()
@@ -107,7 +108,7 @@ fn check_file_or_survive(examiner: &Examiner<'_>, candidate: &Candidate) -> Outc
     })
 }
 
-fn check_file(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {
+fn check_file(examiner: &Examiner<'_>, candidate: &Candidate, is_alone: bool) -> Outcome {
     let check = examiner.check;
     fix::ensure_possible(check, &candidate.path)?;
     let mut input = Input::with_config(&check.options, &candidate.path, Arc::clone(&candidate.config))?;
@@ -122,7 +123,9 @@ fn check_file(examiner: &Examiner<'_>, candidate: &Candidate) -> Outcome {
     fixed.log.insert_str(0, &input.remark(&check.options));
     let reference = Reference::of(check, &candidate.path, &input)?;
     let report = examiner.report(&candidate.path, &input, &module, reference.as_ref())?;
-    // Freeing a large module takes a while, and after the last file nothing need wait for it.
-    rayon::spawn(move || drop((module, input, reference)));
+    // Freeing a large module takes a while, and the process is about to end.
+    if is_alone {
+        std::mem::forget(module);
+    }
     Ok(Some((report, fixed)))
 }
