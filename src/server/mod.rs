@@ -48,6 +48,7 @@ const TIME_TO_TIDY: Duration = Duration::from_secs(1);
 ///
 /// A `demanded_mode` wins over the client's settings.
 pub fn serve(demanded_mode: Option<Mode>) -> Result<Infallible> {
+    crate::allocator::hold_little();
     log::start();
     let (runtime, background) = threads::start().context("cannot start the server")?;
     let (lifetime, scratch) = (Arc::new(Lifetime::default()), Arc::new(Scratch::default()));
