@@ -14,6 +14,7 @@ pub use target::{OptLevel, Target};
 use anyhow::{Result, anyhow};
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
+use inkwell::llvm_sys::core::LLVMContextSetDiscardValueNames;
 use inkwell::llvm_sys::target_machine::LLVMSetTargetMachineAsmVerbosity;
 use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
@@ -120,7 +121,15 @@ fn add_unwind_tables(module: &Module<'_>) {
     defined.for_each(|function| function.add_attribute(AttributeLoc::Function, attribute));
 }
 
+/// For code that nobody will read. Every pass would otherwise make up names, and keep them unique.
+pub fn nameless_context() -> Context {
+    let context = Context::create();
+    // SAFETY: the pointer is that of the live context.
+    unsafe { LLVMContextSetDiscardValueNames(context.raw(), 1) };
+    context
+}
+
 /// The bytes of the object file for a program.
 pub fn object(program: &Program<'_>, options: &EmitOptions) -> Result<Vec<u8>> {
-    Compilation::new(&Context::create(), program, options)?.optimize()?.object()
+    Compilation::new(&nameless_context(), program, options)?.optimize()?.object()
 }

@@ -5,12 +5,11 @@ mod perf_map;
 use std::ffi::{CString, c_char};
 
 use anyhow::{Context as _, Result, anyhow};
-use inkwell::context::Context;
 use inkwell::module::Linkage;
 
 use crate::abi::ENTRY_SYMBOL;
 use crate::abi::stand_in::SETTING;
-use crate::emit::{Compilation, EmitOptions, undefined};
+use crate::emit::{Compilation, EmitOptions, nameless_context, undefined};
 use crate::lower::Program;
 use crate::runtime;
 use perf_map::PerfMap;
@@ -21,7 +20,7 @@ type Starter = unsafe extern "C" fn(Entry, *const *const c_char) -> i64;
 
 /// Returns the program's result. A run-time error, or a call of `exit`, ends this process.
 pub fn run(program: &Program<'_>, options: &EmitOptions) -> Result<i64> {
-    let context = Context::create();
+    let context = nameless_context();
     let Compilation { module, code_level, .. } = Compilation::new(&context, program, options)?.optimize()?;
     let mut mappings = Vec::new();
     for (name, symbol) in undefined(&module) {
