@@ -44,6 +44,8 @@ static void reserve_heap(void) {
         heap.marks = (Marks)(heap.base + reserved);
         heap.spare_marks = (Marks)((char *)heap.marks + marks_size(reserved));
         heap.blocks = (Block *)((char *)heap.spare_marks + marks_size(reserved));
+        // Huge pages spare a large heap most of its page faults and misses of the TLB. A small one would only grow.
+        madvise(heap.base + COMMIT_STEP, reserved - COMMIT_STEP, MADV_HUGEPAGE);
         return;
     }
     stop_for_memory();

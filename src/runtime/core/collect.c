@@ -66,7 +66,13 @@ INLINE size_t mark_roots(Marker *marker) {
     return visited;
 }
 
-// An object waits in a short queue while it is fetched (Cher, Hosking and Vijaykumar, 2004).
+// Objects that were made together lie together, and the processor fetches those by itself.
+INLINE bool is_near(const Word *a, const Word *b) {
+    enum { NEAR = 2048 };
+    return (size_t)a - (size_t)b + NEAR <= 2 * NEAR;
+}
+
+// Any other object waits in a short queue while it is fetched (Cher, Hosking and Vijaykumar, 2004).
 INLINE size_t mark_reachable(Marker *marker) {
     enum { QUEUE = 8 };
     Words queue[QUEUE];
@@ -77,9 +83,11 @@ INLINE size_t mark_reachable(Marker *marker) {
             __builtin_prefetch(queue[added % QUEUE].next);
         }
         if (taken == added) return visited;
-        Words words = queue[taken % QUEUE];
-        visited += words.end - words.next;
-        for (const Word *word = words.next; word < words.end; word++) mark(marker, *word);
+        for (Words words = queue[taken % QUEUE];; words = *--marker->top) {
+            visited += words.end - words.next;
+            for (const Word *word = words.next; word < words.end; word++) mark(marker, *word);
+            if (marker->top == marker->bottom || !is_near(marker->top[-1].next, words.next)) break;
+        }
     }
 }
 

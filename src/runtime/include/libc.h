@@ -64,7 +64,7 @@ void *dlsym(void *library, const char *symbol);
 enum { SC_PAGESIZE = 30, SC_PHYS_PAGES = 85 };
 long sysconf(int name);
 
-enum { PROT_NONE = 0, PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS = 0x22, MADV_DONTNEED = 4 };
+enum { PROT_NONE = 0, PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS = 0x22, MADV_DONTNEED = 4, MADV_HUGEPAGE = 14 };
 #define MAP_FAILED ((void *)-1)
 void *mmap(void *address, size_t length, int protection, int flags, int file, long offset);
 int munmap(void *address, size_t length);
