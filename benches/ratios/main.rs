@@ -39,7 +39,7 @@ struct Args {
     old_backend: Option<String>,
     #[arg(long, value_name = "COMMAND", default_value = "llc-19")]
     llc: String,
-    /// Measure only these: check, emit, edit, scale, shapes, sources, proofs, debug, programs
+    /// Measure only these: check, emit, edit, scale, shapes, diffs, sources, proofs, debug, programs
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
     only: Vec<String>,
     /// Passed by `cargo bench`
@@ -81,6 +81,9 @@ fn main() {
     }
     if wants("shapes") {
         shapes::measure(folder.path());
+    }
+    if wants("diffs") {
+        shapes::measure_diffs(folder.path());
     }
     if wants("sources") {
         sources::measure(folder.path(), args.source.as_deref());

@@ -52,8 +52,9 @@ pub fn serve_as_launcher() {
     let status =
         Command::new(program).args(args).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
     let time = start.elapsed();
-    // Under `--check`, status 1 means that errors were found, which some inputs are made for.
-    assert!(status.success() || (status.code() == Some(1) && args[0] == "--check"), "it ended with {status}");
+    // With these, status 1 means that errors or differences were found, which some inputs are made for.
+    let has_findings = status.code() == Some(1) && matches!(&*args[0], "--check" | "--against");
+    assert!(status.success() || has_findings, "it ended with {status}");
     // SAFETY: a zeroed `rusage` is valid, and `getrusage` only writes to it.
     let usage = unsafe {
         let mut usage = std::mem::zeroed();

@@ -1,4 +1,4 @@
-//! What an object costs, at the default `-O2`, when a module of an awkward shape grows tenfold.
+//! What an object at the default `-O2` costs, and a diff, when a module of an awkward shape grows tenfold.
 
 use std::path::Path;
 
@@ -8,17 +8,19 @@ use crate::{memory_row, ours, row};
 /// Makes a module of the given size, in the form of the compiler's dump.
 type Shape = fn(usize) -> String;
 
+const SHAPES: [(&str, usize, Shape); 7] = [
+    ("classes with a `toString`", 50, classes),
+    ("functions that each call the next", 200, call_chain),
+    ("operations of unknown kind", 1_000, untyped_sum),
+    ("comparisons with a keyword", 1_000, keywords),
+    ("operations in a loop's test", 1_000, long_test),
+    ("loops, each inside the last", 40, loop_nest),
+    ("bytes in a string", 2_500_000, long_string),
+];
+
 pub fn measure(scratch: &Path) {
-    let shapes: [(&str, usize, Shape); 6] = [
-        ("classes with a `toString`", 50, classes),
-        ("functions that each call the next", 200, call_chain),
-        ("operations of unknown kind", 1_000, untyped_sum),
-        ("comparisons with a keyword", 1_000, keywords),
-        ("operations in a loop's test", 1_000, long_test),
-        ("loops, each inside the last", 40, loop_nest),
-    ];
     let object = scratch.join("shape.o");
-    for (name, size, shape) in shapes {
+    for (name, size, shape) in SHAPES {
         let commands = [size, 10 * size].map(|size| {
             let file = scratch.join(format!("shape-{size}.mir"));
             std::fs::write(&file, shape(size)).unwrap();
@@ -28,6 +30,21 @@ pub fn measure(scratch: &Path) {
         let (work, baseline) = (format!("Object, {} {name}", 10 * size), size.to_string());
         row(&work, costs[1].time, &baseline, costs[0].time);
         memory_row(&format!("{work}, peak memory"), costs[1].peak_bytes, &baseline, costs[0].peak_bytes);
+    }
+}
+
+/// The newer version of each shape prints one more line as it starts.
+pub fn measure_diffs(scratch: &Path) {
+    for (name, size, shape) in SHAPES {
+        let commands = [size, 10 * size].map(|size| {
+            let [old, new] = ["old", "new"].map(|version| scratch.join(format!("{version}-{size}.mir")));
+            let text = shape(size);
+            std::fs::write(&new, text.replacen("bb0:\n", "bb0:\ncall_global print()\n", 1)).unwrap();
+            std::fs::write(&old, text).unwrap();
+            ours("--against {} {}", &[&old, &new])
+        });
+        let costs = compare(&commands);
+        row(&format!("Diff, {} {name}", 10 * size), costs[1].time, &size.to_string(), costs[0].time);
     }
 }
 
@@ -107,6 +124,10 @@ fn long_test(count: usize) -> String {
     );
     let end = format!("%4 = icmp Lt %3, %{}\nbr %4, label bb1, label bb2\nbb2:\nret %3", count + 10);
     define("main", "", &format!("{start}\nbb1:\n{turn}{end}"))
+}
+
+fn long_string(length: usize) -> String {
+    define("main", "", &format!("%1 = const \"{}\"\ncall_global print(%1)\nret void", "a".repeat(length)))
 }
 
 fn loop_nest(count: usize) -> String {

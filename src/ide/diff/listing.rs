@@ -1,10 +1,12 @@
 //! A folded function in an order that owes nothing to its ids, or to the order of its blocks in the file.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::analysis::{Analysis, Conversion};
 use crate::analysis::{Fold, Folded};
-use crate::mir::{BlockId, BlockIdx, Inst, Mention, Op, Site, ValueId};
+use crate::mir::{BlockId, BlockIdx, Constant, Inst, Mention, Op, Site, ValueId};
 
 /// What two runs of a compiler number differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -79,12 +81,26 @@ impl<'a> Listing<'a> {
     }
 
     /// The line of `inst`, with each id as `name` spells it.
-    pub fn text(&self, inst: &Inst, mut name: impl FnMut(Id) -> String) -> String {
+    fn text(&self, inst: &Inst, name: impl FnMut(Id) -> String) -> String {
+        self.spelled(inst, name, Constant::to_string)
+    }
+
+    /// The same with a hash for each constant, which may be very long. It serves for guessing.
+    pub fn sketch(&self, inst: &Inst, name: impl FnMut(Id) -> String) -> String {
+        self.spelled(inst, name, |constant| format!("#{}", FxBuildHasher.hash_one(constant)))
+    }
+
+    fn spelled(
+        &self,
+        inst: &Inst,
+        mut name: impl FnMut(Id) -> String,
+        spell_constant: impl Fn(&Constant) -> String,
+    ) -> String {
         let mut spell = |mention| {
             Some(match mention {
                 Mention::Use(operand) => match self.fold.operand(operand) {
                     Folded::Value(value) => name(Id::Value(value)),
-                    Folded::Constant(constant) => constant.to_string(),
+                    Folded::Constant(constant) => spell_constant(constant),
                 },
                 Mention::Definition(value) | Mention::Cell(value) => name(Id::Value(value)),
                 Mention::Block(block) => name(Id::Block(block)),
@@ -96,7 +112,7 @@ impl<'a> Listing<'a> {
         format!("{line}{}", Conversion::of(&inst.op, false).in_effect(lhs, rhs))
     }
 
-    /// The same, with a PHI's inputs in the order of the `place` of their blocks.
+    /// The line of `inst`, with a PHI's inputs in the order of the `place` of their blocks.
     pub fn sorted_text<K: Ord>(
         &self,
         inst: &Inst,
@@ -113,7 +129,7 @@ impl<'a> Listing<'a> {
     /// The ids in the line of `inst`, from left to right.
     pub fn ids(&self, inst: &Inst) -> Vec<Id> {
         let mut ids = Vec::new();
-        self.text(inst, |id| {
+        self.sketch(inst, |id| {
             ids.push(id);
             String::new()
         });

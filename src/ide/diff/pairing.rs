@@ -88,7 +88,7 @@ fn align<'a>(old: &Listing<'a>, new: &Listing<'a>, deadline: Instant) -> Vec<(Li
 fn shape(listing: &Listing<'_>, inst: Option<&Inst>, name: impl FnMut(Id) -> String) -> String {
     inst.map_or(
         String::new(),
-        |inst| if inst.op.is_phi() { "phi".to_owned() } else { listing.text(inst, name) },
+        |inst| if inst.op.is_phi() { "phi".to_owned() } else { listing.sketch(inst, name) },
     )
 }
 
