@@ -22,6 +22,8 @@ pub struct Standard<'a> {
     originals: Vec<Original<'a>>,
     /// The functions that a source has from other files.
     imported: FxHashSet<Name>,
+    /// After a syntax error, what we take for a function may never have been one.
+    is_garbled: bool,
     /// What sentences call it.
     name: &'a str,
 }
@@ -74,7 +76,13 @@ impl<'a> Standard<'a> {
             source: None,
             refusal: None,
         });
-        Self { module, originals: originals.collect(), imported: FxHashSet::default(), name }
+        Self {
+            module,
+            originals: originals.collect(),
+            imported: FxHashSet::default(),
+            is_garbled: false,
+            name,
+        }
     }
 
     /// The functions that are written in a program. `module` is its reference, checked.
@@ -92,7 +100,8 @@ impl<'a> Standard<'a> {
             .iter()
             .filter(|it| it.at.file != program.main() && !program.is_prelude(it.at.file));
         let imported = imported.filter(|it| it.is_written).map(|it| it.name().clone()).collect();
-        Self { module, originals: originals.collect(), imported, name: "its source" }
+        let is_garbled = program.faults.iter().any(|fault| fault.code == Code::SourceSyntax);
+        Self { module, originals: originals.collect(), imported, is_garbled, name: "its source" }
     }
 
     /// Leaves out the functions that are not wanted. They can still be called.
@@ -193,6 +202,9 @@ impl Validator<'_> {
         let (name, place) = (abridged(&open.function), open.place);
         if !self.has_imports && self.standard.imported.contains(&open.function) {
             return open.not_tried(place, "the MIR has none of the imported functions".to_owned());
+        }
+        if self.standard.is_garbled {
+            return open.not_tried(place, "its source has syntax errors".to_owned());
         }
         let message = format!("the MIR has no function `{name}`, and {} has", self.standard.name);
         open.because("the MIR lacks it".to_owned(), finding(Code::MissingFunction, place, message))

@@ -94,6 +94,26 @@ fn what_is_not_proved_is_counted_and_can_be_denied() {
 }
 
 #[test]
+fn a_reference_without_functions_passes_nothing() {
+    let project =
+        Project::with("new.mir", mir(&[])).and("empty.hako", "").and("empty.json", r#"{"functions": []}"#);
+    for reference in ["empty.hako", "empty.json"] {
+        project.run(&format!("--check new.mir --against {reference}")).failed(2, "nothing was proved");
+    }
+}
+
+#[test]
+fn the_compiler_is_not_blamed_for_what_a_syntax_error_makes_of_a_source() {
+    let source = "? static box Lib {\n  twice(n) { return n + n }\n}\n";
+    let project = Project::with("lib.hako", source).and("new.mir", mir(&[("@main", "@other")]));
+    let findings = project.findings("new.mir --against lib.hako");
+    assert!(
+        !findings.is_empty() && findings.iter().all(|it| it == "lib.hako error source-syntax"),
+        "{findings:?}"
+    );
+}
+
+#[test]
 fn folders_are_paired_by_path_and_stem() {
     let project = (Project::with("new/a/app.mir", mir(&[LOST])).and("new/added.mir", mir(&[])))
         .and("old/gone.mir", mir(&[]))

@@ -91,6 +91,13 @@ fn in_vain(check: &Check, search: &Search, reporter: &Reporter) -> Option<anyhow
             "nothing was proved: no file in {} has the path and stem of one that was checked",
             against.path().display()
         ))
+    } else if let (Some(against), 1.., 0) = (&check.against, summary.functions, summary.errors)
+        && !reporter.has_verdicts()
+    {
+        Some(anyhow!(
+            "nothing was proved: {} has none of the functions that were checked",
+            against.path().display()
+        ))
     } else if let (Some(wanted), 0, 0) = (&check.function, summary.functions, summary.errors) {
         Some(anyhow!("no file has a function `{wanted}`; give its whole name, or a glob"))
     } else {

@@ -49,6 +49,10 @@ impl Reporter {
         self.style
     }
 
+    pub fn has_verdicts(&self) -> bool {
+        self.verdicts.as_ref().is_some_and(|verdicts| !verdicts.rows.is_empty())
+    }
+
     /// So far.
     pub fn summary(&self) -> &Summary {
         &self.summary
