@@ -6,7 +6,7 @@ use super::draft::{Draft, Edit};
 use super::edits::{declared_name, main_functions};
 use crate::mir::{Span, split_arity};
 use crate::run::interpret::{Argument, Call};
-use crate::syntax::SyntaxKind::{BoxDeclaration, StaticKw};
+use crate::syntax::SyntaxKind::{BoxDeclaration, ReturnKw, StaticKw};
 use crate::syntax::{span_of, span_of_token, tokens};
 
 /// The statements of `main`.
@@ -21,6 +21,8 @@ struct Body {
 /// What a `main` prints, and where it stands.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form<'a> {
+    /// Only what the function prints itself.
+    Call,
     Result,
     /// Also what the call has left in its arguments.
     WithArguments,
@@ -32,12 +34,15 @@ pub enum Form<'a> {
 
 /// The draft with each `main` that may show the fault, the smallest first.
 pub fn with_mains(draft: &Draft, call: &Call) -> Vec<Draft> {
-    let together = in_main_box(draft, call).and_then(|(draft, call)| with_main(&draft, &call, Form::Result));
+    let together = in_main_box(draft, call)
+        .into_iter()
+        .flat_map(|(draft, call)| [Form::Call, Form::Result].map(|form| with_main(&draft, &call, form)));
     let parts = stored_parts(draft);
-    let forms =
-        [Form::Result, Form::WithArguments].into_iter().chain(parts.iter().map(|part| Form::Part(part)));
+    let forms = [Form::Call, Form::Result, Form::WithArguments]
+        .into_iter()
+        .chain(parts.iter().map(|part| Form::Part(part)));
     let others = forms.chain([Form::Script]).filter_map(|form| with_main(draft, call, form));
-    together.into_iter().chain(others).collect()
+    together.flatten().chain(others).collect()
 }
 
 /// How to read each key and field that the draft sets. The text of a map or a box does not show them.
@@ -73,15 +78,21 @@ pub fn with_main(draft: &Draft, call: &Call, form: Form<'_>) -> Option<Draft> {
         Some((_, method)) if Some(arguments.len()) > arity => format!("{}.{method}", arguments.remove(0)),
         _ => path.to_owned(),
     };
-    let part = if let Form::Part(suffix) = form { suffix } else { "" };
-    body.statements.push(format!("print({callee}({}){part})", arguments.join(", ")));
+    let called = format!("{callee}({})", arguments.join(", "));
+    body.statements.push(match form {
+        Form::Call => called,
+        Form::Part(suffix) => format!("print({called}{suffix})"),
+        Form::Result | Form::WithArguments | Form::Script => format!("print({called})"),
+    });
     if form == Form::WithArguments {
         body.statements.extend(body.parts.iter().map(|part| format!("print({part})")));
     }
     let statements = body.statements.join("\n");
-    let main = format!("\nmain() {{\n{statements}\nreturn 0\n}}\n");
-
     let (root, end) = (draft.parse.syntax(), draft.text.len());
+    // The call's result would otherwise become the exit status.
+    let ending = if tokens(&root).any(|token| token.kind() == ReturnKw) { "return 0" } else { "" };
+    let main = format!("\nmain() {{\n{statements}\n{ending}\n}}\n");
+
     let mut boxes = root.children().filter(|node| node.kind() == BoxDeclaration);
     let addition = match boxes.find(|node| declared_name(node).is_some_and(|name| name.text() == "Main")) {
         // The compiler drops a `local` that stands in the first column.

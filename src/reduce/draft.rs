@@ -15,6 +15,8 @@ pub struct Draft {
 pub struct Size {
     pub tokens: usize,
     names: usize,
+    /// Other than 0 and 1. A bound of 1 lets a loop do without its counting.
+    numbers: usize,
     bytes: usize,
 }
 
@@ -28,9 +30,13 @@ impl Draft {
         let parsed = |text: &str| Some(syntax::parse(text)).filter(|parse| parse.errors.is_empty());
         let text = layout::tidy(&parsed(text)?.syntax());
         let parse = parsed(&text)?;
-        let kinds: Vec<_> = tokens(&parse.syntax()).map(|token| token.kind()).collect();
-        let names = kinds.iter().filter(|&&kind| kind == SyntaxKind::Name).count();
-        Some(Self { size: Size { tokens: kinds.len(), names, bytes: text.len() }, text, parse })
+        let all = Vec::from_iter(tokens(&parse.syntax()));
+        let names = all.iter().filter(|token| token.kind() == SyntaxKind::Name).count();
+        let numbers = all
+            .iter()
+            .filter(|token| token.kind() == SyntaxKind::Integer && !matches!(token.text(), "0" | "1"))
+            .count();
+        Some(Self { size: Size { tokens: all.len(), names, numbers, bytes: text.len() }, text, parse })
     }
 
     pub fn edited(&self, edit: &Edit) -> Option<Self> {

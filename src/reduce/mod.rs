@@ -87,12 +87,13 @@ pub fn reduce(
     let Step { draft, fault, .. } = search.best();
     let parts =
         fault.function().is_none().then(|| edits::parts(draft.parse.syntax(), &words_of(&fault.diagnostic)));
+    let cuts = |step: &Step| edits::edits(&step.draft, step.fault.function().map(Name::as_str));
     let outcome = search
         .take_one(parts.into_iter().flatten())
+        .and_then(|()| search.exhaust(cuts))
         .and_then(|()| {
-            search.exhaust(|step| edits::edits(&step.draft, step.fault.function().map(Name::as_str)))
+            search.exhaust(|step| [edits::trimmings(&step.draft.parse.syntax()), cuts(step)].concat())
         })
-        .and_then(|()| search.exhaust(|step| edits::trimmings(&step.draft.parse.syntax())))
         .and_then(|()| search.exhaust(|step| edits::renamings(&step.draft)))
         .and_then(|()| report::confirmed(&judge, &search.history));
     match outcome {

@@ -71,6 +71,12 @@ fn a_variable_is_inlined_a_parameter_goes_and_long_names_get_short() {
 }
 
 #[test]
+fn a_bound_of_one_is_smaller_than_a_bound_of_four() {
+    let size = |bound| draft(&format!("local i = 0 loop(i < {bound}) {{ i = i + 1 }}")).size;
+    assert!(size(1) < size(4) && size(0) == size(1));
+}
+
+#[test]
 fn no_step_lets_a_bool_meet_a_number() {
     let flaws = |test: &str| {
         Flaws::of(&draft(&format!("static box A {{ f(i, j) {{ if {test} {{ print(1) }} }} }}")), |_| false)
@@ -105,10 +111,15 @@ fn main_builds_the_witness_and_takes_the_place_of_the_old_one() {
 }
 
 #[test]
-fn main_may_print_a_part_of_the_result_or_stand_at_the_top_level() {
+fn main_may_print_nothing_or_a_part_of_the_result_or_stand_at_the_top_level() {
     let source = draft(r#"static box A { f() { local m = new MapBox() m.set("k", 1) m.x = 2 return m } }"#);
     let mains = with_mains(&source, &Call { function: "A.f/0".to_owned(), arguments: Vec::new() });
-    for wanted in [r#"print(A.f().get("k"))"#, "print(A.f().x)", "if true {\n  print(A.f())\n}"] {
+    for wanted in [
+        "main() {\n    A.f()\n",
+        r#"print(A.f().get("k"))"#,
+        "print(A.f().x)",
+        "if true {\n  print(A.f())\n}",
+    ] {
         assert!(mains.iter().any(|main| main.text.contains(wanted)), "{wanted}");
     }
 }

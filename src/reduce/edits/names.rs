@@ -15,6 +15,8 @@ use crate::syntax::{SyntaxNode, span_of, span_of_token, tokens};
 
 /// A name of up to this many letters tells more than it costs.
 const SHORT: usize = 6;
+/// Most faults show within three turns of a loop.
+const USUAL_WITNESSES: [u64; 4] = [0, 1, 2, 3];
 
 pub fn of_function(function: &SyntaxNode, root: &SyntaxNode, edits: &mut Vec<Edit>) {
     let mut mentions = BTreeMap::<String, Vec<SyntaxNode>>::new();
@@ -48,8 +50,8 @@ pub fn of_function(function: &SyntaxNode, root: &SyntaxNode, edits: &mut Vec<Edi
     for (position, param) in params.iter().enumerate() {
         let gone = Edit::delete(calls.iter().chain([&params]).map(|list| with_comma(list, position)));
         let passed = calls.first().map(|arguments| arguments[position].to_string());
-        let values =
-            passed.filter(|text| text.parse::<u64>().is_ok()).into_iter().chain(["0".into(), "1".into()]);
+        let values = passed.and_then(|text| text.parse().ok()).into_iter().chain(USUAL_WITNESSES);
+        let values = values.map(|value| value.to_string());
         edits.extend(values.map(|value| gone.clone().and(substitution(mentions(param), &value))));
     }
 }
