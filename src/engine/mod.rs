@@ -30,6 +30,6 @@ pub use levels::Levels;
 pub use module::CheckedModule;
 pub use revision::{Draft, Revision};
 pub use snapshot::Snapshot;
-pub use source::{Build, Compiled, Dependencies, Origin, Setup, SourceUnit};
+pub use source::{Build, Compiled, Dependencies, KnownRoutes, Origin, Setup, SourceUnit};
 pub use unit::Mode;
 pub use validation::{Standard, Validation, Verdict, Witness};

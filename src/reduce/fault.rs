@@ -121,7 +121,7 @@ impl Fault {
     }
 
     pub fn ask_routes(&mut self, unit: &SourceUnit, cancellation: &Cancellation) -> Result<()> {
-        self.routes = unit.routes(&[&self.diagnostic], cancellation)?.remove(0);
+        self.routes = unit.routes(&[&self.diagnostic], &Default::default(), cancellation)?.remove(0);
         Ok(())
     }
 

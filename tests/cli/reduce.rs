@@ -133,6 +133,15 @@ fn a_check_names_the_route_and_counts_by_it() {
 }
 
 #[test]
+fn the_route_of_a_function_that_many_import_is_asked_for_once() {
+    let project = project(LIBRARY).and("second.hako", APP).and("third.hako", APP);
+    let mut check = command(&project, "--check --format json app.hako second.hako third.hako");
+    let report = Outcome::of(check.env("RAYON_NUM_THREADS", "1")).json();
+    assert_eq!(report["summary"]["routes"], serde_json::json!({"skipping": 1}));
+    assert_eq!(String::from_utf8(project.read("asked.log")).unwrap().lines().count(), 1);
+}
+
+#[test]
 fn the_real_compilers_faults_are_reduced() {
     let Ok(compiler) = std::env::var("HAKORUNE_BIN") else {
         return skip_without_hakorune("HAKORUNE_BIN does not name Hakorune's compiler");

@@ -14,7 +14,7 @@ use crate::cli::report::{FileReport, Findings, Obstacle, Style, Texts};
 use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::engine::baseline::{Extent, Files};
 use crate::engine::discover::Claim;
-use crate::engine::{CheckedModule, Config};
+use crate::engine::{CheckedModule, Config, KnownRoutes};
 use crate::interrupt;
 use crate::mir::{Name, Span, split_arity};
 use crate::prove::Cache;
@@ -24,6 +24,7 @@ pub struct Examiner<'a> {
     pub baselines: &'a Baselines<'a>,
     /// A function that many sources import is proved once.
     pub proofs: &'a Cache,
+    pub routes: KnownRoutes,
     pub style: Style,
 }
 
@@ -63,7 +64,7 @@ impl Examiner<'_> {
         }
         if let (Some(Reference::Own(unit)), true) = (reference, is_read) {
             found.extend(unit.idle_imports());
-            interrupt::after(|signal| unit.name_routes(&mut found, signal))?;
+            interrupt::after(|signal| unit.name_routes(&mut found, &self.routes, signal))?;
         }
         found.sort_by_key(|found| (found.file, found.span));
 

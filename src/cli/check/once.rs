@@ -30,8 +30,13 @@ pub fn run(check: &Check) -> Result<Status> {
         check.options.format,
     );
     search.passed_over.iter().for_each(|&obstacle| reporter.leave_out(obstacle, 1));
-    let examiner =
-        Examiner { check, baselines: &baselines, proofs: &Cache::default(), style: reporter.style() };
+    let examiner = Examiner {
+        check,
+        baselines: &baselines,
+        proofs: &Cache::default(),
+        routes: Default::default(),
+        style: reporter.style(),
+    };
     let total = search.candidates.len() + search.orphans.len();
     let collector = Arc::new(Mutex::new(Some(Collector::new(reporter, total))));
     let interrupted = Arc::clone(&collector);

@@ -174,7 +174,7 @@ impl Watch<'_> {
 
     fn examiner<'e>(&'e self, baselines: &'e Baselines<'e>) -> Examiner<'e> {
         let style = Reporter::on_stdout(self.check.options.format).style();
-        Examiner { check: self.check, baselines, proofs: &self.proofs, style }
+        Examiner { check: self.check, baselines, proofs: &self.proofs, routes: Default::default(), style }
     }
 
     /// The path as a plain `--check` with the same arguments would show it.

@@ -6,6 +6,7 @@ mod routes;
 
 pub use compiled::{Build, Compiled, Origin};
 pub use dependencies::Dependencies;
+pub use routes::KnownRoutes;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
