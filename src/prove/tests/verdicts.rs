@@ -247,6 +247,21 @@ fn work_that_is_no_longer_wanted_gives_no_verdict_and_leaves_none_behind() {
 }
 
 #[test]
+fn a_witness_is_sought_once_for_programs_that_differ_in_boxes_without_fields() {
+    let cache = Cache::default();
+    let work_beside = |other_box: &str| {
+        let [old, new] = ["return a", "return b"].map(|body| reference(&(program(body) + other_box)));
+        let polls = std::sync::atomic::AtomicUsize::new(0);
+        let is_wanted = || polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < usize::MAX;
+        let found = Standard::of_module(&old, "the old MIR").validate(&new, "", &cache, &is_wanted).unwrap();
+        assert_eq!(found.iter().filter(|it| it.verdict == Verdict::Differs).count(), 1);
+        polls.into_inner()
+    };
+    let [_, empty, full] = ["", "box Empty { }", "box Full { z }"].map(work_beside);
+    assert!(empty < full, "{empty} polls, and {full} with a search");
+}
+
+#[test]
 fn bools_that_json_writes_as_integers_are_neither_proved_nor_accused() {
     let verdict = |body: &str, constant: i64| {
         let source = format!("static box Lib {{ f(a) {{ {body} }} }}");
