@@ -66,10 +66,17 @@ INLINE size_t mark_roots(Marker *marker) {
     return visited;
 }
 
-// Objects that were made together lie together, and the processor fetches those by itself.
+// Objects that were made together lie together, within about this many bytes, and are marked at once.
+enum { NEIGHBOURHOOD = 2048 };
+
 INLINE bool is_near(const Word *a, const Word *b) {
-    enum { NEAR = 2048 };
-    return (size_t)a - (size_t)b + NEAR <= 2 * NEAR;
+    return (size_t)a - (size_t)b + NEIGHBOURHOOD <= 2 * NEIGHBOURHOOD;
+}
+
+// Not every processor follows a walk that jumps about, and a tree may lie in either order.
+INLINE void fetch_around(const Word *word) {
+    __builtin_prefetch((const void *)((size_t)word - NEIGHBOURHOOD / 2));
+    __builtin_prefetch((const void *)((size_t)word + NEIGHBOURHOOD / 2));
 }
 
 // Any other object waits in a short queue while it is fetched (Cher, Hosking and Vijaykumar, 2004).
@@ -84,6 +91,7 @@ INLINE size_t mark_reachable(Marker *marker) {
         }
         if (taken == added) return visited;
         for (Words words = queue[taken % QUEUE];; words = *--marker->top) {
+            fetch_around(words.next);
             visited += words.end - words.next;
             for (const Word *word = words.next; word < words.end; word++) mark(marker, *word);
             if (marker->top == marker->bottom || !is_near(marker->top[-1].next, words.next)) break;
