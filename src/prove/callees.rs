@@ -1,5 +1,7 @@
 //! What a call may do. A callee is judged on its own, so on both sides it does what the reference's does.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::module::Module;
@@ -36,29 +38,54 @@ impl<'a> Callees<'a> {
         let own = |valid: &Option<&Analysis>| valid.map_or(Impact::Heap, |_| Impact::None);
         let results = reference.valid.iter().map(|valid| valid.map_or(Kinds::ANY, results)).collect();
         let mut callees = Self { reference, impacts: reference.valid.iter().map(own).collect(), results };
+        callees.impacts = callees.spread_to_callers();
+        callees
+    }
+
+    /// Gives each function the most that it or any below it does.
+    fn spread_to_callers(&self) -> Vec<Impact> {
+        let (module, mut impacts) = (self.reference, self.impacts.clone());
+        // Each dispatch is numbered after the functions, and stands between its callers and its methods.
+        let mut dispatches = FxHashMap::default();
         let mut callers = FxHashMap::<_, Vec<_>>::default();
         let mut pending = Vec::new();
-        for (caller, analysis) in reference.valid.iter().enumerate() {
+        for (caller, analysis) in module.valid.iter().enumerate() {
             let Some(analysis) = analysis else { continue };
-            let impacts = analysis.function.insts().map(|(site, _)| {
-                let impact = callees.of_instruction(analysis, site);
-                if impact == Impact::Heap && fills_own_object(analysis, site) {
-                    Impact::Makes
-                } else {
-                    impact
+            let mut most = Impact::None;
+            for (site, _) in analysis.function.insts() {
+                let target = analysis.targets.get(site);
+                if let Some(Target::Method { dispatch, .. }) = target
+                    && !is_surely_built_in(analysis, site)
+                {
+                    let node = *dispatches.entry(Arc::as_ptr(dispatch)).or_insert_with(|| {
+                        let node = impacts.len();
+                        impacts.push(Impact::None);
+                        pending.push((node, self.of_method(dispatch)));
+                        module.methods(dispatch).for_each(|it| callers.entry(it).or_default().push(node));
+                        node
+                    });
+                    callers.entry(node).or_default().push(caller);
+                    continue;
                 }
-            });
-            pending.push((caller, impacts.max().unwrap_or(Impact::None)));
-            let targets = analysis.targets.iter().filter(|&(site, _)| !is_surely_built_in(analysis, site));
-            reference.called(targets).for_each(|callee| callers.entry(callee).or_default().push(caller));
+                if let Some(Target::Function(callee)) = target
+                    && let Some(callee) = module.index.position(&callee.name)
+                {
+                    callers.entry(callee).or_default().push(caller);
+                }
+                let impact = self.of_instruction(analysis, site);
+                let only_makes = impact == Impact::Heap && fills_own_object(analysis, site);
+                most = most.max(if only_makes { Impact::Makes } else { impact });
+            }
+            pending.push((caller, most));
         }
-        while let Some((function, impact)) = pending.pop() {
-            if impact > callees.impacts[function] {
-                callees.impacts[function] = impact;
-                pending.extend(callers.get(&function).into_iter().flatten().map(|&caller| (caller, impact)));
+        while let Some((node, impact)) = pending.pop() {
+            if impact > impacts[node] {
+                impacts[node] = impact;
+                pending.extend(callers.get(&node).into_iter().flatten().map(|&caller| (caller, impact)));
             }
         }
-        callees
+        impacts.truncate(module.valid.len());
+        impacts
     }
 
     pub fn of_function(&self, name: &str) -> Impact {

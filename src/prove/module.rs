@@ -1,11 +1,11 @@
 //! The module that functions are proved against.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Analysis, ModuleIndex, Target};
-use crate::mir::{Function, Site};
+use crate::analysis::{Analysis, Dispatch, ModuleIndex, Target};
+use crate::mir::Function;
 
 pub struct Module<'a> {
     /// In the order of the index.
@@ -42,36 +42,44 @@ impl<'a> Module<'a> {
         *self.fingerprints[position].get_or_init(|| self.functions[position].function.fingerprint())
     }
 
-    /// The positions of the functions that a function may call, some more than once.
-    pub fn called_by(&self, analysis: &Analysis) -> impl Iterator<Item = usize> {
-        self.called(analysis.targets.iter())
+    /// The positions of the module's own methods that can get a call.
+    pub fn methods(&self, dispatch: &Dispatch) -> impl Iterator<Item = usize> {
+        dispatch.overrides.values().filter_map(|method| self.index.position(&method.callee.name))
     }
 
-    /// The same, for some of its calls.
-    pub fn called<'t>(
-        &self,
-        targets: impl Iterator<Item = (Site, &'t Target)>,
-    ) -> impl Iterator<Item = usize> {
+    /// The positions of the functions that a function may call, some more than once.
+    pub fn called_by<'t>(&'t self, analysis: &'t Analysis) -> impl Iterator<Item = usize> {
         let mut seen = FxHashSet::default();
-        let signatures = targets.flat_map(move |(_, target)| {
-            let function = if let Target::Function(callee) = target { Some(callee) } else { None };
-            let dispatch = if let Target::Method { dispatch, .. } = target { Some(dispatch) } else { None };
-            let unseen = dispatch.filter(|dispatch| seen.insert(std::sync::Arc::as_ptr(dispatch)));
-            let methods = unseen.map(|dispatch| dispatch.overrides.values().map(|method| &method.callee));
-            function.into_iter().chain(methods.into_iter().flatten())
-        });
-        signatures.filter_map(|callee| self.index.position(&callee.name))
+        analysis.targets.iter().flat_map(move |(_, target)| self.called(target, &mut seen))
     }
 
     /// The positions of all functions that these can lead to, the nearest first.
     pub fn reached_from(&self, roots: [&Analysis; 2]) -> Vec<usize> {
-        let mut reached: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
-            roots.into_iter().flat_map(|root| self.called_by(root)).collect();
+        let mut seen = FxHashSet::default();
+        let mut reached = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+        for (_, target) in roots.into_iter().flat_map(|root| root.targets.iter()) {
+            reached.extend(self.called(target, &mut seen));
+        }
         let mut next = 0;
         while let Some(&position) = reached.get_index(next) {
-            reached.extend(self.called_by(self.functions[position]));
+            for (_, target) in self.functions[position].targets.iter() {
+                reached.extend(self.called(target, &mut seen));
+            }
             next += 1;
         }
         reached.into_iter().collect()
+    }
+
+    /// Gives a dispatch's methods only the first time, since many calls can share one that has many.
+    fn called<'t>(
+        &'t self,
+        target: &'t Target,
+        seen: &mut FxHashSet<*const Dispatch>,
+    ) -> impl Iterator<Item = usize> + use<'t, 'a> {
+        let function =
+            if let Target::Function(callee) = target { self.index.position(&callee.name) } else { None };
+        let dispatch = if let Target::Method { dispatch, .. } = target { Some(dispatch) } else { None };
+        let unseen = dispatch.filter(|dispatch| seen.insert(Arc::as_ptr(dispatch)));
+        function.into_iter().chain(unseen.into_iter().flat_map(|dispatch| self.methods(dispatch)))
     }
 }

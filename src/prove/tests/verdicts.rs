@@ -4,6 +4,7 @@ use super::reference;
 use crate::engine::{CheckedModule, Mode, Standard, Validation, Verdict};
 use crate::imports::Program;
 use crate::prove::Cache;
+use crate::prove::callees::Impact;
 use crate::read::read_module;
 
 const AROUND: &str = "
@@ -351,4 +352,24 @@ fn a_call_that_names_another_class_is_the_receivers_own() {
     assert_eq!(verdict(source, 0), Verdict::Proved);
     assert_eq!(verdict(&source.replace("me.f()", "x.f()"), 1), Verdict::Unknown);
     assert_eq!(verdict(&source.replace("me.f()", "3"), 0), Verdict::Differs);
+}
+
+#[test]
+fn an_effect_reaches_every_caller_of_a_method_that_may_have_it() {
+    let source = "
+        box Quiet { tell() { return 1 }  ask() { return 1 } }
+        box Loud { tell() { return Lib.say() }  ask() { return 2 } }
+        static box Lib {
+          first(x) { return x.tell() }
+          second(x) { return x.tell() }
+          above(x) { return Lib.second(x) }
+          asks(x) { return x.ask() }
+          strange(x) { return x.neither() }
+          say() { print(1)  return 0 }
+        }";
+    let impacts = super::with_prover(&reference(source), |prover| {
+        ["first", "second", "above", "asks", "strange"]
+            .map(|it| prover.callees.of_function(&format!("Lib.{it}/1")))
+    });
+    assert_eq!(impacts, [Impact::Outward, Impact::Outward, Impact::Outward, Impact::None, Impact::Heap]);
 }
