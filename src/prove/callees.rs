@@ -38,13 +38,13 @@ impl<'a> Callees<'a> {
         let own = |valid: &Option<&Analysis>| valid.map_or(Impact::Heap, |_| Impact::None);
         let results = reference.valid.iter().map(|valid| valid.map_or(Kinds::ANY, results)).collect();
         let mut callees = Self { reference, impacts: reference.valid.iter().map(own).collect(), results };
-        callees.impacts = callees.spread_to_callers();
+        callees.spread_to_callers();
         callees
     }
 
     /// Gives each function the most that it or any below it does.
-    fn spread_to_callers(&self) -> Vec<Impact> {
-        let (module, mut impacts) = (self.reference, self.impacts.clone());
+    fn spread_to_callers(&mut self) {
+        let module = self.reference;
         // Each dispatch is numbered after the functions, and stands between its callers and its methods.
         let mut dispatches = FxHashMap::default();
         let mut callers = FxHashMap::<_, Vec<_>>::default();
@@ -58,8 +58,8 @@ impl<'a> Callees<'a> {
                     && !is_surely_built_in(analysis, site)
                 {
                     let node = *dispatches.entry(Arc::as_ptr(dispatch)).or_insert_with(|| {
-                        let node = impacts.len();
-                        impacts.push(Impact::None);
+                        let node = self.impacts.len();
+                        self.impacts.push(Impact::None);
                         pending.push((node, self.of_method(dispatch)));
                         module.methods(dispatch).for_each(|it| callers.entry(it).or_default().push(node));
                         node
@@ -79,13 +79,12 @@ impl<'a> Callees<'a> {
             pending.push((caller, most));
         }
         while let Some((node, impact)) = pending.pop() {
-            if impact > impacts[node] {
-                impacts[node] = impact;
+            if impact > self.impacts[node] {
+                self.impacts[node] = impact;
                 pending.extend(callers.get(&node).into_iter().flatten().map(|&caller| (caller, impact)));
             }
         }
-        impacts.truncate(module.valid.len());
-        impacts
+        self.impacts.truncate(module.valid.len());
     }
 
     pub fn of_function(&self, name: &str) -> Impact {

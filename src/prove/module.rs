@@ -48,38 +48,35 @@ impl<'a> Module<'a> {
     }
 
     /// The positions of the functions that a function may call, some more than once.
-    pub fn called_by<'t>(&'t self, analysis: &'t Analysis) -> impl Iterator<Item = usize> {
-        let mut seen = FxHashSet::default();
-        analysis.targets.iter().flat_map(move |(_, target)| self.called(target, &mut seen))
+    pub fn called_by(&self, analysis: &Analysis) -> impl Iterator<Item = usize> {
+        self.called(analysis, &mut FxHashSet::default()).into_iter()
     }
 
     /// The positions of all functions that these can lead to, the nearest first.
     pub fn reached_from(&self, roots: [&Analysis; 2]) -> Vec<usize> {
         let mut seen = FxHashSet::default();
-        let mut reached = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
-        for (_, target) in roots.into_iter().flat_map(|root| root.targets.iter()) {
-            reached.extend(self.called(target, &mut seen));
-        }
+        let mut reached: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
+            roots.into_iter().flat_map(|root| self.called(root, &mut seen)).collect();
         let mut next = 0;
         while let Some(&position) = reached.get_index(next) {
-            for (_, target) in self.functions[position].targets.iter() {
-                reached.extend(self.called(target, &mut seen));
-            }
+            reached.extend(self.called(self.functions[position], &mut seen));
             next += 1;
         }
         reached.into_iter().collect()
     }
 
     /// Gives a dispatch's methods only the first time, since many calls can share one that has many.
-    fn called<'t>(
-        &'t self,
-        target: &'t Target,
-        seen: &mut FxHashSet<*const Dispatch>,
-    ) -> impl Iterator<Item = usize> + use<'t, 'a> {
-        let function =
-            if let Target::Function(callee) = target { self.index.position(&callee.name) } else { None };
-        let dispatch = if let Target::Method { dispatch, .. } = target { Some(dispatch) } else { None };
-        let unseen = dispatch.filter(|dispatch| seen.insert(Arc::as_ptr(dispatch)));
-        function.into_iter().chain(unseen.into_iter().flat_map(|dispatch| self.methods(dispatch)))
+    fn called(&self, analysis: &Analysis, seen: &mut FxHashSet<*const Dispatch>) -> Vec<usize> {
+        let mut called = Vec::new();
+        for (_, target) in analysis.targets.iter() {
+            if let Target::Function(callee) = target {
+                called.extend(self.index.position(&callee.name));
+            } else if let Target::Method { dispatch, .. } = target
+                && seen.insert(Arc::as_ptr(dispatch))
+            {
+                called.extend(self.methods(dispatch));
+            }
+        }
+        called
     }
 }

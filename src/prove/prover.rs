@@ -88,7 +88,7 @@ impl<'a> Prover<'a> {
             let reached = module.reached_from(sides.analyses());
             let callees = reached.iter().map(|&it| (module.fingerprint(it), &module.functions[it].targets));
             let Declarations { classes, tables, .. } = &*module.index.declarations;
-            // A search asks only which class has a field, so a program's static boxes make no difference.
+            // A search asks only which class has a field, so those without fields make no difference.
             let classes: Vec<_> = classes.iter().filter(|(_, fields)| !fields.is_empty()).collect();
             let tables: Vec<_> = tables.values().map(|table| &table.values).collect();
             let key = hash((own_key, callees.collect::<Vec<_>>(), classes, tables));
